@@ -1,0 +1,88 @@
+//! A finding and its evidence. Checks make them; filters drop them; reporters only translate them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Name;
+use crate::source::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// The id of its page in `rules/`.
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    /// The place to edit.
+    pub primary: Label,
+    /// The other definitions of a collision, and other evidence.
+    pub related: Vec<Label>,
+    /// The steps from a root to the call, the root first. Each message names a method or function.
+    pub chain: Vec<Label>,
+    /// The usual fix.
+    pub help: String,
+    /// What was assumed, or why the severity was lowered.
+    pub notes: Vec<String>,
+    /// What it is about, without lines, wording or winner. With the rule, it identifies the finding
+    /// across programs and in baselines.
+    pub subject: String,
+    /// Findings of one rule with the same group are one thing to fix, and a terminal shows them as one.
+    pub group: Option<Group>,
+    /// The programs in which it holds.
+    pub programs: Vec<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub place: Place,
+    pub message: String,
+}
+
+impl Label {
+    pub fn new(place: Place, message: impl Into<String>) -> Self {
+        Self { place, message: message.into() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Group {
+    /// Names the group: `NSDate(Calendar) and NSDate(Format)`.
+    pub title: String,
+    /// Names this finding within it: `-year`.
+    pub item: String,
+}
+
+impl Finding {
+    pub fn new(
+        rule: &'static str,
+        severity: Severity,
+        subject: String,
+        message: String,
+        primary: Label,
+    ) -> Self {
+        Self {
+            rule,
+            severity,
+            message,
+            primary,
+            related: Vec::new(),
+            chain: Vec::new(),
+            help: String::new(),
+            notes: Vec::new(),
+            subject,
+            group: None,
+            programs: Vec::new(),
+        }
+    }
+
+    /// The primary place, the related ones, then the chain.
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        std::iter::once(&self.primary).chain(&self.related).chain(&self.chain)
+    }
+}

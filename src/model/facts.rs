@@ -1,0 +1,291 @@
+//! What the compiler emits for each file: `_class_t`, `_category_t` and initializers.
+
+use std::sync::Arc;
+
+use super::body::Body;
+use super::{Name, Problem};
+use crate::source::{FileId, Place};
+
+pub type UnitId = usize;
+
+#[derive(Debug, Default)]
+pub struct Facts {
+    pub units: Vec<Unit>,
+    /// The units of each input of the plan. Inputs that compile to the same thing share units.
+    pub units_of_input: Vec<Vec<UnitId>>,
+    /// The comments that mention `loadlint:`, in file and source order.
+    pub comments: Vec<Comment>,
+    /// What the headers of `--sdk` declare, which extends the built-in table.
+    pub sdk_classes: Vec<SdkClass>,
+    pub problems: Vec<Problem>,
+}
+
+/// A system class with the methods of its `@interface` and its categories.
+#[derive(Clone, Debug)]
+pub struct SdkClass {
+    pub name: Name,
+    pub superclass: Option<Name>,
+    pub methods: Vec<(Side, Name)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Comment {
+    /// Where `loadlint:` starts.
+    pub place: Place,
+    /// From `loadlint:` to the end of the line or the comment.
+    pub text: String,
+}
+
+/// One object file, or one image that is already linked.
+#[derive(Debug)]
+pub struct Unit {
+    pub file: FileId,
+    pub linkage: Linkage,
+    /// In the order of `__objc_classlist`.
+    pub classes: Vec<Class>,
+    /// In the order of `__objc_catlist`.
+    pub categories: Vec<Category>,
+    /// In the order in which they run.
+    pub initializers: Vec<Initializer>,
+    /// The C functions that the unit defines; of a binary, those that it exports.
+    pub functions: Vec<Function>,
+    pub globals: Vec<Global>,
+    /// The headers that were read, in lists that units with the same prefix header share.
+    pub includes: Vec<Arc<[FileId]>>,
+    /// Whether the unit is a Swift file, of which only declarations are read.
+    pub is_swift: bool,
+}
+
+impl Unit {
+    pub fn new(file: FileId) -> Self {
+        Self {
+            file,
+            linkage: Linkage::Object,
+            classes: Vec::new(),
+            categories: Vec::new(),
+            initializers: Vec::new(),
+            functions: Vec::new(),
+            globals: Vec::new(),
+            includes: Vec::new(),
+            is_swift: false,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum Linkage {
+    Object,
+    /// The member of a prebuilt archive with this name.
+    Member(Name),
+    /// Of an input's linked images, the first is the one that is linked or launched; the others are
+    /// loaded only if a load command names them.
+    Linked(LinkedImage),
+}
+
+/// What a linker has already decided. It is never merged or ordered again.
+#[derive(Debug, Default)]
+pub struct LinkedImage {
+    pub name: Name,
+    pub is_executable: bool,
+    /// The last path components of its load commands, in order. They match other images' `name`.
+    pub loads: Vec<Name>,
+    /// `__objc_nlclslist`, as indices into the unit's classes.
+    pub nonlazy_classes: Vec<usize>,
+    /// `__objc_nlcatlist`, as indices into the unit's categories.
+    pub nonlazy_categories: Vec<usize>,
+}
+
+/// A `_class_t` and its metaclass.
+#[derive(Clone, Debug)]
+pub struct Class {
+    /// The runtime name: `objc_runtime_name` applied, Swift names mangled.
+    pub name: Name,
+    /// The name in the source, where it is another.
+    pub source_name: Option<Name>,
+    /// `None` for a root class, and where no `@interface` was found.
+    pub superclass: Option<Name>,
+    pub place: Place,
+    pub members: Members,
+    pub ivars: Vec<Variable>,
+    pub swift: Option<SwiftClass>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SwiftClass {
+    /// Whether the runtime must call Swift to finish the class. Only a binary tells.
+    pub has_metadata_initializer: bool,
+}
+
+/// A `_category_t`.
+#[derive(Clone, Debug)]
+pub struct Category {
+    pub class: Name,
+    pub name: Name,
+    pub place: Place,
+    pub members: Members,
+}
+
+/// What classes and categories both hold.
+#[derive(Clone, Debug, Default)]
+pub struct Members {
+    /// Both method lists, in lookup order. A list that a linker folded can hold a selector twice.
+    pub methods: Vec<Method>,
+    /// Called without the runtime and in no method list, so they never shadow.
+    pub direct_methods: Vec<Method>,
+    pub protocols: Vec<Name>,
+    pub properties: Vec<Property>,
+    /// Why it is in `__objc_nlclslist` or `__objc_nlcatlist`; `None` if it is lazy.
+    pub nonlazy: Option<NonLazy>,
+}
+
+impl Members {
+    /// The `+load` that the runtime will find.
+    pub fn load(&self) -> Option<&Method> {
+        self.methods.iter().find(|method| method.is_load())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NonLazy {
+    Load,
+    /// A direct `+load`, which the runtime never calls.
+    DirectLoad,
+    /// `objc_nonlazy_class`; in a binary, any entry without a `+load`.
+    Attribute,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Side {
+    Class,
+    Instance,
+}
+
+impl Side {
+    pub fn sign(self) -> char {
+        match self {
+            Self::Class => '+',
+            Self::Instance => '-',
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Method {
+    pub side: Side,
+    pub selector: Name,
+    /// The `+` or `-`, the use of the macro that makes it, or the property of an accessor.
+    pub place: Place,
+    pub is_synthesized: bool,
+    /// Whether a protocol that its category adopts declares it.
+    pub is_from_protocol: bool,
+    /// Whether it is a class method whose text has `[super load]`.
+    pub mentions_super_load: bool,
+    pub types: Types,
+    /// The category that it came from, where a linker folded it and a symbol tells.
+    pub folded_from: Option<Name>,
+    pub body: Option<BodyId>,
+}
+
+impl Method {
+    pub fn new(side: Side, selector: Name, place: Place) -> Self {
+        Self {
+            side,
+            selector,
+            place,
+            is_synthesized: false,
+            is_from_protocol: false,
+            mentions_super_load: false,
+            types: Types::Unknown,
+            folded_from: None,
+            body: None,
+        }
+    }
+
+    pub fn is_load(&self) -> bool {
+        self.side == Side::Class && self.selector == "load"
+    }
+
+    pub fn is_initialize(&self) -> bool {
+        self.side == Side::Class && self.selector == "initialize"
+    }
+}
+
+/// A method's return and parameter types. Only two of the same kind can be compared.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Types {
+    /// As spelled, without qualifiers that leave the call unchanged: `(NSString *)(int)`.
+    Spelled(Name),
+    /// The runtime's type string: `@20@0:8i16`.
+    Encoded(Name),
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Property {
+    pub name: Name,
+    pub side: Side,
+    /// The class or typedef that its type names, without `*`.
+    pub type_name: Option<Name>,
+    pub getter: Name,
+    /// `None` if it is read-only.
+    pub setter: Option<Name>,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    pub name: Name,
+    /// The class or typedef that its type names, without `*`.
+    pub type_name: Option<Name>,
+}
+
+/// An entry of `__mod_init_func`.
+#[derive(Clone, Debug)]
+pub struct Initializer {
+    /// The function, or the variable that is initialized.
+    pub name: Name,
+    pub kind: InitializerKind,
+    pub place: Place,
+    pub body: Option<BodyId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InitializerKind {
+    Constructor,
+    CxxGlobal,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub is_static: bool,
+    pub place: Place,
+    pub body: Option<BodyId>,
+}
+
+/// A variable that a unit defines at file scope.
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub variable: Variable,
+    pub is_static: bool,
+    pub place: Place,
+    /// A body that returns its initial value, where it has one other than zero.
+    pub initial: Option<BodyId>,
+}
+
+/// Names a body within its unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BodyId(pub u32);
+
+/// The code of the units. Launch code is a small part of any program, so it is read on demand.
+pub trait Code: Sync {
+    /// `None` where it cannot be read.
+    fn body(&self, unit: UnitId, body: BodyId) -> Option<&Body>;
+
+    /// An inline function that one of the unit's headers defines.
+    fn inline_function(&self, unit: UnitId, name: &str) -> Option<(Function, &Body)>;
+
+    /// The classes and symbols that the unit needs from others, or more. Class names and C names are
+    /// given as in source, without `_OBJC_CLASS_$_` or `_`. `None` where they cannot be seen.
+    fn references(&self, unit: UnitId) -> Option<Vec<Name>>;
+}

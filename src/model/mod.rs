@@ -1,0 +1,30 @@
+//! The plain data that crosses from the readers to the reasoning.
+//!
+//! Nothing here reads a file, and nothing says which front end filled it.
+
+pub mod body;
+mod facts;
+mod plan;
+mod platform;
+
+pub use facts::*;
+pub use plan::*;
+pub use platform::*;
+
+use crate::source::Place;
+
+/// A class, selector or symbol name. Cloning never allocates.
+pub type Name = smol_str::SmolStr;
+
+/// Something that loadlint could not read or decide. The rest of the run goes on.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Problem {
+    pub place: Place,
+    pub message: String,
+}
+
+impl Problem {
+    pub fn new(place: Place, message: impl Into<String>) -> Self {
+        Self { place, message: message.into() }
+    }
+}

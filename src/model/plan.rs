@@ -1,0 +1,168 @@
+//! The build plan: what is compiled how, and what is linked with what.
+//!
+//! Every project format is reduced to this. Paths are absolute and normalized.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Arch, Name, Platform, Problem};
+use crate::source::FileId;
+
+pub type InputId = usize;
+pub type TargetId = usize;
+pub type OwnerId = usize;
+
+#[derive(Debug, Default)]
+pub struct BuildPlan {
+    /// One entry for each distinct pair of file and settings; targets share entries.
+    pub inputs: Vec<Input>,
+    pub targets: Vec<Target>,
+    pub programs: Vec<Program>,
+    pub owners: Vec<Owner>,
+    /// Every file that an `#import` may mean, sorted. Imports are matched to these by name.
+    pub headers: Vec<PathBuf>,
+    /// Files and folders that findings must touch. `None` means that everything is reported.
+    pub scope: Option<Vec<PathBuf>>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub file: FileId,
+    pub kind: InputKind,
+    pub settings: Arc<CompileSettings>,
+    pub owner: OwnerId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum InputKind {
+    /// `.m`, `.mm`, `.c`, `.cc` or `.cpp`. Rewriter output is told apart later, by its content.
+    Source,
+    Swift,
+    /// A Mach-O file, an archive, an `.ipa`, or a `.framework`, `.xcframework` or `.app` folder.
+    Binary,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct CompileSettings {
+    pub platform: Platform,
+    pub arch: Arch,
+    /// The oldest system that the code supports, as major and minor version.
+    pub deployment_target: Option<(u32, u32)>,
+    /// In command-line order: a later entry overrides an earlier one.
+    pub defines: Vec<Define>,
+    pub include_folders: Vec<PathBuf>,
+    pub prefix_headers: Vec<PathBuf>,
+    /// Whether the build turns ARC off, as `-fno-objc-arc` does.
+    pub without_arc: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Define {
+    /// What follows `-D`: `NAME`, `NAME=value` or `NAME(x)=value`.
+    Set(String),
+    /// What follows `-U`.
+    Unset(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub name: Name,
+    pub kind: TargetKind,
+    /// In link order. A binary here acts as what it holds: an object, an archive or a linked image.
+    pub inputs: Vec<InputId>,
+    /// In link order, after the inputs. Those of an archive or of objects follow it on the link line.
+    pub deps: Vec<Dependency>,
+    /// `-ObjC`.
+    pub objc_flag: bool,
+    /// `-all_load`.
+    pub all_load: bool,
+    pub order: LinkOrder,
+    pub is_test: bool,
+    /// Whether the link has parts that were not found, such as pods that are not installed. Their
+    /// symbol references and linker flags are unknown, so nothing is claimed to be dropped.
+    pub is_incomplete: bool,
+    /// Every object of the image in order, archive members included, where a link map gives them.
+    pub mapped_objects: Option<Vec<MappedObject>>,
+}
+
+impl Target {
+    pub fn new(name: impl Into<Name>, kind: TargetKind, order: LinkOrder) -> Self {
+        Self {
+            name: name.into(),
+            kind,
+            inputs: Vec::new(),
+            deps: Vec::new(),
+            objc_flag: false,
+            all_load: false,
+            order,
+            is_test: false,
+            is_incomplete: false,
+            mapped_objects: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TargetKind {
+    Executable,
+    /// A dynamic library, framework or loadable bundle: an image of its own.
+    Dylib,
+    /// A static library or framework, whose members are linked on demand. As a program's root it is
+    /// linked whole.
+    Archive,
+    /// Objects that are always linked whole, as a SwiftPM library's are.
+    Objects,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dependency {
+    pub target: TargetId,
+    /// `-force_load`.
+    pub force_load: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MappedObject {
+    pub input: InputId,
+    /// The member's name, where the input is a prebuilt archive.
+    pub member: Option<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LinkOrder {
+    /// The file that gives the order, as users should see it: `Shop.xcodeproj`.
+    Known(String),
+    /// Why it is not known: `no project file`.
+    Assumed(String),
+}
+
+/// What is in one process. Code of two programs is never paired.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub name: Name,
+    pub root: TargetId,
+    /// The app that loads `root`, where `root` is a test bundle.
+    pub host: Option<TargetId>,
+    pub platform: Platform,
+    pub arch: Arch,
+    pub basis: Basis,
+}
+
+/// How sure it is that a program's files are linked together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    /// A project file, `loadlint.toml`, a binary or `--no-project` says so.
+    Declared,
+    /// The layout of the tree, or the paths on the command line, suggest it.
+    Inferred,
+    /// Sources in no target. Each is linted, and none is paired with another.
+    Unlinked,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Owner {
+    pub name: Name,
+    /// A dependency that the user cannot edit.
+    pub is_vendored: bool,
+}

@@ -1,0 +1,179 @@
+//! Files, their decoded text, and places in them.
+//!
+//! Each file is read at most once, on first use, from any thread. Ids follow thread timing, so
+//! nothing may be sorted by [`FileId`].
+
+mod paths;
+mod read;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+pub use paths::normalize;
+pub use read::{ReadError, read_bytes, read_text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileId(u32);
+
+/// A place in a file, as precise as the front end knows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub file: FileId,
+    pub at: At,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum At {
+    /// A byte offset into the decoded text.
+    Offset(u32),
+    /// A line, from 1, as `#line` data gives it.
+    Line(u32),
+    /// Somewhere in the file, as in a binary.
+    Unknown,
+}
+
+impl Place {
+    pub fn offset(file: FileId, offset: usize) -> Self {
+        Self { file, at: At::Offset(offset as u32) }
+    }
+
+    pub fn whole(file: FileId) -> Self {
+        Self { file, at: At::Unknown }
+    }
+}
+
+/// A place as users see it: a path relative to the working folder; line and character from 1.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: Option<u32>,
+    #[serde(default)]
+    pub column: Option<u32>,
+}
+
+struct File {
+    path: PathBuf,
+    name: OnceLock<String>,
+    text: OnceLock<Result<String, ReadError>>,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+/// Every file that a run has named.
+pub struct Sources {
+    working_folder: PathBuf,
+    files: boxcar::Vec<File>,
+    ids: Mutex<FxHashMap<std::ffi::OsString, FileId>>,
+}
+
+impl Sources {
+    pub fn new(working_folder: PathBuf) -> Self {
+        Self { working_folder, files: boxcar::Vec::new(), ids: Mutex::default() }
+    }
+
+    pub fn working_folder(&self) -> &Path {
+        &self.working_folder
+    }
+
+    /// The id of an absolute, normalized path. Reads nothing.
+    pub fn id(&self, path: &Path) -> FileId {
+        let mut ids = self.ids.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(id) = ids.get(path.as_os_str()) {
+            return *id;
+        }
+        let file = File {
+            path: path.to_owned(),
+            name: OnceLock::new(),
+            text: OnceLock::new(),
+            line_starts: OnceLock::new(),
+        };
+        let id = FileId(self.files.push(file) as u32);
+        ids.insert(path.as_os_str().to_owned(), id);
+        id
+    }
+
+    /// Gives a path text that is not on disk. The first text given for a path stays.
+    pub fn insert(&self, path: &Path, text: &str) -> FileId {
+        let id = self.id(path);
+        self.file(id).text.get_or_init(|| Ok(text.to_owned()));
+        id
+    }
+
+    pub fn path(&self, id: FileId) -> &Path {
+        &self.file(id).path
+    }
+
+    /// The path relative to the working folder, with `/`.
+    pub fn name(&self, id: FileId) -> &str {
+        let file = self.file(id);
+        file.name.get_or_init(|| self.display(&file.path))
+    }
+
+    pub fn display(&self, path: &Path) -> String {
+        paths::relative(path, &self.working_folder)
+    }
+
+    /// The file as UTF-8 with `\n` line ends.
+    pub fn text(&self, id: FileId) -> Result<&str, &ReadError> {
+        let file = self.file(id);
+        file.text.get_or_init(|| read_text(&file.path)).as_deref()
+    }
+
+    /// The files whose text has been read, in no fixed order.
+    pub fn loaded(&self) -> impl Iterator<Item = (FileId, &str)> {
+        self.files
+            .iter()
+            .filter_map(|(index, file)| Some((FileId(index as u32), file.text.get()?.as_deref().ok()?)))
+    }
+
+    /// The line, from 1, that holds a byte offset.
+    pub fn line_of(&self, id: FileId, offset: u32) -> u32 {
+        self.line_starts(id).partition_point(|start| *start <= offset) as u32
+    }
+
+    /// The byte offset at which a line, from 1, starts.
+    pub fn line_start(&self, id: FileId, line: u32) -> Option<u32> {
+        self.line_starts(id).get(line.checked_sub(1)? as usize).copied()
+    }
+
+    pub fn locate(&self, place: Place) -> Location {
+        let (line, column) = match place.at {
+            At::Offset(offset) => {
+                let line = self.line_of(place.file, offset);
+                let start = self.line_start(place.file, line).unwrap_or(offset) as usize;
+                let before = self.text(place.file).ok().and_then(|text| text.get(start..offset as usize));
+                (Some(line), Some(before.map_or(0, |text| text.chars().count()) as u32 + 1))
+            }
+            At::Line(line) => (Some(line), Some(1)),
+            At::Unknown => (None, None),
+        };
+        Location { file: self.name(place.file).to_owned(), line, column }
+    }
+
+    fn line_starts(&self, id: FileId) -> &[u32] {
+        self.file(id).line_starts.get_or_init(|| {
+            let text = self.text(id).unwrap_or_default();
+            let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|index| index as u32 + 1);
+            std::iter::once(0).chain(breaks).collect()
+        })
+    }
+
+    fn file(&self, id: FileId) -> &File {
+        &self.files[id.0 as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters() {
+        let sources = Sources::new("/repo".into());
+        let file = sources.insert(Path::new("/repo/App/A.m"), "a\n/* é */ b\n");
+        let location = sources.locate(Place::offset(file, 11));
+        assert_eq!(location, Location { file: "App/A.m".into(), line: Some(2), column: Some(9) });
+    }
+}

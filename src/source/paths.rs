@@ -1,0 +1,28 @@
+//! Path arithmetic that never touches the disk.
+
+use std::path::{Component, Path, PathBuf};
+
+/// Removes `.` and `..` by name alone, as Xcode does.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut result = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if result.file_name().is_some() => drop(result.pop()),
+            Component::ParentDir if result.has_root() => {}
+            other => result.push(other),
+        }
+    }
+    result
+}
+
+pub fn relative(path: &Path, base: &Path) -> String {
+    let relative = match path.strip_prefix(base) {
+        Ok(inside) => inside.to_owned(),
+        Err(_) => pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned()),
+    };
+    match relative.to_string_lossy() {
+        name if name.is_empty() => ".".to_owned(),
+        name => name.replace(std::path::MAIN_SEPARATOR, "/"),
+    }
+}

@@ -1,0 +1,43 @@
+//! The one place where a path becomes bytes or text.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+const MIB: u64 = 1 << 20;
+const MAX_TEXT_BYTES: u64 = 64 * MIB;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("cannot be read: {0}")]
+    Io(#[from] std::io::Error),
+    #[error("is not a regular file")]
+    NotRegular,
+    #[error("is larger than the limit of {} MiB", .0 / MIB)]
+    TooLarge(u64),
+}
+
+/// Reads a regular file of at most `limit` bytes. A FIFO is refused before it can block.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
+    let metadata = std::fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(ReadError::NotRegular);
+    }
+    if metadata.len() > limit {
+        return Err(ReadError::TooLarge(limit));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Reads a file as UTF-8 (or what its BOM says) with `\n` line ends. Other bytes become U+FFFD.
+pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    let bytes = read_bytes(path, MAX_TEXT_BYTES)?;
+    let text: Cow<'_, str> = encoding_rs::UTF_8.decode(&bytes).0;
+    Ok(match memchr::memchr(b'\r', text.as_bytes()) {
+        Some(_) => text.replace("\r\n", "\n").replace('\r', "\n"),
+        None => text.into_owned(),
+    })
+}

@@ -1,0 +1,115 @@
+//! The simulated launch of one program.
+
+use serde::{Deserialize, Serialize};
+
+use super::CostView;
+use crate::source::Location;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProgramView {
+    pub name: String,
+    #[serde(flatten)]
+    pub order: OrderView,
+    pub linker: String,
+    pub platform: String,
+    /// In the order in which they are initialized.
+    pub images: Vec<ImageView>,
+    /// In order. Triggered work follows its root, with a greater depth.
+    pub events: Vec<EventView>,
+    pub realized: Vec<RealizedView>,
+    pub dispatch: Vec<DispatchView>,
+    pub cost: CostView,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OrderView {
+    pub link_order: Certainty,
+    /// The file that gives a known order, or why it is assumed.
+    pub link_order_source: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Certainty {
+    Known,
+    #[default]
+    Assumed,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ImageView {
+    pub name: String,
+    pub classes: usize,
+    pub categories: usize,
+    /// Whether it was read from a linked binary.
+    pub prebuilt: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct EventView {
+    pub label: String,
+    pub kind: EventKind,
+    pub image: String,
+    pub owner: String,
+    /// 0 for a root.
+    pub depth: usize,
+    /// Whether control flow decides if it runs.
+    pub may: bool,
+    pub body_read: bool,
+    /// Why it stands here, where that is surprising: `promoted by the linker`.
+    pub note: Option<String>,
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EventKind {
+    #[default]
+    Load,
+    Initialize,
+    Constructor,
+    CxxInitializer,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RealizedView {
+    pub class: String,
+    pub image: String,
+    pub owner: String,
+    /// `defines +load`, `superclass of Label`, `sent a message by +[Store load]`.
+    pub reason: String,
+    /// Whether control flow decides it.
+    pub may: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DispatchView {
+    /// `-[Store refresh]`.
+    pub method: String,
+    /// `Class` or `Class(Category)`, the winner first.
+    pub order: Vec<String>,
+    /// One for each entry of `order`.
+    pub definitions: Vec<DefinitionView>,
+    /// Why the first one wins.
+    pub reason: String,
+    /// Whether the winner holds without assuming a link order.
+    pub winner_known: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DefinitionView {
+    /// `Class` or `Class(Category)`.
+    pub name: String,
+    pub image: String,
+    pub synthesized: bool,
+    #[serde(flatten)]
+    pub location: Location,
+}

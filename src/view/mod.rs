@@ -1,0 +1,46 @@
+//! What the commands show, as plain data. The JSON of `model`, `order`, `cost` and `why` is these
+//! types, so a field may be added but never renamed or removed.
+
+mod cost;
+mod launch;
+mod structs;
+mod why;
+
+use serde::{Deserialize, Serialize};
+
+pub use cost::*;
+pub use launch::*;
+pub use structs::*;
+pub use why::*;
+
+use crate::source::Location;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ModelView {
+    pub classes: Vec<ClassView>,
+    pub categories: Vec<CategoryView>,
+    pub constructors: Vec<ConstructorView>,
+    pub programs: Vec<ProgramView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ProblemView {
+    #[serde(flatten)]
+    pub location: Location,
+    pub message: String,
+}
+
+/// The before-main line that `check` prints for a program.
+#[derive(Clone, Debug, Serialize)]
+pub struct SummaryView {
+    pub name: String,
+    #[serde(flatten)]
+    pub order: OrderView,
+    pub loads: usize,
+    /// Constructors and C++ global initializers.
+    pub constructors: usize,
+    pub classes: usize,
+    pub classes_realized: usize,
+    /// The root that ranks first in `cost`.
+    pub heaviest: Option<String>,
+}

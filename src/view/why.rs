@@ -1,0 +1,44 @@
+//! Answers to `loadlint why`.
+
+use serde::Serialize;
+
+use super::{DefinitionView, OrderView};
+use crate::source::Location;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct WhyView {
+    pub subject: String,
+    /// One for each program that holds the subject.
+    pub answers: Vec<AnswerView>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct AnswerView {
+    pub program: String,
+    #[serde(flatten)]
+    pub order: OrderView,
+    /// The answer in one sentence.
+    pub summary: String,
+    /// Further sentences.
+    pub details: Vec<String>,
+    /// For a method: every definition that a send would consider, the winner first, then superclasses'.
+    pub lookup: Vec<DefinitionView>,
+    /// The launch code that realizes a class, from its root.
+    pub chain: Vec<StepView>,
+    /// The runtime functions that do the work, each path from the outermost call.
+    pub runtime_paths: Vec<RuntimePathView>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct StepView {
+    pub label: String,
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RuntimePathView {
+    /// What the path does: `queued`, `attached`, `realized`.
+    pub title: String,
+    pub calls: Vec<String>,
+}
