@@ -1,0 +1,125 @@
+//! What a file or folder is to loadlint, judged by its name.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::model::InputKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Input(InputKind),
+    Header,
+    Manifest(Manifest),
+}
+
+/// A file or bundle that describes a build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Manifest {
+    Workspace,
+    XcodeProject,
+    CompileCommands,
+    Podspec,
+    SwiftPackage,
+    CordovaPlugin,
+}
+
+pub const SOURCE: Kind = Kind::Input(InputKind::Source);
+pub const BINARY: Kind = Kind::Input(InputKind::Binary);
+
+pub fn of_file(name: &[u8]) -> Option<Kind> {
+    if name.starts_with(b"._") {
+        return None;
+    }
+    Some(match extension(name) {
+        b"m" | b"mm" | b"M" | b"c" | b"cc" | b"cpp" | b"cxx" | b"c++" => SOURCE,
+        b"h" | b"H" | b"hh" | b"hpp" | b"hxx" | b"pch" | b"inc" | b"inl" | b"ipp" | b"def" => Kind::Header,
+        b"swift" if name == b"Package.swift" => Kind::Manifest(Manifest::SwiftPackage),
+        b"swift" if !name.starts_with(b"Package@swift") => Kind::Input(InputKind::Swift),
+        b"a" | b"o" | b"dylib" | b"ipa" => BINARY,
+        b"podspec" => Kind::Manifest(Manifest::Podspec),
+        b"json" if name.ends_with(b".podspec.json") => Kind::Manifest(Manifest::Podspec),
+        b"json" if name == b"compile_commands.json" => Kind::Manifest(Manifest::CompileCommands),
+        b"xml" if name == b"plugin.xml" => Kind::Manifest(Manifest::CordovaPlugin),
+        _ => return None,
+    })
+}
+
+/// The kind of a folder that acts as one file.
+pub fn of_bundle(name: &[u8]) -> Option<Kind> {
+    match extension(name) {
+        _ if name.starts_with(b"._") => None,
+        b"xcodeproj" => Some(Kind::Manifest(Manifest::XcodeProject)),
+        b"xcworkspace" => Some(Kind::Manifest(Manifest::Workspace)),
+        b"framework" | b"xcframework" | b"app" | b"appex" | b"xctest" => Some(BINARY),
+        _ => None,
+    }
+}
+
+/// The kind of a path that a project or `loadlint.toml` lists, which may be a file or a bundle.
+pub fn of_path(path: &Path) -> Option<Kind> {
+    of_file(name_of(path)).or_else(|| of_bundle(name_of(path)))
+}
+
+/// The kind of a regular file that the user named and whose name says nothing.
+pub fn of_content(path: &Path) -> Option<Kind> {
+    const BINARY_MAGIC: [&[u8]; 9] = [
+        b"\xcf\xfa\xed\xfe",
+        b"\xce\xfa\xed\xfe",
+        b"\xfe\xed\xfa",
+        b"\xca\xfe\xba\xbe",
+        b"\xca\xfe\xba\xbf",
+        b"!<arch>",
+        b"!<thin>",
+        b"BC\xc0\xde",
+        b"\xde\xc0\x17\x0b",
+    ];
+    let mut start = Vec::new();
+    File::open(path).ok()?.take(256).read_to_end(&mut start).ok()?;
+    if BINARY_MAGIC.iter().any(|magic| start.starts_with(magic)) {
+        return Some(BINARY);
+    }
+    // Every output of `clang -rewrite-objc` defines this first.
+    memchr::memmem::find(&start, b"#define __OBJC2__").map(|_| SOURCE)
+}
+
+/// Whether a folder holds version control data, build output, templates or resources.
+pub fn is_skipped_folder(name: &[u8]) -> bool {
+    let is_output =
+        matches!(name, b"DerivedData" | b".build" | b".swiftpm" | b".gradle" | b".cxx" | b"__MACOSX");
+    let is_bundle = matches!(
+        extension(name),
+        b"xctemplate"
+            | b"xcassets"
+            | b"xcarchive"
+            | b"xcresult"
+            | b"dSYM"
+            | b"noindex"
+            | b"build"
+            | b"docset"
+    );
+    is_output || is_bundle || matches!(name, b".git" | b".hg" | b".svn" | b".jj") || name.starts_with(b"._")
+}
+
+/// Whether a binary is a whole app rather than a part of one.
+pub fn is_app(path: &Path) -> bool {
+    matches!(extension(name_of(path)), b"app" | b"appex" | b"ipa")
+}
+
+pub fn is_objective_c(path: &Path) -> bool {
+    matches!(extension(name_of(path)), b"m" | b"mm" | b"M")
+}
+
+pub fn name_of(path: &Path) -> &[u8] {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    bytes.rsplit(|byte| std::path::is_separator(char::from(*byte))).next().unwrap_or(bytes)
+}
+
+/// The name without its last extension, for people to read.
+pub fn stem_of(path: &Path) -> String {
+    path.file_stem().map_or_else(|| "program".to_owned(), |stem| stem.to_string_lossy().into_owned())
+}
+
+fn extension(name: &[u8]) -> &[u8] {
+    name.iter().rposition(|byte| *byte == b'.').map_or(&[], |dot| &name[dot + 1..])
+}

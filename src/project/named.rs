@@ -1,0 +1,88 @@
+//! Sorts the paths of the command line by what they are.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::kind::{self, BINARY, Kind, Manifest};
+use super::{Error, Request};
+use crate::source::Sources;
+
+#[derive(Debug, Default)]
+pub struct Named {
+    pub folders: Vec<PathBuf>,
+    /// Files and bundles.
+    pub files: Vec<(PathBuf, Kind)>,
+    /// Whether a path is a file that can change any finding: a project, lock, xcconfig or config file.
+    pub has_build_file: bool,
+}
+
+impl Named {
+    pub fn new(request: &Request, sources: &Sources) -> Result<Self, Error> {
+        let mut named = Self::default();
+        for path in &request.paths {
+            named.has_build_file |= is_build_file(path);
+            let metadata = match std::fs::metadata(path) {
+                Ok(metadata) => metadata,
+                // A list of changed files also holds those that were deleted.
+                Err(error) if error.kind() == ErrorKind::NotFound && request.focus => continue,
+                Err(error) if error.kind() == ErrorKind::NotFound => {
+                    return Err(Error::MissingPath { path: sources.display(path) });
+                }
+                Err(error) => {
+                    return Err(Error::Unreadable { path: sources.display(path), cause: error.to_string() });
+                }
+            };
+            let name = kind::name_of(path);
+            if metadata.is_dir() {
+                match kind::of_bundle(name) {
+                    Some(kind) => named.files.push((path.clone(), kind)),
+                    None => named.folders.push(path.clone()),
+                }
+            } else if let (b"project.pbxproj" | b"contents.xcworkspacedata", Some(bundle)) =
+                (name, path.parent())
+            {
+                named.files.extend(kind::of_path(bundle).map(|kind| (bundle.to_owned(), kind)));
+            } else {
+                let kind =
+                    kind::of_file(name).or_else(|| metadata.is_file().then(|| kind::of_content(path))?);
+                named.files.extend(kind.map(|kind| (path.clone(), kind)));
+            }
+        }
+        Ok(named)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.folders.iter().chain(self.files.iter().map(|(path, _)| path)).map(PathBuf::as_path)
+    }
+
+    pub fn binaries(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter(|(_, kind)| *kind == BINARY).map(|(path, _)| path.as_path())
+    }
+
+    pub fn manifests(&self) -> impl Iterator<Item = (&Path, Manifest)> {
+        self.files.iter().filter_map(|(path, kind)| match kind {
+            Kind::Manifest(manifest) => Some((path.as_path(), *manifest)),
+            _ => None,
+        })
+    }
+
+    pub fn is_only_binaries(&self) -> bool {
+        self.folders.is_empty() && !self.files.is_empty() && self.binaries().count() == self.files.len()
+    }
+}
+
+fn is_build_file(path: &Path) -> bool {
+    let name = kind::name_of(path);
+    matches!(kind::of_path(path), Some(Kind::Manifest(_)))
+        || name.ends_with(b".xcconfig")
+        || matches!(
+            name,
+            b"project.pbxproj"
+                | b"contents.xcworkspacedata"
+                | b"Podfile"
+                | b"Podfile.lock"
+                | b"Package.resolved"
+                | b"Cartfile.resolved"
+                | b"loadlint.toml"
+        )
+}

@@ -1,0 +1,61 @@
+//! Removes from a plan whatever no program reaches.
+
+use rustc_hash::FxHashSet;
+
+use crate::model::{BuildPlan, Program, Target, TargetId};
+
+/// The targets that a program links, its roots included, each once.
+pub fn targets_of(program: &Program, targets: &[Target]) -> Vec<TargetId> {
+    reached_from(program.host.into_iter().chain([program.root]), targets)
+}
+
+pub fn reached_from(roots: impl IntoIterator<Item = TargetId>, targets: &[Target]) -> Vec<TargetId> {
+    let mut seen = FxHashSet::default();
+    let mut reached: Vec<TargetId> = roots.into_iter().filter(|root| seen.insert(*root)).collect();
+    let mut next = 0;
+    while let Some(target) = reached.get(next) {
+        let deps = targets[*target].deps.iter().map(|dependency| dependency.target);
+        reached.extend(deps.filter(|library| seen.insert(*library)));
+        next += 1;
+    }
+    reached
+}
+
+pub fn prune(plan: &mut BuildPlan) {
+    let roots = plan.programs.iter().flat_map(|program| program.host.into_iter().chain([program.root]));
+    let reached = reached_from(roots, &plan.targets);
+    let target_ids = keep(&mut plan.targets, reached);
+    for program in &mut plan.programs {
+        program.root = target_ids[program.root];
+        program.host = program.host.map(|host| target_ids[host]);
+    }
+
+    for target in &mut plan.targets {
+        // A build compiles a file once, however often it is listed.
+        let mut files = FxHashSet::with_capacity_and_hasher(target.inputs.len(), Default::default());
+        target.inputs.retain(|input| files.insert(plan.inputs[*input].file));
+    }
+    let used = plan.targets.iter().flat_map(|target| target.inputs.iter().copied());
+    let input_ids = keep(&mut plan.inputs, used);
+    for target in &mut plan.targets {
+        target.deps.iter_mut().for_each(|dependency| dependency.target = target_ids[dependency.target]);
+        target.inputs.iter_mut().for_each(|input| *input = input_ids[*input]);
+    }
+
+    let owner_ids = keep(&mut plan.owners, plan.inputs.iter().map(|input| input.owner));
+    plan.inputs.iter_mut().for_each(|input| input.owner = owner_ids[input.owner]);
+
+    let mut seen = FxHashSet::default();
+    plan.problems.retain(|problem| seen.insert(problem.clone()));
+}
+
+/// Keeps the items at `used` in their order, and gives the new index for each old one.
+fn keep<T>(items: &mut Vec<T>, used: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    let mut is_used = vec![false; items.len()];
+    used.into_iter().for_each(|index| is_used[index] = true);
+    let mut flags = is_used.iter();
+    items.retain(|_| flags.next() == Some(&true));
+    let indices =
+        is_used.iter().scan(0, |kept, is_used| Some(std::mem::replace(kept, *kept + usize::from(*is_used))));
+    indices.collect()
+}

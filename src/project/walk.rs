@@ -1,0 +1,223 @@
+//! Lists the files under some folders, in parallel, without a system call for each file.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use walkdir::WalkDir;
+
+use super::kind::{self, BINARY, Kind, Manifest};
+use crate::model::InputKind;
+
+/// How many levels one task lists before it hands the folders below to other tasks.
+const LEVELS_PER_TASK: usize = 3;
+
+/// What was found. Each list is in bytewise path order and holds a file once, however it was reached.
+#[derive(Debug, Default)]
+pub struct Tree {
+    /// Objective-C, C, C++ and Swift.
+    pub sources: Vec<PathBuf>,
+    pub headers: Vec<PathBuf>,
+    pub binaries: Vec<PathBuf>,
+    pub manifests: Vec<(PathBuf, Manifest)>,
+    /// Folders that could not be listed, with the cause.
+    pub unreadable: Vec<(PathBuf, String)>,
+    /// Symbolic links to what is listed under another path.
+    aliases: FxHashMap<PathBuf, PathBuf>,
+    links: Vec<PathBuf>,
+}
+
+/// A file or folder that has been listed, and the path under which it was.
+struct Visited {
+    real: PathBuf,
+    listed: PathBuf,
+}
+
+impl Tree {
+    /// Lists `folders`, and adds `files`, whose kinds the caller knows.
+    pub fn walk(folders: &[PathBuf], files: &[(PathBuf, Kind)]) -> Self {
+        let mut tree = Self::default();
+        let mut visited = Vec::new();
+        let mut roots: Vec<_> = folders.iter().map(|folder| (real_path(folder), folder)).collect();
+        roots.sort();
+        for (real, folder) in roots {
+            if !tree.add_alias(folder, &real, &visited) {
+                tree.append(list(folder));
+                visited.push(Visited { real, listed: folder.clone() });
+            }
+        }
+        let root_count = visited.len();
+        let mut visited_files = FxHashMap::default();
+        for (file, kind) in files {
+            let real = if folders.is_empty() && files.len() == 1 { file.clone() } else { real_path(file) };
+            tree.add_once(file, *kind, real, &visited, &mut visited_files);
+        }
+        while !tree.links.is_empty() {
+            let links = std::mem::take(&mut tree.links);
+            let mut links: Vec<_> = links.into_par_iter().map(|link| (real_path(&link), link)).collect();
+            links.sort();
+            for (real, link) in links {
+                let leads_above_a_root =
+                    visited[..root_count].iter().any(|root| root.real.starts_with(&real));
+                if tree.add_alias(&link, &real, &visited) || leads_above_a_root {
+                    continue;
+                }
+                if real.is_dir() {
+                    tree.follow(link, real, &mut visited);
+                } else if let Some(kind) = kind::of_file(kind::name_of(&link)) {
+                    tree.add_once(&link, kind, real, &visited, &mut visited_files);
+                }
+            }
+        }
+        tree.sort();
+        tree
+    }
+
+    /// The path under which a file is listed, where `path` reaches it through a symbolic link.
+    pub fn listed_path(&self, path: PathBuf) -> PathBuf {
+        if self.aliases.is_empty() {
+            return path;
+        }
+        let alias = path.ancestors().find_map(|link| Some((link, self.aliases.get(link)?)));
+        alias.and_then(|(link, listed)| rebase(&path, link, listed)).unwrap_or(path)
+    }
+
+    fn follow(&mut self, link: PathBuf, real: PathBuf, visited: &mut Vec<Visited>) {
+        match kind::of_bundle(kind::name_of(&link)) {
+            Some(kind) => self.add(link.clone(), kind),
+            None if kind::is_skipped_folder(kind::name_of(&link)) => return,
+            None => {
+                let mut found = list(&link);
+                for repeated in visited.iter().filter_map(|earlier| rebase(&earlier.real, &real, &link)) {
+                    found.remove(&repeated);
+                }
+                self.append(found);
+            }
+        }
+        visited.push(Visited { real, listed: link });
+    }
+
+    /// Notes `path` as a second name if what it leads to is inside something already listed.
+    fn add_alias(&mut self, path: &Path, real: &Path, visited: &[Visited]) -> bool {
+        if real == path && !path.exists() {
+            return false;
+        }
+        let listed = visited.iter().find_map(|earlier| rebase(real, &earlier.real, &earlier.listed));
+        listed.map(|listed| self.aliases.insert(path.to_owned(), listed)).is_some()
+    }
+
+    fn add_once(
+        &mut self,
+        path: &Path,
+        kind: Kind,
+        real: PathBuf,
+        folders: &[Visited],
+        files: &mut FxHashMap<PathBuf, PathBuf>,
+    ) {
+        let inside = folders.iter().find_map(|folder| rebase(&real, &folder.real, &folder.listed));
+        let listed = files.entry(real).or_insert_with(|| inside.unwrap_or_else(|| path.to_owned())).clone();
+        if listed != path {
+            self.aliases.insert(path.to_owned(), listed.clone());
+        }
+        self.add(listed, kind);
+    }
+
+    fn add(&mut self, path: PathBuf, kind: Kind) {
+        match kind {
+            Kind::Input(InputKind::Binary) => self.binaries.push(path),
+            Kind::Input(_) => self.sources.push(path),
+            Kind::Header => self.headers.push(path),
+            Kind::Manifest(manifest) => self.manifests.push((path, manifest)),
+        }
+    }
+
+    fn remove(&mut self, folder: &Path) {
+        for paths in [&mut self.sources, &mut self.headers, &mut self.binaries, &mut self.links] {
+            paths.retain(|path| !path.starts_with(folder));
+        }
+        self.manifests.retain(|(path, _)| !path.starts_with(folder));
+    }
+
+    fn append(&mut self, mut other: Self) {
+        self.sources.append(&mut other.sources);
+        self.headers.append(&mut other.headers);
+        self.binaries.append(&mut other.binaries);
+        self.manifests.append(&mut other.manifests);
+        self.unreadable.append(&mut other.unreadable);
+        self.links.append(&mut other.links);
+    }
+
+    fn sort(&mut self) {
+        for paths in [&mut self.sources, &mut self.headers, &mut self.binaries] {
+            sort_bytewise(paths);
+        }
+        self.manifests.sort_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
+        self.manifests.dedup();
+        self.unreadable.sort();
+    }
+}
+
+/// Sorts paths as bytes and removes repeats.
+pub fn sort_bytewise(paths: &mut Vec<PathBuf>) {
+    paths.par_sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    paths.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
+}
+
+/// The part of a bytewise sorted list that lies inside `folder`.
+pub fn under<'t>(sorted: &'t [PathBuf], folder: &Path) -> &'t [PathBuf] {
+    let prefix = folder.join("");
+    let prefix = prefix.as_os_str().as_encoded_bytes();
+    let rest = &sorted[sorted.partition_point(|path| path.as_os_str().as_encoded_bytes() < prefix)..];
+    &rest[..rest.partition_point(|path| path.as_os_str().as_encoded_bytes().starts_with(prefix))]
+}
+
+pub fn contains(sorted: &[PathBuf], path: &Path) -> bool {
+    sorted.binary_search_by(|entry| entry.as_os_str().cmp(path.as_os_str())).is_ok()
+}
+
+fn list(folder: &Path) -> Tree {
+    let mut tree = Tree::default();
+    let mut deeper = Vec::new();
+    let mut entries = WalkDir::new(folder).min_depth(1).max_depth(LEVELS_PER_TASK).into_iter();
+    while let Some(entry) = entries.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                tree.unreadable.push((error.path().unwrap_or(folder).to_owned(), cause));
+                continue;
+            }
+        };
+        let name = kind::name_of(entry.path());
+        if entry.file_type().is_symlink() {
+            tree.links.push(entry.into_path());
+        } else if !entry.file_type().is_dir() {
+            if let Some(kind) = kind::of_file(name) {
+                tree.add(entry.into_path(), kind);
+            }
+        } else if kind::is_skipped_folder(name) {
+            entries.skip_current_dir();
+        } else if let Some(kind) = kind::of_bundle(name) {
+            entries.skip_current_dir();
+            if kind == BINARY && !kind::is_app(entry.path()) {
+                tree.headers.append(&mut list(entry.path()).headers);
+            }
+            tree.add(entry.into_path(), kind);
+        } else if entry.depth() == LEVELS_PER_TASK {
+            deeper.push(entry.into_path());
+        }
+    }
+    let deeper: Vec<Tree> = deeper.par_iter().map(|folder| list(folder)).collect();
+    deeper.into_iter().for_each(|found| tree.append(found));
+    tree
+}
+
+/// A link that leads nowhere stands for itself, so that reading it reports the cause.
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn rebase(path: &Path, from: &Path, to: &Path) -> Option<PathBuf> {
+    let rest = path.strip_prefix(from).ok()?;
+    Some(if rest.as_os_str().is_empty() { to.to_owned() } else { to.join(rest) })
+}
