@@ -1,17 +1,8 @@
 //! A finding and its evidence. Checks make them; filters drop them; reporters only translate them.
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::Name;
+pub use crate::model::Severity;
 use crate::source::Place;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Note,
-    Warning,
-    Error,
-}
 
 #[derive(Clone, Debug)]
 pub struct Finding {

@@ -11,6 +11,8 @@ pub use facts::*;
 pub use plan::*;
 pub use platform::*;
 
+use serde::{Deserialize, Serialize};
+
 use crate::source::Place;
 
 /// A class, selector or symbol name. Cloning never allocates.
@@ -27,4 +29,12 @@ impl Problem {
     pub fn new(place: Place, message: impl Into<String>) -> Self {
         Self { place, message: message.into() }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
 }
