@@ -44,6 +44,12 @@ fn regenerate() {
             }
         }
     }
+    // The crates write these two by hand, outside the generated files.
+    for (protocol, method) in [("NSCopying", "-copyWithZone:"), ("NSMutableCopying", "-mutableCopyWithZone:")]
+    {
+        shared.required.insert(protocol.to_owned(), [method.to_owned()].into());
+        shared.protocol_methods.insert(method.to_owned());
+    }
     // Its superclass depends on the platform, so the supplements give it.
     shared.classes.get_mut("WKWebView").unwrap().superclass = None;
 
