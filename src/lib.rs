@@ -5,11 +5,16 @@
 mod analysis;
 mod catalog;
 mod check;
+mod cli;
 mod config;
+mod driver;
 mod finding;
 mod frontend;
 mod model;
 mod project;
 mod query;
+mod report;
 mod source;
 mod view;
+
+pub use cli::run;

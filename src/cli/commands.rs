@@ -1,0 +1,103 @@
+//! What each command asks of the driver, and which renderer shows the answer.
+
+use std::io::{self, Write};
+
+use clap::CommandFactory;
+use serde::Serialize;
+
+use super::args::{Cli, Command, ViewArgs, ViewFormat};
+use super::console::Console;
+use super::{Error, Status, check};
+use crate::config::did_you_mean;
+use crate::driver::{self, Analysis};
+use crate::view::{CategoryView, ModelView, ProblemView, ProgramView};
+use crate::{query, report};
+
+pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
+    match command {
+        Command::Check(args) => return check::run(&args, console),
+        Command::Model { only, view } => {
+            let analysis = analyze(&view)?;
+            let mut model = query::model(analysis.simulation);
+            if let Some(name) = &only {
+                keep_only(&mut model, name)?;
+            }
+            show(console, view.format, &model, &analysis.problems(), |_out| unimplemented!())?;
+        }
+        Command::Order(view) => {
+            let analysis = analyze(&view)?;
+            let launch = Programs { programs: query::programs(analysis.simulation) };
+            show(console, view.format, &launch, &analysis.problems(), |_out| unimplemented!())?;
+        }
+        Command::Cost(view) => {
+            let analysis = analyze(&view)?;
+            let costs = Programs { programs: query::programs(analysis.simulation) };
+            show(console, view.format, &costs, &analysis.problems(), |_out| unimplemented!())?;
+        }
+        Command::Why { subject, view } => {
+            let analysis = analyze(&view)?;
+            let why = query::why(analysis.simulation, &subject, view.input.build.runtime)?;
+            show(console, view.format, &why, &analysis.problems(), |_out| unimplemented!())?;
+        }
+        Command::Plan(view) => {
+            let _planned = driver::plan(view.input.options()?)?;
+            unimplemented!()
+        }
+
+        Command::Diff { .. } => unimplemented!(),
+        Command::Report { .. } => unimplemented!(),
+        Command::Explain { .. } => unimplemented!(),
+        Command::Rules { .. } => unimplemented!(),
+
+        Command::Completions { shell } => {
+            // The generator panics on a failed write, so it gets memory and not the pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "loadlint", &mut script);
+            console.print(|out| out.write_all(&script))?;
+        }
+    }
+    Ok(Status::Clean)
+}
+
+#[derive(Serialize)]
+struct Programs {
+    programs: Vec<ProgramView>,
+}
+
+fn analyze(view: &ViewArgs) -> Result<Analysis, Error> {
+    Ok(driver::analyze(view.input.options()?)?)
+}
+
+/// Prints a view as JSON, or through `human` with the problems on standard error.
+fn show(
+    console: &Console,
+    format: ViewFormat,
+    view: &impl Serialize,
+    problems: &[ProblemView],
+    human: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Error> {
+    match format {
+        ViewFormat::Json => console.print(|out| report::json::write(out, view, problems)),
+        ViewFormat::Human => {
+            console.problems(problems);
+            console.print_styled(human)
+        }
+    }
+}
+
+/// Leaves only the classes named `Class`, or the categories named `Class(Category)`.
+fn keep_only(model: &mut ModelView, name: &str) -> Result<(), Error> {
+    let wanted: String = name.split_whitespace().collect();
+    let full_name = |category: &CategoryView| format!("{}({})", category.class, category.name);
+    let classes = model.classes.iter().map(|class| class.name.clone());
+    let names: Vec<String> = classes.chain(model.categories.iter().map(full_name)).collect();
+    if !names.contains(&wanted) {
+        let suggestion = did_you_mean(&wanted, names.iter().map(String::as_str));
+        return Err(Error::NoSuchStruct { name: name.to_owned(), suggestion });
+    }
+    model.classes.retain(|class| class.name == wanted);
+    model.categories.retain(|category| full_name(category) == wanted);
+    model.constructors.clear();
+    model.programs.clear();
+    Ok(())
+}

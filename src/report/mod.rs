@@ -1,0 +1,7 @@
+//! Findings and views as text, one file for each format. Each writes to an `io::Write`.
+//!
+//! Renderers for people always write their styles; the command line removes them where colour is off.
+
+pub mod json;
+pub mod terminal;
+pub mod trouble;
