@@ -1,5 +1,7 @@
 //! Inputs to facts.
 
+mod macho;
+
 use std::path::PathBuf;
 
 use crate::model::body::Body;

@@ -1,0 +1,108 @@
+//! Turns an image into a unit: its metadata, its initializers, and the symbols that it gives and needs.
+
+use object::macho;
+use smol_str::format_smolstr;
+
+use super::image::{Image, SymbolKind};
+use super::pointers::{Pointers, Target};
+use super::symbols::{Symbols, c_name, function_name, owning_class};
+use super::{Error, objc};
+use crate::frontend::{ReadUnit, References};
+use crate::model::{
+    Function, Global, Initializer, InitializerKind, Linkage, LinkedImage, Name, Unit, Variable,
+};
+use crate::source::{FileId, Place};
+
+pub fn read(image: &Image<'_>, file: FileId, file_name: &str) -> Result<ReadUnit, Error> {
+    let has_contents = |name| image.sections_named(name).any(|section| !section.bytes.is_empty());
+    if has_contents("__bundle") && !has_contents("__text") {
+        return Err(Error::Bitcode);
+    }
+    let name = image.install_name.as_deref().map_or(file_name, last_component);
+    let (pointers, symbols, place) = (Pointers::new(image)?, Symbols::new(image), Place::whole(file));
+    let metadata = objc::read(image, &pointers, &symbols, place)?;
+    let mut unit = Unit {
+        classes: metadata.classes,
+        categories: metadata.categories,
+        initializers: initializers(image, &pointers, &symbols, name, place)?,
+        ..Unit::new(file)
+    };
+    if image.file_type != macho::MH_OBJECT {
+        unit.linkage = Linkage::Linked(LinkedImage {
+            name: name.into(),
+            is_executable: image.file_type == macho::MH_EXECUTE,
+            loads: image.dependencies.iter().map(|path| last_component(path).into()).collect(),
+            nonlazy_classes: metadata.nonlazy_classes,
+            nonlazy_categories: metadata.nonlazy_categories,
+        });
+    }
+    let references = add_exports(image, &mut unit, place);
+    Ok(ReadUnit { unit, bodies: Vec::new(), references: References::Listed(references) })
+}
+
+pub fn last_component(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn initializers(
+    image: &Image<'_>,
+    pointers: &Pointers<'_>,
+    symbols: &Symbols<'_>,
+    image_name: &str,
+    place: Place,
+) -> Result<Vec<Initializer>, Error> {
+    let mut targets: Vec<Target<'_>> = image.init_routine.map(Target::Address).into_iter().collect();
+    let base = image.base_address();
+    for section in &image.sections {
+        if section.flags.typ() == macho::S_MOD_INIT_FUNC_POINTERS {
+            for entry in section.entries(8) {
+                targets.push(pointers.target(entry)?);
+            }
+        } else if section.flags.typ() == macho::S_INIT_FUNC_OFFSETS {
+            for entry in section.entries(4) {
+                targets.push(Target::Address(base.wrapping_add(image.u32_at(entry)?.into())));
+            }
+        }
+    }
+
+    let initializer = |(target, number): (Target<'_>, usize)| {
+        let symbol = match target {
+            Target::Address(address) => symbols.at(address),
+            Target::Import(symbol) => Some(symbol),
+            Target::Null => None,
+        };
+        // Numbered, not named by address, so that the name is the same in the next build.
+        let name = symbol.map_or_else(
+            || format_smolstr!("{image_name} initializer {number}"),
+            |symbol| function_name(&String::from_utf8_lossy(symbol)).into(),
+        );
+        image.spend(name.len())?;
+        let is_cxx = name.starts_with("_GLOBAL__") || name.starts_with("__cxx_global_var_init");
+        let kind = if is_cxx { InitializerKind::CxxGlobal } else { InitializerKind::Constructor };
+        Ok(Initializer { name, kind, place, body: None })
+    };
+    targets.into_iter().zip(1..).map(initializer).collect()
+}
+
+/// Adds the functions and variables that other files can link to, and returns what the image needs from them.
+fn add_exports(image: &Image<'_>, unit: &mut Unit, place: Place) -> Vec<Name> {
+    let mut references = Vec::new();
+    for symbol in image.symbols.iter().filter(|symbol| symbol.is_external) {
+        let text = String::from_utf8_lossy(symbol.name);
+        let name = Name::new(owning_class(&text).unwrap_or(c_name(&text)));
+        match symbol.kind {
+            SymbolKind::Undefined => references.push(name),
+            SymbolKind::Debug => {}
+            // The unit's classes stand for these.
+            _ if text.trim_start_matches('_').starts_with("OBJC_") => {}
+            SymbolKind::Code(_) => {
+                unit.functions.push(Function { name, is_static: false, place, body: None })
+            }
+            SymbolKind::Data(_) | SymbolKind::Unplaced => {
+                let variable = Variable { name, type_name: None };
+                unit.globals.push(Global { variable, is_static: false, place, initial: None });
+            }
+        }
+    }
+    references
+}
