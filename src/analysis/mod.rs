@@ -20,6 +20,6 @@ pub struct Simulation<'a> {
     pub problems: Vec<Problem>,
 }
 
-pub fn simulate(_evidence: Evidence<'_>) -> Simulation<'_> {
-    unimplemented!()
+pub fn simulate(evidence: Evidence<'_>) -> Simulation<'_> {
+    Simulation { evidence, problems: Vec::new() }
 }

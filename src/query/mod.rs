@@ -1,5 +1,7 @@
 //! The simulation as views.
 
+mod structs;
+
 use crate::analysis::Simulation;
 use crate::model::RuntimeEra;
 use crate::view::{ModelView, ProgramView, SummaryView, WhyView};
@@ -7,16 +9,22 @@ use crate::view::{ModelView, ProgramView, SummaryView, WhyView};
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum Error {}
 
-pub fn model(_simulation: &Simulation<'_>) -> ModelView {
-    unimplemented!()
+pub fn model(simulation: &Simulation<'_>) -> ModelView {
+    let evidence = simulation.evidence;
+    ModelView {
+        classes: structs::classes(evidence),
+        categories: structs::categories(evidence),
+        constructors: structs::constructors(evidence),
+        programs: programs(simulation),
+    }
 }
 
 pub fn programs(_simulation: &Simulation<'_>) -> Vec<ProgramView> {
-    unimplemented!()
+    Vec::new()
 }
 
 pub fn summaries(_simulation: &Simulation<'_>) -> Vec<SummaryView> {
-    unimplemented!()
+    Vec::new()
 }
 
 pub fn why(_simulation: &Simulation<'_>, _subject: &str, _era: RuntimeEra) -> Result<WhyView, Error> {
