@@ -157,17 +157,21 @@ fn archive_members_list_what_they_give_and_need() {
 }
 
 #[test]
-fn swift_classes_and_stub_categories() {
-    for unit in ["Swift.o", "Swift.dylib"].map(only_unit) {
-        let (model, extra) = (&unit.classes[0], &unit.categories[0]);
-        assert_eq!(
-            (model.name.as_str(), model.superclass.as_deref()),
-            ("_TtC3Kit5Model", Some("_TtC3Kit4Base"))
-        );
-        assert!(model.swift.is_some_and(|swift| swift.has_metadata_initializer));
-        assert_eq!(methods(&model.members), ["-run"]);
-        assert_eq!((extra.class.as_str(), extra.members.nonlazy), ("_TtC3Kit4Lazy", Some(NonLazy::Load)));
+fn signed_pointers_are_followed() {
+    for unit in ["Signed.o", "Signed.dylib"].map(only_unit) {
+        let class = &unit.classes[0];
+        assert_eq!((class.name.as_str(), class.superclass.as_deref()), ("Signed", Some("NSObject")));
     }
+}
+
+#[test]
+fn swift_classes_and_stub_categories() {
+    let unit = only_unit("Swift.o");
+    let (model, extra) = (&unit.classes[0], &unit.categories[0]);
+    assert_eq!((model.name.as_str(), model.superclass.as_deref()), ("_TtC3Kit5Model", Some("_TtC3Kit4Base")));
+    assert!(model.swift.is_some_and(|swift| swift.has_metadata_initializer));
+    assert_eq!(methods(&model.members), ["-run"]);
+    assert_eq!((extra.class.as_str(), extra.members.nonlazy), ("_TtC3Kit4Lazy", Some(NonLazy::Load)));
     assert_eq!(only_unit("Kit").classes[0].swift, None);
 }
 
@@ -279,7 +283,7 @@ fn an_endless_bind_is_refused() {
 fn fuzz_mutated_binaries_never_panic() {
     let seconds = std::env::var("LOADLINT_FUZZ_SECONDS").ok().map(|seconds| seconds.parse().unwrap());
     let end = seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds));
-    let names = [&DYLIBS[..], &["App", "Swift.o", "Swift.dylib", "Store-arm64e.o", "libKit.a"]].concat();
+    let names = [&DYLIBS[..], &["App", "Swift.o", "Signed.dylib", "Store-arm64e.o", "libKit.a"]].concat();
     // Most of a linked image is padding, so mutations go next to bytes that are in use.
     let in_use = |bytes: &[u8]| (0..bytes.len()).filter(|index| bytes[*index] != 0).collect::<Vec<_>>();
     let seeds: Vec<_> = names.into_iter().map(bytes_of).map(|bytes| (in_use(&bytes), bytes)).collect();
