@@ -1,6 +1,7 @@
 //! Inputs to facts.
 
 mod macho;
+mod syntax;
 
 use std::path::PathBuf;
 

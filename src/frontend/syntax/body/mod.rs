@@ -1,0 +1,168 @@
+//! Expanded tokens to a [`Body`].
+//!
+//! Brackets are paired first and each pair is parsed within its bounds, so syntax that is not
+//! understood costs one expression, never the rest of the function.
+
+mod expression;
+mod primary;
+mod statement;
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use super::{Kind, Limit, MAX_BRACKET_DEPTH, MAX_SYNTAX_DEPTH, Token, Tokens};
+use crate::model::body::{Body, Expr, Statement};
+use crate::model::{Name, Variable};
+use crate::source::Place;
+
+/// Turns another spelling of Objective-C back into the plain one. Nodes pass through it bottom up,
+/// some more than once.
+pub trait Dialect {
+    fn place(&self, token: &Token<'_>) -> Place {
+        token.place()
+    }
+
+    fn expr(&self, expr: Expr) -> Expr {
+        expr
+    }
+
+    fn statements(&self, statements: Vec<Statement>) -> Vec<Statement> {
+        statements
+    }
+}
+
+pub struct AsWritten;
+
+impl Dialect for AsWritten {}
+
+/// Parses a function's statements. `tokens` holds no [`Kind::Group`].
+pub fn function(
+    tokens: &[Token<'_>],
+    parameters: Vec<Variable>,
+    return_type: Option<Name>,
+    dialect: &dyn Dialect,
+) -> Result<Body, Limit> {
+    let statements = Parser::new(tokens, dialect)?.statements()?;
+    Ok(Body { digest: digest(tokens, &parameters), parameters, return_type, statements })
+}
+
+/// Parses expressions that commas separate.
+pub fn expressions(tokens: &[Token<'_>], dialect: &dyn Dialect) -> Result<Vec<Expr>, Limit> {
+    Parser::new(tokens, dialect)?.list()
+}
+
+fn digest(tokens: &[Token<'_>], parameters: &[Variable]) -> u64 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    for (index, token) in tokens.iter().enumerate() {
+        let is_member = tokens.is(index.wrapping_sub(1), b'.') || tokens.is(index + 1, b':');
+        match parameters.iter().position(|parameter| !is_member && parameter.name == token.text) {
+            Some(position) => position.hash(&mut hasher),
+            None => token.text.hash(&mut hasher),
+        }
+    }
+    hasher.finish() | 1
+}
+
+struct Parser<'a, 's> {
+    /// Cut off at the end of the brackets being parsed.
+    tokens: &'a [Token<'s>],
+    /// For an opening bracket, the index of its partner.
+    partners: Vec<u32>,
+    at: usize,
+    depth: usize,
+    dialect: &'a dyn Dialect,
+}
+
+impl<'a, 's> Parser<'a, 's> {
+    fn new(tokens: &'a [Token<'s>], dialect: &'a dyn Dialect) -> Result<Self, Limit> {
+        let mut partners = vec![tokens.len() as u32; tokens.len()];
+        let mut open: Vec<usize> = Vec::new();
+        for (index, token) in tokens.iter().enumerate() {
+            match token.kind {
+                Kind::Punct(b'(' | b'[' | b'{') if open.len() >= MAX_BRACKET_DEPTH => {
+                    return Err(Limit::BracketDepth);
+                }
+                Kind::Punct(b'(' | b'[' | b'{') => open.push(index),
+                Kind::Punct(b')' | b']' | b'}') => {
+                    open.pop().into_iter().for_each(|at| partners[at] = index as u32)
+                }
+                _ => {}
+            }
+        }
+        Ok(Self { tokens, partners, at: 0, depth: 0, dialect })
+    }
+
+    fn kind(&self) -> Kind {
+        self.tokens.kind(self.at)
+    }
+
+    fn text(&self) -> &'s str {
+        self.tokens.text(self.at)
+    }
+
+    fn is(&self, punct: u8) -> bool {
+        self.tokens.is(self.at, punct)
+    }
+
+    fn is_done(&self) -> bool {
+        self.at >= self.tokens.len()
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let matches = self.text() == text;
+        self.at += usize::from(matches);
+        matches
+    }
+
+    /// The place of a token that exists.
+    fn place(&self, index: usize) -> Place {
+        self.dialect.place(&self.tokens[index])
+    }
+
+    /// What the brackets that open at `open` hold.
+    fn contents(&self, open: usize) -> Range<usize> {
+        open + 1..(self.partners[open] as usize).min(self.tokens.len())
+    }
+
+    /// The index after the token, or the pair of brackets, at `index`.
+    fn after(&self, index: usize) -> usize {
+        match self.tokens.kind(index) {
+            Kind::Punct(b'(' | b'[' | b'{') => self.contents(index).end + 1,
+            _ => index + 1,
+        }
+    }
+
+    /// Parses `range` alone, and stays where it was.
+    fn within<T>(
+        &mut self,
+        range: Range<usize>,
+        parse: impl FnOnce(&mut Self) -> Result<T, Limit>,
+    ) -> Result<T, Limit> {
+        let (tokens, at) = (self.tokens, self.at);
+        (self.tokens, self.at) = (&tokens[..range.end.min(tokens.len())], range.start);
+        let result = parse(self);
+        (self.tokens, self.at) = (tokens, at);
+        result
+    }
+
+    /// Parses what the brackets at the cursor hold, and moves past them.
+    fn bracketed<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T, Limit>) -> Result<T, Limit> {
+        let contents = self.contents(self.at);
+        self.at = contents.end + 1;
+        self.within(contents, parse)
+    }
+
+    /// Counts one level of the tree, which the analysis will walk recursively.
+    fn deepen(&mut self) -> Result<(), Limit> {
+        self.depth += 1;
+        if self.depth > MAX_SYNTAX_DEPTH { Err(Limit::SyntaxDepth) } else { Ok(()) }
+    }
+
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T, Limit>) -> Result<T, Limit> {
+        let depth = self.depth;
+        self.deepen()?;
+        let result = parse(self);
+        self.depth = depth;
+        result
+    }
+}

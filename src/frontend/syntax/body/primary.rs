@@ -1,0 +1,166 @@
+//! Operands: names, literals, message sends, blocks and lambdas.
+
+use std::sync::Arc;
+
+use super::Parser;
+use crate::frontend::syntax::declarator::{is_attribute, parameters};
+use crate::frontend::syntax::{Kind, Limit, Tokens, literal};
+use crate::model::Name;
+use crate::model::body::{Body, Expr};
+
+/// What square brackets hold.
+pub(super) enum Bracketed {
+    Send(Expr),
+    Operand(Expr),
+}
+
+impl Parser<'_, '_> {
+    pub(super) fn primary(&mut self) -> Result<Expr, Limit> {
+        match self.kind() {
+            Kind::Word => self.name(),
+            Kind::Operator if self.text() == "::" && self.tokens.word(self.at + 1).is_some() => {
+                self.at += 1;
+                self.name()
+            }
+            Kind::Number => {
+                self.at += 1;
+                Ok(literal::integer(self.tokens.text(self.at - 1))
+                    .map_or(Expr::Other(Vec::new()), Expr::Integer))
+            }
+            Kind::String => Ok(self.string()),
+            Kind::Punct(b'(') if self.tokens.is(self.at + 1, b'{') => {
+                self.bracketed(|parser| parser.bracketed(Self::statements)).map(Expr::Statements)
+            }
+            Kind::Punct(b'(') => self.bracketed(Self::sequence),
+            Kind::Punct(b'{') => self.bracketed(Self::list).map(Expr::Array),
+            Kind::Punct(b'[') if self.is_at_lambda() => {
+                self.at = self.after(self.at);
+                self.closure()
+            }
+            Kind::Punct(b'[') => {
+                self.message().map(|(Bracketed::Send(expr) | Bracketed::Operand(expr))| expr)
+            }
+            Kind::Punct(b'^') => {
+                self.at += 1;
+                self.closure()
+            }
+            Kind::Punct(b'@') => self.at_expression(),
+            Kind::End | Kind::Punct(b';' | b',' | b':') => Ok(Expr::Other(Vec::new())),
+            _ => {
+                self.at += 1;
+                Ok(Expr::Other(Vec::new()))
+            }
+        }
+    }
+
+    fn name(&mut self) -> Result<Expr, Limit> {
+        let place = self.place(self.at);
+        let (mut qualifier, mut name) = (None, self.text());
+        self.at += 1;
+        loop {
+            if let Some(end) = self.type_arguments_end() {
+                self.at = end;
+            }
+            let Some(inner) = self.tokens.word(self.at + 1).filter(|_| self.text() == "::") else { break };
+            (qualifier, name) = (Some(name), inner);
+            self.at += 2;
+        }
+        if name.ends_with("_cast") && self.is(b'(') {
+            return self.bracketed(Self::sequence);
+        }
+        Ok(Expr::Name(
+            qualifier.map_or_else(|| name.into(), |outer| Name::from_iter([outer, "::", name])),
+            place,
+        ))
+    }
+
+    /// The end of `<…>` after a name, unless that is a comparison.
+    fn type_arguments_end(&self) -> Option<usize> {
+        let end = if self.is(b'<') { self.tokens.skip_angles(self.at)? } else { return None };
+        let is_receiver = self.tokens.is(self.at.wrapping_sub(2), b'[') && self.tokens.word(end).is_some();
+        (is_receiver || matches!(self.tokens.text(end), "(" | "::" | "{")).then_some(end)
+    }
+
+    /// Adjacent literals are one string.
+    fn string(&mut self) -> Expr {
+        let mut text = String::new();
+        while self.kind() == Kind::String {
+            text.push_str(literal::unquote(self.text()));
+            self.at += 1;
+            self.at += usize::from(self.is(b'@') && self.tokens.kind(self.at + 1) == Kind::String);
+        }
+        Expr::String(text.into())
+    }
+
+    fn at_expression(&mut self) -> Result<Expr, Limit> {
+        self.at += 1;
+        match self.kind() {
+            Kind::String => Ok(self.string()),
+            Kind::Punct(b'[') => self.bracketed(Self::list).map(Expr::Array),
+            Kind::Punct(b'{' | b'(') => self.bracketed(Self::list).map(Expr::Other),
+            Kind::Word if self.tokens.is(self.at + 1, b'(') => {
+                let (is_selector, contents) = (self.text() == "selector", self.contents(self.at + 1));
+                self.at = contents.end + 1;
+                let spelling = contents.map(|index| self.tokens.text(index));
+                Ok(if is_selector { Expr::Selector(spelling.collect()) } else { Expr::Other(Vec::new()) })
+            }
+            kind => {
+                self.at += usize::from(matches!(kind, Kind::Word | Kind::Number | Kind::Character));
+                Ok(Expr::Other(Vec::new()))
+            }
+        }
+    }
+
+    /// `[self](int a) { }` starts as a message does.
+    fn is_at_lambda(&self) -> bool {
+        let next = self.after(self.at);
+        let is_plain =
+            |index: usize| self.tokens.word(index).is_some() && self.tokens.word(index + 1).is_some();
+        let has_selector = self.contents(self.at).any(|index| is_plain(index) || self.tokens.is(index, b'['));
+        matches!(self.tokens.text(next), "(" | "{") && !has_selector
+    }
+
+    /// What follows a block's `^` or a lambda's captures.
+    fn closure(&mut self) -> Result<Expr, Limit> {
+        let mut list = 0..0;
+        while !matches!(self.kind(), Kind::Punct(b'{' | b';') | Kind::End) {
+            if self.is(b'(') && !is_attribute(self.tokens.text(self.at - 1)) {
+                list = self.contents(self.at);
+            }
+            self.at = self.after(self.at);
+        }
+        if !self.is(b'{') {
+            return Ok(Expr::Other(Vec::new()));
+        }
+        let (parameters, statements) = (parameters(self.tokens, list), self.bracketed(Self::statements)?);
+        Ok(Expr::Block(Arc::new(Body { parameters, statements, ..Body::default() })))
+    }
+
+    /// The send in the brackets at the cursor or, if they hold none, their one expression.
+    pub(super) fn message(&mut self) -> Result<Bracketed, Limit> {
+        let place = self.place(self.at);
+        self.bracketed(|parser| {
+            let receiver = parser.expression()?;
+            if parser.kind() != Kind::Word {
+                return Ok(Bracketed::Operand(receiver));
+            }
+            let (mut selector, mut arguments) = (String::from(parser.text()), Vec::new());
+            parser.at += 1;
+            while parser.eat(":") {
+                selector.push(':');
+                arguments.push(parser.expression()?);
+                if parser.kind() == Kind::Word && parser.tokens.is(parser.at + 1, b':') {
+                    selector.push_str(parser.text());
+                    parser.at += 1;
+                }
+            }
+            arguments.extend(parser.list()?);
+            Ok(Bracketed::Send(Expr::Send {
+                receiver: Box::new(receiver),
+                selector: selector.into(),
+                arguments,
+                place,
+            }))
+        })
+    }
+}

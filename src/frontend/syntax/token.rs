@@ -1,0 +1,151 @@
+//! Tokens, which borrow their text, and the small questions that parsers ask of a list of them.
+
+use std::ops::Range;
+
+use crate::source::{FileId, Place};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    Number,
+    String,
+    Character,
+    Punct(u8),
+    /// Punctuation of two or three characters.
+    Operator,
+    /// Balanced braces and all between them, not yet lexed.
+    Group,
+    /// Stands after a macro's replacement while that is rescanned, and past the end of a list.
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'s> {
+    pub text: &'s str,
+    pub kind: Kind,
+    /// Where it was written or, if a macro made it, where the macro was used.
+    pub file: FileId,
+    pub offset: u32,
+    /// How many macro definitions precede it in its unit.
+    pub version: u32,
+    pub follows_space: bool,
+    /// It named a macro inside that macro's own expansion, and is never expanded again.
+    pub is_frozen: bool,
+}
+
+impl<'s> Token<'s> {
+    pub fn place(&self) -> Place {
+        Place::offset(self.file, self.offset as usize)
+    }
+
+    pub fn is(&self, punct: u8) -> bool {
+        self.kind == Kind::Punct(punct)
+    }
+
+    pub fn word(&self) -> Option<&'s str> {
+        (self.kind == Kind::Word).then_some(self.text)
+    }
+
+    pub fn with(self, kind: Kind, text: &'s str) -> Self {
+        Self { kind, text, is_frozen: false, ..self }
+    }
+}
+
+/// Lookups that never go out of bounds: past the end there is only [`Kind::End`].
+pub trait Tokens<'s> {
+    fn kind(&self, index: usize) -> Kind;
+    fn text(&self, index: usize) -> &'s str;
+
+    fn is(&self, index: usize, punct: u8) -> bool {
+        self.kind(index) == Kind::Punct(punct)
+    }
+
+    fn word(&self, index: usize) -> Option<&'s str> {
+        (self.kind(index) == Kind::Word).then(|| self.text(index))
+    }
+
+    /// The word after an `@`.
+    fn directive(&self, index: usize) -> Option<&'s str> {
+        if self.is(index, b'@') { self.word(index + 1) } else { None }
+    }
+
+    /// What lies between the bracket at `open` and its partner. An `@end` closes all brackets, so
+    /// one missing bracket cannot swallow the next class.
+    fn inside(&self, open: usize) -> Range<usize> {
+        let mut depth = 0_usize;
+        let mut index = open;
+        loop {
+            match self.kind(index) {
+                Kind::Punct(b'(' | b'[' | b'{') => depth += 1,
+                Kind::Punct(b')' | b']' | b'}') if depth <= 1 => break,
+                Kind::Punct(b')' | b']' | b'}') => depth -= 1,
+                Kind::Punct(b'@') if self.text(index + 1) == "end" => break,
+                Kind::End => break,
+                _ => {}
+            }
+            index += 1;
+        }
+        (open + 1).min(index)..index
+    }
+
+    /// The index after the token at `index` or, if that opens a bracket, after its partner.
+    fn skip(&self, index: usize) -> usize {
+        if !matches!(self.kind(index), Kind::Punct(b'(' | b'[' | b'{')) {
+            return index + 1;
+        }
+        let end = self.inside(index).end;
+        end + usize::from(matches!(self.kind(end), Kind::Punct(b')' | b']' | b'}')))
+    }
+
+    /// The index after the `>` that closes the `<` at `open`, if only types lie between them.
+    fn skip_angles(&self, open: usize) -> Option<usize> {
+        /// Far more than a type needs. It keeps a long run of comparisons linear.
+        const REACH: usize = 400;
+        let mut depth = 0_i32;
+        for index in open..open + REACH {
+            match (self.kind(index), self.text(index)) {
+                (Kind::Punct(b'<'), _) => depth += 1,
+                (Kind::Punct(b'>'), _) => depth -= 1,
+                (Kind::Operator, ">>") => depth -= 2,
+                (
+                    Kind::Word | Kind::Number | Kind::Punct(b'*' | b'&' | b',' | b':' | b'^' | b'(' | b')'),
+                    _,
+                )
+                | (Kind::Operator, "::" | "...") => {}
+                _ => return None,
+            }
+            if depth <= 0 {
+                return Some(index + 1);
+            }
+        }
+        None
+    }
+
+    /// Cuts a range at the commas that no bracket encloses.
+    fn split_commas(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let mut pieces = Vec::new();
+        let (mut start, mut index) = (range.start, range.start);
+        while index < range.end {
+            if self.is(index, b',') {
+                pieces.push(start..index);
+                start = index + 1;
+            }
+            let angles = if self.is(index, b'<') { self.skip_angles(index) } else { None };
+            index = angles.unwrap_or_else(|| self.skip(index));
+        }
+        if start < range.end {
+            pieces.push(start..range.end);
+        }
+        pieces
+    }
+}
+
+impl<'s> Tokens<'s> for [Token<'s>] {
+    fn kind(&self, index: usize) -> Kind {
+        self.get(index).map_or(Kind::End, |token| token.kind)
+    }
+
+    fn text(&self, index: usize) -> &'s str {
+        self.get(index).map_or("", |token| token.text)
+    }
+}
