@@ -8,6 +8,7 @@ mod check;
 mod cli;
 mod config;
 mod driver;
+mod filter;
 mod finding;
 mod frontend;
 mod model;

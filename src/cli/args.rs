@@ -13,6 +13,8 @@ use crate::model::{Arch, Linker, Platform, RuntimeEra};
 use crate::source::normalize;
 use crate::{driver, project};
 
+const USAGE: &str = "loadlint [OPTIONS] [PATH]...\n       loadlint <COMMAND> [OPTIONS]";
+
 const EXAMPLES: &str = "\
 Examples:
   loadlint src/                            Check what is in src/
@@ -26,7 +28,7 @@ Exit status: 0 clean, 1 findings at or above --fail-on, 2 the run could not be d
 
 /// A linter for what Objective-C code does before main
 #[derive(Debug, Parser)]
-#[command(name = "loadlint", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(name = "loadlint", version, override_usage = USAGE, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -125,7 +127,7 @@ pub struct CheckArgs {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["focus", "baseline"], help_heading = "Baseline")]
     pub write_baseline: Option<PathBuf>,
     /// Remove from the baseline what is no longer found
-    #[arg(long, conflicts_with_all = ["focus", "write_baseline", "no_baseline"], help_heading = "Baseline")]
+    #[arg(long, conflicts_with_all = ["focus", "targets", "write_baseline", "no_baseline"], help_heading = "Baseline")]
     pub prune_baseline: bool,
     #[command(flatten)]
     pub input: InputArgs,

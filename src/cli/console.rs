@@ -43,6 +43,17 @@ impl Console {
         self.remark(|out| report::trouble::write_error(out, error));
     }
 
+    /// Inside an Xcode build, a refused read is nearly always the sandbox of script phases.
+    pub fn hint_at_sandbox(&self, failure: &str) {
+        const SETTING: &str = "ENABLE_USER_SCRIPT_SANDBOXING";
+        let is_refusal = failure.contains("Operation not permitted") || failure.contains("Permission denied");
+        if is_refusal && std::env::var_os(SETTING).is_some_and(|value| value == "YES") {
+            self.remark(|out| {
+                writeln!(out, "warning: loadlint cannot read the sources; set {SETTING} to NO")
+            });
+        }
+    }
+
     /// Prints to standard error. If that fails, there is nowhere left to say so.
     pub fn remark(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
         let _ = buffered(AutoStream::new(io::stderr().lock(), self.color), write);

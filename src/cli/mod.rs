@@ -5,13 +5,13 @@ mod check;
 mod commands;
 mod console;
 mod defines;
+mod parse;
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
-use clap::Parser;
-
-use self::args::{Cli, Command};
+use self::args::Command;
 use self::console::Console;
 use crate::{driver, query};
 
@@ -19,17 +19,19 @@ use crate::{driver, query};
 ///
 /// It is meant to be all of `main`: what it reads is left for the system to free at exit.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = parse::arguments();
     let console = Console::new(cli.color);
     let command = cli.command.unwrap_or(Command::Check(cli.check));
-    let outcome = driver::on_workers(cli.threads, || commands::dispatch(command, &console));
-    let status = outcome.map_err(Error::from).and_then(|status| status).unwrap_or_else(|error| {
-        if let Error::Driver(driver::Error::NothingRead(problems)) = &error {
-            console.problems(problems);
-        }
-        console.error(&error);
-        Status::CouldNotRun
-    });
+    let work = || driver::on_workers(cli.threads, || commands::dispatch(command, &console))?;
+    let status =
+        catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Error::Panicked)).unwrap_or_else(|error| {
+            if let Error::Driver(driver::Error::NothingRead(problems)) = &error {
+                console.problems(problems);
+            }
+            console.error(&error);
+            console.hint_at_sandbox(&error.to_string());
+            Status::CouldNotRun
+        });
     ExitCode::from(status as u8)
 }
 
@@ -49,6 +51,15 @@ enum Error {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Query(#[from] query::Error),
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Baseline(#[from] driver::BaselineError),
+    #[error("there is no baseline to prune")]
+    #[diagnostic(help("name one with --baseline FILE, or with `baseline` in loadlint.toml"))]
+    NoBaseline,
+    #[error("loadlint has a bug, and the run was not finished")]
+    #[diagnostic(help("please report the message above; `exclude` in loadlint.toml can leave a file out"))]
+    Panicked,
     #[error("the working folder cannot be read: {0}")]
     WorkingFolder(io::Error),
     #[error("{destination} cannot be written: {cause}")]

@@ -55,26 +55,43 @@ impl Mistake {
     }
 }
 
+/// Serde's words for TOML's things.
+const PLAIN_WORDS: [(&str, &str); 9] = [
+    ("unknown field", "unknown key"),
+    ("missing field", "missing key"),
+    ("unknown variant", "unknown value"),
+    ("invalid type: map", "invalid type: a table"),
+    ("invalid type: sequence", "invalid type: a list"),
+    ("expected a map", "expected a table"),
+    ("expected a sequence", "expected a list"),
+    ("expected usize", "expected a whole number"),
+    ("expected u64", "expected a whole number"),
+];
+
+/// The keys that stand before the first table. Added at the end of a file, they land in its last table.
+const TOP_KEYS: [&str; 9] =
+    ["version", "baseline", "exclude", "vendored", "prefixes", "defines", "linker", "platform", "arch"];
+
+pub fn misplaced_key_help(typed: &str) -> Option<String> {
+    TOP_KEYS.contains(&typed).then(|| format!("move `{typed}` above the first `[table]` of the file"))
+}
+
 impl From<toml::de::Error> for Mistake {
     /// Serde tells which keys or values it knows only in its message: "unknown field `a`, expected `b`".
     fn from(error: toml::de::Error) -> Self {
         let span = error.span().unwrap_or_default();
-        let unknown =
-            error.message().split_once(", expected ").filter(|(what, _)| what.starts_with("unknown "));
+        let message =
+            PLAIN_WORDS.iter().fold(error.message().to_owned(), |text, (old, new)| text.replace(old, new));
+        let unknown = message.split_once(", expected ").filter(|(what, _)| what.starts_with("unknown "));
         let Some((what, expected)) = unknown else {
-            return Self { span, message: error.message().to_owned(), help: None };
+            let wants_double_brackets = message.ends_with("a table, expected a list");
+            let help = wants_double_brackets.then(|| "a list of tables is written `[[name]]`".to_owned());
+            return Self { span, message, help };
         };
         let quoted = |text| str::split(text, '`').skip(1).step_by(2);
-        let help = quoted(what).next().and_then(|typed| did_you_mean(typed, quoted(expected)));
-        Self {
-            span,
-            message: what.replacen("unknown field", "unknown key", 1).replacen(
-                "unknown variant",
-                "unknown value",
-                1,
-            ),
-            help: Some(help.unwrap_or_else(|| format!("expected {expected}"))),
-        }
+        let typed = quoted(what).next().unwrap_or_default();
+        let help = misplaced_key_help(typed).or_else(|| did_you_mean(typed, quoted(expected)));
+        Self { span, message: what.to_owned(), help: help.or_else(|| Some(format!("expected {expected}"))) }
     }
 }
 

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::error::{Mistake, unknown_rule_help};
+use super::error::{Mistake, did_you_mean, misplaced_key_help, unknown_rule_help};
 use super::images::{self, Image};
 use super::{Budget, Config, Ignore, globs};
 use crate::catalog::{self, Api};
@@ -14,11 +15,17 @@ use crate::finding::Severity;
 use crate::model::{Arch, Define, Linker, Platform};
 use crate::source::normalize;
 
+/// Changes only when a key is removed or changes its meaning. A file without `version` has version 1.
+const VERSION: u64 = 1;
+
 type Word = Spanned<String>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Settings {
+    /// Checked before the rest, by [`check_version`].
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
     exclude: Vec<Word>,
     vendored: Vec<Word>,
     prefixes: Vec<String>,
@@ -27,21 +34,19 @@ struct Settings {
     linker: Option<Linker>,
     platform: Option<Platform>,
     arch: Option<Arch>,
-    rules: BTreeMap<Word, Level>,
+    rules: BTreeMap<Word, Spanned<toml::Value>>,
     ignore: BTreeMap<Word, Vec<Word>>,
     api: Vec<Spanned<Api>>,
     budget: Vec<Spanned<Limits>>,
     image: Vec<Image>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Level {
-    Off,
-    Note,
-    Warning,
-    Error,
-}
+const LEVELS: [(&str, Option<Severity>); 4] = [
+    ("off", None),
+    ("note", Some(Severity::Note)),
+    ("warning", Some(Severity::Warning)),
+    ("error", Some(Severity::Error)),
+];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -54,6 +59,7 @@ struct Limits {
 }
 
 pub fn parse(text: &str, path: &Path, line_of: impl Fn(usize) -> u32) -> Result<Config, Mistake> {
+    check_version(text)?;
     let settings: Settings = toml::from_str(text)?;
     let folder = path.parent().unwrap_or(path);
     Ok(Config {
@@ -66,13 +72,29 @@ pub fn parse(text: &str, path: &Path, line_of: impl Fn(usize) -> u32) -> Result<
         prefixes: settings.prefixes,
         apis: each(settings.api, api)?,
         budgets: each(settings.budget, |limits| budget(limits, &line_of))?,
-        levels: each(settings.rules, |(rule, level)| Ok((rule_id(&rule)?, level.severity())))?,
+        levels: each(settings.rules, |(rule, level)| Ok((rule_id(&rule)?, severity(&level)?)))?,
         ignores: each(settings.ignore, ignore)?,
         baseline: settings.baseline.map(|baseline| normalize(&folder.join(baseline))),
         linker: settings.linker,
         platform: settings.platform,
         arch: settings.arch,
     })
+}
+
+/// A newer file may have keys that are unknown here, and they are no typing mistakes.
+fn check_version(text: &str) -> Result<(), Mistake> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: Option<Spanned<u64>>,
+    }
+    match toml::from_str::<Header>(text)?.version {
+        Some(version) if *version.get_ref() != VERSION => {
+            let message =
+                format!("the file has version {version}, and this loadlint reads version {VERSION}");
+            Err(Mistake::at(&version, message).with_help("upgrade loadlint".to_owned()))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn each<Written, Valid, All: FromIterator<Valid>>(
@@ -82,26 +104,31 @@ fn each<Written, Valid, All: FromIterator<Valid>>(
     entries.into_iter().map(validate).collect()
 }
 
-impl Level {
-    fn severity(self) -> Option<Severity> {
-        match self {
-            Self::Off => None,
-            Self::Note => Some(Severity::Note),
-            Self::Warning => Some(Severity::Warning),
-            Self::Error => Some(Severity::Error),
-        }
-    }
+fn severity(level: &Spanned<toml::Value>) -> Result<Option<Severity>, Mistake> {
+    let typed = level.get_ref().as_str().unwrap_or_default();
+    let known = LEVELS.iter().find(|(name, _)| *name == typed);
+    known.map(|(_, severity)| *severity).ok_or_else(|| {
+        Mistake::at(level, r#"a rule's level is "off", "note", "warning" or "error""#)
+            .with_help(did_you_mean(typed, LEVELS.map(|(name, _)| name)))
+    })
 }
 
 fn rule_id(typed: &Word) -> Result<&'static str, Mistake> {
     let name = typed.get_ref();
     let page = catalog::rule(name).ok_or_else(|| {
-        Mistake::at(typed, format!("unknown rule `{name}`")).with_help(unknown_rule_help(name))
+        Mistake::at(typed, format!("unknown rule `{name}`"))
+            .with_help(misplaced_key_help(name).unwrap_or_else(|| unknown_rule_help(name)))
     })?;
     Ok(page.id)
 }
 
 fn ignore((pattern, rules): (Word, Vec<Word>)) -> Result<Ignore, Mistake> {
+    if let (Some(help), Some(rule)) = (misplaced_key_help(pattern.get_ref()), rules.first())
+        && rule_id(rule).is_err()
+        && rule.get_ref() != "all"
+    {
+        return Err(Mistake::at(&pattern, "this key is inside `[ignore]`").with_help(help));
+    }
     let (all, named): (Vec<_>, Vec<_>) = rules.iter().partition(|rule| rule.get_ref() == "all");
     let named = each(named, rule_id)?;
     Ok(Ignore { paths: globs::compile(&[pattern])?, rules: all.is_empty().then_some(named) })

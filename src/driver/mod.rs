@@ -3,18 +3,22 @@
 //! Each stage's result is borrowed by the next and needed until the process ends, so it is leaked:
 //! freeing it piece by piece would only delay the exit.
 
+mod baseline;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
+pub use self::baseline::{Applied, BaselineFile, Error as BaselineError};
 use crate::analysis::{self, Evidence, Simulation};
 use crate::config::{self, Config};
+use crate::filter::{self, Selection};
 use crate::finding::Finding;
 use crate::frontend::{self, Reader, Store};
-use crate::model::{BuildPlan, Facts, Linker, Problem, Unit};
+use crate::model::{Basis, BuildPlan, Facts, Linker, Problem, Unit};
 use crate::source::Sources;
-use crate::view::{ModelView, ProblemView};
+use crate::view::{ModelView, ProblemView, RunView};
 use crate::{check, project, query};
 
 /// Parsers recurse up to their stated limits. Pages that are never touched cost nothing.
@@ -65,6 +69,7 @@ pub struct Planned {
     pub sources: &'static Sources,
     pub config: &'static Config,
     pub plan: &'static BuildPlan,
+    request: project::Request,
     frontend: frontend::Options,
     linker: Linker,
 }
@@ -73,6 +78,7 @@ pub struct Planned {
 pub struct Analysis {
     pub simulation: &'static Simulation<'static>,
     reader: &'static Reader<'static>,
+    request: project::Request,
 }
 
 pub fn plan(options: Options) -> Result<Planned, Error> {
@@ -85,7 +91,14 @@ pub fn plan(options: Options) -> Result<Planned, Error> {
     request.platform = request.platform.or(config.platform);
     request.arch = request.arch.or(config.arch);
     let plan = keep(project::plan(&request, config, sources)?);
-    Ok(Planned { sources, config, plan, frontend, linker: linker.or(config.linker).unwrap_or_default() })
+    Ok(Planned {
+        sources,
+        config,
+        plan,
+        request,
+        frontend,
+        linker: linker.or(config.linker).unwrap_or_default(),
+    })
 }
 
 pub fn analyze(options: Options) -> Result<Analysis, Error> {
@@ -107,13 +120,13 @@ pub fn model_of_tree(mut options: Options) -> Result<(ModelView, Vec<ProblemView
 
 impl Planned {
     pub fn analyze(self) -> Result<Analysis, Error> {
-        let Self { sources, config, plan, frontend, linker } = self;
+        let Self { sources, config, plan, request, frontend, linker } = self;
         let (facts, reader) = keep(frontend::read(plan, &frontend, sources, keep(Store::default()))?);
         if read_nothing(plan, facts) {
             return Err(Error::NothingRead(located(plan.problems.iter().chain(&facts.problems), sources)));
         }
         let evidence = Evidence { plan, facts, code: reader, config, sources, linker };
-        Ok(Analysis { simulation: keep(analysis::simulate(evidence)), reader })
+        Ok(Analysis { simulation: keep(analysis::simulate(evidence)), reader, request })
     }
 
     pub fn problems(&self) -> Vec<ProblemView> {
@@ -122,9 +135,35 @@ impl Planned {
 }
 
 impl Analysis {
+    /// Runs the rules, and keeps what the comments, the settings and the scope leave.
+    pub fn select(&self) -> Selection {
+        let evidence = &self.simulation.evidence;
+        let findings = check::run(self.simulation, &|rule| evidence.config.is_enabled(rule));
+        filter::select(findings, evidence, self.is_partial())
+    }
+
     pub fn findings(&self) -> Vec<Finding> {
-        let config = self.simulation.evidence.config;
-        check::run(self.simulation, &|rule| config.is_enabled(rule))
+        self.select().findings
+    }
+
+    /// What was analysed. The counts of findings are left at zero.
+    pub fn overview(&self) -> RunView {
+        let plan = self.simulation.evidence.plan;
+        let files: FxHashSet<_> = plan.inputs.iter().map(|input| input.file).collect();
+        let unlinked = plan.programs.iter().filter(|program| program.basis == Basis::Unlinked);
+        RunView {
+            files: files.len(),
+            files_in_no_target: unlinked.map(|program| plan.targets[program.root].inputs.len()).sum(),
+            programs: query::summaries(self.simulation),
+            ..RunView::default()
+        }
+    }
+
+    /// Whether the run may have left out code that is linked with its files, so that the absence of a
+    /// finding proves nothing.
+    fn is_partial(&self) -> bool {
+        let project::Request { paths, targets, focus, .. } = &self.request;
+        !targets.is_empty() || !focus && paths.iter().any(|path| path.is_file())
     }
 
     /// The problems of all stages. Bodies are read on demand, so ask after the rules or queries have run.

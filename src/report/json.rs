@@ -4,8 +4,6 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::finding::Finding;
-use crate::source::Sources;
 use crate::view::ProblemView;
 
 /// Changes only when a field is removed or changes its meaning.
@@ -29,26 +27,4 @@ pub fn write_value(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()
     serde_json::to_writer_pretty(&mut out, value)?;
     writeln!(out)?;
     out.flush()
-}
-
-pub fn write_check(
-    out: &mut dyn Write,
-    findings: &[Finding],
-    sources: &Sources,
-    problems: &[ProblemView],
-) -> io::Result<()> {
-    let label = |label: &crate::finding::Label| ProblemView {
-        location: sources.locate(label.place),
-        message: label.message.clone(),
-    };
-    let findings: Vec<_> = findings
-        .iter()
-        .map(|finding| {
-            let at = sources.locate(finding.primary.place);
-            serde_json::json!({"rule": finding.rule, "severity": finding.severity, "message": finding.message,
-            "file": at.file, "line": at.line, "column": at.column,
-            "related": finding.labels().skip(1).map(label).collect::<Vec<_>>()})
-        })
-        .collect();
-    write(out, &serde_json::json!({"findings": findings}), problems)
 }

@@ -2,6 +2,8 @@
 //!
 //! Renderers for people always write their styles; the command line removes them where colour is off.
 
+pub mod check;
+mod excerpt;
 pub mod json;
 pub mod terminal;
 pub mod trouble;

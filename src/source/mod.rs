@@ -12,7 +12,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-pub use paths::normalize;
+pub use paths::{normalize, relative};
 pub use read::{ReadError, read_bytes, read_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

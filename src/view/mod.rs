@@ -3,6 +3,7 @@
 
 mod cost;
 mod launch;
+mod run;
 mod structs;
 mod why;
 
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use cost::*;
 pub use launch::*;
+pub use run::*;
 pub use structs::*;
 pub use why::*;
 

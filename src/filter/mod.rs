@@ -1,0 +1,38 @@
+//! Decides which findings are reported, and at what severity.
+//!
+//! Comments are applied first, so that one counts as used even when the settings or the scope would
+//! have hidden its finding. The baseline comes last and is applied by the caller, which owns its file.
+
+mod baseline;
+mod directive;
+mod scope;
+mod settings;
+mod suppress;
+
+pub use self::baseline::{Baseline, BaselineError, Entry};
+pub use self::scope::Scope;
+use crate::analysis::Evidence;
+use crate::finding::Finding;
+
+#[derive(Debug, Default)]
+pub struct Selection {
+    /// In path and line order.
+    pub findings: Vec<Finding>,
+    /// Findings that would be reported if the scope were wider. Their baseline entries are not stale.
+    pub out_of_scope: Vec<Finding>,
+    /// How many findings in scope were silenced by comments.
+    pub suppressed: usize,
+}
+
+/// `is_partial` says that code which may be linked with these files was left out of the run.
+pub fn select(findings: Vec<Finding>, evidence: &Evidence<'_>, is_partial: bool) -> Selection {
+    let Evidence { config, sources, .. } = *evidence;
+    let scope = Scope::new(evidence);
+    let (kept, suppressed) = suppress::apply(findings, evidence, is_partial);
+    let is_wanted = |finding: &Finding| !settings::is_ignored(finding, config, sources);
+    let wanted = kept.into_iter().filter(is_wanted).map(|finding| settings::with_level(finding, evidence));
+    let (mut findings, out_of_scope): (Vec<_>, _) = wanted.partition(|finding| scope.is_touched_by(finding));
+    findings.sort_by_cached_key(|finding| sources.locate(finding.primary.place));
+    let suppressed = suppressed.iter().filter(|finding| is_wanted(finding) && scope.is_touched_by(finding));
+    Selection { findings, out_of_scope, suppressed: suppressed.count() }
+}

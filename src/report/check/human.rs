@@ -1,0 +1,108 @@
+//! Findings for a terminal: the worst first, and each group as one.
+
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+
+use super::{Checked, chain, severity_name, some_of, summary};
+use crate::finding::Finding;
+use crate::report::excerpt::Excerpt;
+use crate::report::terminal::{BOLD, DIM, Position, printable, severity_style};
+
+/// A chain that is longer than this gets a line for each step.
+const CHAIN_WIDTH: usize = 108;
+const MAX_PLACES: usize = 6;
+const MAX_GROUP_ITEMS: usize = 24;
+const MAX_PROGRAMS: usize = 3;
+
+pub fn write_findings(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<()> {
+    for group in groups(checked.shown()) {
+        write_group(out, group[0], &group[1..], checked)?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+pub fn write_summary(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<()> {
+    for line in summary::before_main(checked) {
+        writeln!(out, "{}", printable(&line))?;
+    }
+    writeln!(out, "{BOLD}{}{BOLD:#}", printable(&summary::totals(checked)))?;
+    summary::next_steps(checked).iter().try_for_each(|step| writeln!(out, "{DIM}{step}{DIM:#}"))
+}
+
+/// Each group stands where its first finding does.
+fn groups(findings: Vec<&Finding>) -> Vec<Vec<&Finding>> {
+    let mut groups: Vec<Vec<&Finding>> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for finding in findings {
+        let position = match &finding.group {
+            Some(group) => *positions.entry((finding.rule, &group.title)).or_insert(groups.len()),
+            None => groups.len(),
+        };
+        match groups.get_mut(position) {
+            Some(group) => group.push(finding),
+            None => groups.push(vec![finding]),
+        }
+    }
+    groups
+}
+
+fn write_group(
+    out: &mut dyn Write,
+    first: &Finding,
+    others: &[&Finding],
+    checked: &Checked<'_>,
+) -> io::Result<()> {
+    let (style, severity) = (severity_style(first.severity), severity_name(first.severity));
+    let message = printable(&first.message);
+    writeln!(out, "{style}{severity}[{}]{style:#}: {BOLD}{message}{BOLD:#}", first.rule)?;
+    write_places(out, first, checked)?;
+    write_chain(out, first, checked)?;
+    let mut remark =
+        |heading: &str, text: &str| writeln!(out, "  {BOLD}{heading}{BOLD:#}: {}", printable(text));
+    if let (Some(group), [_, ..]) = (&first.group, others) {
+        let items: Vec<_> = others.iter().filter_map(|other| Some(&other.group.as_ref()?.item)).collect();
+        remark(
+            "also",
+            &format!("{} more for {}: {}", items.len(), group.title, some_of(&items, MAX_GROUP_ITEMS)),
+        )?;
+    }
+    if checked.run.programs.len() > 1 && !first.programs.is_empty() {
+        remark("in", &some_of(&first.programs, MAX_PROGRAMS))?;
+    }
+    first.notes.iter().try_for_each(|note| remark("note", note))?;
+    if first.help.is_empty() { Ok(()) } else { remark("help", &first.help) }
+}
+
+fn write_places(out: &mut dyn Write, finding: &Finding, checked: &Checked<'_>) -> io::Result<()> {
+    let labels = std::iter::once(&finding.primary).chain(&finding.related).take(MAX_PLACES);
+    let places: Vec<_> = labels.map(|label| (label, Excerpt::of(label.place, checked.sources))).collect();
+    let last_line = places.iter().filter_map(|(_, excerpt)| Some(excerpt.as_ref()?.line)).max().unwrap_or(0);
+    for (label, excerpt) in &places {
+        match excerpt {
+            Some(excerpt) => excerpt.write(out, &label.message, last_line)?,
+            None => {
+                let at = checked.sources.locate(label.place);
+                let indent = last_line.to_string().len() + 2;
+                let line = format!("{:indent$}──[{}] {}", "", Position(&at), printable(&label.message));
+                writeln!(out, "{}", line.trim_end())?;
+            }
+        }
+    }
+    match 1 + finding.related.len() - places.len() {
+        0 => Ok(()),
+        rest => writeln!(out, "  … and {rest} more, which `--format json` lists"),
+    }
+}
+
+fn write_chain(out: &mut dyn Write, finding: &Finding, checked: &Checked<'_>) -> io::Result<()> {
+    let line = chain(finding);
+    if line.chars().count() <= CHAIN_WIDTH {
+        return if line.is_empty() { Ok(()) } else { writeln!(out, "  {line}") };
+    }
+    finding.chain.iter().enumerate().try_for_each(|(index, step)| {
+        let (arrow, at) = (if index == 0 { "" } else { "→ " }, checked.sources.locate(step.place));
+        writeln!(out, "  {arrow}{}  {DIM}{}{DIM:#}", printable(&step.message), Position(&at))
+    })
+}

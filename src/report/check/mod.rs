@@ -1,0 +1,111 @@
+//! The result of `check`, in one file for each format.
+
+pub mod checkstyle;
+pub mod github;
+pub mod gitlab;
+pub mod human;
+pub mod json;
+pub mod sarif;
+mod summary;
+pub mod xcode;
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use sha2::{Digest, Sha256};
+
+use super::terminal::{Position, printable};
+use crate::finding::{Finding, Label, Severity};
+use crate::source::{Location, Place, Sources, relative};
+use crate::view::{ProblemView, RunView};
+
+/// All that a format may show.
+pub struct Checked<'a> {
+    /// In path and line order.
+    pub findings: &'a [Finding],
+    pub problems: &'a [ProblemView],
+    pub run: &'a RunView,
+    pub sources: &'a Sources,
+    /// The folder that CI services count paths from, with links resolved.
+    pub repository: &'a Path,
+    /// Whether the formats that people read show notes.
+    pub shows_notes: bool,
+    /// The least severity that fails the run.
+    pub fail_on: Option<Severity>,
+}
+
+impl Checked<'_> {
+    pub fn fails(&self, finding: &Finding) -> bool {
+        self.fail_on.is_some_and(|least| finding.severity >= least)
+    }
+
+    /// What people are shown, worst first.
+    fn shown(&self) -> Vec<&Finding> {
+        let is_shown = |finding: &&Finding| self.shows_notes || finding.severity > Severity::Note;
+        let mut shown: Vec<_> = self.findings.iter().filter(is_shown).collect();
+        shown.sort_by_key(|finding| Reverse(finding.severity));
+        shown
+    }
+
+    fn in_repository(&self, place: Place) -> Location {
+        self.rebased(&self.sources.locate(place))
+    }
+
+    /// Services know a file only by its own path, and `Pods/Headers` is all links.
+    fn rebased(&self, location: &Location) -> Location {
+        let path = crate::source::normalize(&self.sources.working_folder().join(&location.file));
+        let resolved = path.canonicalize().ok().filter(|real| real.starts_with(self.repository));
+        Location { file: relative(&resolved.unwrap_or(path), self.repository), ..*location }
+    }
+
+    /// The message and then its evidence, for formats that have one text for a finding.
+    fn paragraph(&self, finding: &Finding) -> Vec<String> {
+        let place =
+            |label: &Label| format!("{}: {}", Position(&self.in_repository(label.place)), label.message);
+        let mut lines = vec![finding.message.clone()];
+        lines.extend(finding.related.iter().map(place));
+        lines.extend(advice(finding));
+        lines
+    }
+
+    /// One for each finding. It is the same for as long as the rule and the subject are.
+    fn fingerprints(&self) -> Vec<String> {
+        let mut seen: FxHashMap<_, usize> = FxHashMap::default();
+        let fingerprints = self.findings.iter().map(|Finding { rule, subject, .. }| {
+            let twin = seen.entry((rule, subject)).and_modify(|count| *count += 1).or_default();
+            let hash = Sha256::digest(format!("loadlint/v1\0{rule}\0{subject}\0{twin}"));
+            hash[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+        });
+        fingerprints.collect()
+    }
+}
+
+/// The chain, the notes and the help, a line each.
+fn advice(finding: &Finding) -> impl Iterator<Item = String> {
+    let chain = (!finding.chain.is_empty()).then(|| chain(finding));
+    let notes = finding.notes.iter().map(|note| format!("note: {note}"));
+    let help = (!finding.help.is_empty()).then(|| format!("help: {}", finding.help));
+    chain.into_iter().chain(notes).chain(help)
+}
+
+fn chain(finding: &Finding) -> String {
+    finding.chain.iter().map(|step| printable(&step.message)).collect::<Vec<_>>().join(" → ")
+}
+
+fn severity_name(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}
+
+/// `a, b and 3 more`.
+fn some_of(names: &[impl AsRef<str>], limit: usize) -> String {
+    let shown: Vec<_> = names.iter().take(limit).map(|name| printable(name.as_ref())).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,107 @@
+//! SARIF 2.1.0, as GitHub's code scanning reads it.
+
+use std::io::{self, Write};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::{Checked, advice, severity_name};
+use crate::catalog::{self, RulePage};
+use crate::finding::{Finding, Label};
+use crate::report::excerpt::Excerpt;
+use crate::report::json::write_value;
+use crate::report::terminal::Position;
+use crate::source::Location;
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const RESERVED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+pub fn write(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<()> {
+    let results = checked.findings.iter().zip(checked.fingerprints());
+    let notifications = checked.problems.iter().map(|problem| {
+        let at = physical(&checked.rebased(&problem.location), 1);
+        json!({ "level": "warning", "message": message(&problem.message), "locations": [{ "physicalLocation": at }] })
+    });
+    let run = json!({
+        "tool": { "driver": {
+            "name": "loadlint",
+            "semanticVersion": env!("CARGO_PKG_VERSION"),
+            "rules": catalog::rules().iter().map(rule).collect::<Value>(),
+        } },
+        "columnKind": "unicodeCodePoints",
+        "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": notifications.collect::<Value>() }],
+        "results": results.map(|(finding, fingerprint)| result(finding, &fingerprint, checked)).collect::<Value>(),
+    });
+    write_value(out, &json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
+}
+
+fn rule(page: &RulePage) -> Value {
+    json!({
+        "id": page.id,
+        "shortDescription": { "text": page.summary },
+        "fullDescription": { "text": page.summary },
+        "help": { "text": page.text, "markdown": page.text },
+        "defaultConfiguration": { "enabled": page.is_default, "level": severity_name(page.severity) },
+    })
+}
+
+fn result(finding: &Finding, fingerprint: &str, checked: &Checked<'_>) -> Value {
+    let location = |label: &Label| {
+        let width = Excerpt::of(label.place, checked.sources).map_or(1, |excerpt| excerpt.width());
+        let mut location =
+            json!({ "physicalLocation": physical(&checked.in_repository(label.place), width) });
+        if !label.message.is_empty() {
+            location["message"] = message(&label.message);
+        }
+        location
+    };
+    // A related place is shown only where the message links to its id.
+    let links = finding.related.iter().zip(1..).map(|(label, id)| {
+        let at = Position(&checked.in_repository(label.place)).to_string();
+        format!("[{}]({id}): {}", without_brackets(&literal(&at)), literal(&label.message))
+    });
+    let lines =
+        [literal(&finding.message)].into_iter().chain(links).chain(advice(finding).map(|it| literal(&it)));
+    let related = finding.related.iter().zip(1..).map(|(label, id)| {
+        let mut related = location(label);
+        related["id"] = json!(id);
+        related
+    });
+    let mut result = json!({
+        "ruleId": finding.rule,
+        "level": severity_name(finding.severity),
+        "message": { "text": lines.collect::<Vec<_>>().join("\n") },
+        "locations": [location(&finding.primary)],
+        "relatedLocations": related.collect::<Value>(),
+        "partialFingerprints": { "loadlint/v1": fingerprint },
+    });
+    if !finding.chain.is_empty() {
+        let steps: Value = finding.chain.iter().map(|step| json!({ "location": location(step) })).collect();
+        result["codeFlows"] = json!([{ "threadFlows": [{ "locations": steps }] }]);
+    }
+    result
+}
+
+/// One line, since a pull request shows an alert only if all its lines are in the diff.
+fn physical(at: &Location, width: usize) -> Value {
+    let (line, column) = (at.line.unwrap_or(1), at.column.unwrap_or(1) as usize);
+    json!({
+        "artifactLocation": { "uri": utf8_percent_encode(&at.file, RESERVED).to_string() },
+        "region": { "startLine": line, "startColumn": column, "endLine": line, "endColumn": column + width },
+    })
+}
+
+fn message(text: &str) -> Value {
+    json!({ "text": literal(text) })
+}
+
+/// In a message, `{0}` is a placeholder and `[text](target)` a link.
+fn literal(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}").replace("](", "] (")
+}
+
+fn without_brackets(link_text: &str) -> String {
+    link_text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
+}

@@ -1,0 +1,121 @@
+//! The lines that close a check, as plain text: a few, however many programs there are.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::{Checked, some_of};
+use crate::finding::Severity;
+use crate::report::terminal::counted;
+use crate::view::{Certainty, SummaryView};
+
+const MAX_PROGRAMS: usize = 4;
+const MAX_ORDER_SOURCES: usize = 2;
+/// With this many failing findings, a team is more likely to accept them than to fix them today.
+const MANY_FINDINGS: usize = 10;
+
+pub fn before_main(checked: &Checked<'_>) -> Vec<String> {
+    let programs = &checked.run.programs;
+    let roots = |program: &SummaryView| program.loads + program.constructors;
+    let mut busy: Vec<_> =
+        programs.iter().filter(|program| roots(program) + program.classes_realized > 0).collect();
+    busy.sort_by_key(|program| Reverse(roots(program)));
+    match (programs.as_slice(), busy.as_slice()) {
+        ([], _) => Vec::new(),
+        ([_], []) => vec!["Before main: no +load and no constructors.".to_owned()],
+        (_, []) => vec![format!("Before main: no +load and no constructors in {} programs.", programs.len())],
+        ([_], [program]) => vec![format!("Before main: {} See `loadlint cost`.", work(program))],
+        _ => {
+            let mut lines = vec![format!(
+                "Before main, {} of {} programs {} work. See `loadlint cost`.",
+                busy.len(),
+                programs.len(),
+                if busy.len() == 1 { "does" } else { "do" }
+            )];
+            lines.extend(
+                busy.iter()
+                    .take(MAX_PROGRAMS)
+                    .map(|program| format!("  {}: {}", program.name, work(program))),
+            );
+            if busy.len() > MAX_PROGRAMS {
+                lines.push(format!("  … and {} more", busy.len() - MAX_PROGRAMS));
+            }
+            lines
+        }
+    }
+}
+
+fn work(program: &SummaryView) -> String {
+    let SummaryView { loads, classes_realized, .. } = program;
+    let constructors = counted(program.constructors, "constructor", "constructors");
+    let classes = counted(program.classes, "class", "classes");
+    let heaviest = program.heaviest.as_ref().map(|root| format!(" Heaviest: {root}.")).unwrap_or_default();
+    format!("{loads} +load, {constructors}; {classes_realized} of {classes} realized.{heaviest}")
+}
+
+/// `1 error, 1 warning (9 notes hidden) in 628 files; link order from Shop.xcodeproj`.
+pub fn totals(checked: &Checked<'_>) -> String {
+    let run = checked.run;
+    if run.files == 0 && checked.problems.is_empty() {
+        return "Nothing to check in these files".to_owned();
+    }
+    let count = |severity| checked.findings.iter().filter(|finding| finding.severity == severity).count();
+    let list = |parts: &[(usize, &str, &str)]| {
+        let present = parts.iter().filter(|(count, ..)| *count > 0);
+        present.map(|(count, one, many)| counted(*count, one, many)).collect::<Vec<_>>().join(", ")
+    };
+    let notes = count(Severity::Note);
+    let (shown_notes, hidden_notes) = if checked.shows_notes { (notes, 0) } else { (0, notes) };
+    let mut line = list(&[
+        (count(Severity::Error), "error", "errors"),
+        (count(Severity::Warning), "warning", "warnings"),
+        (shown_notes, "note", "notes"),
+    ]);
+    if line.is_empty() {
+        line.push_str("No errors or warnings");
+    }
+    let unseen = list(&[
+        (hidden_notes, "note hidden", "notes hidden"),
+        (run.suppressed, "suppressed", "suppressed"),
+        (run.in_baseline, "in the baseline", "in the baseline"),
+    ]);
+    if !unseen.is_empty() {
+        line += &format!(" ({unseen})");
+    }
+    line += &format!(" in {}", counted(run.files, "file", "files"));
+    if run.files_in_no_target > 0 {
+        line += &format!(", {} of them in no target", run.files_in_no_target);
+    }
+    let parts = [line, list(&[(checked.problems.len(), "problem", "problems")]), link_order(&run.programs)];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
+}
+
+fn link_order(programs: &[SummaryView]) -> String {
+    let (known, assumed): (Vec<_>, Vec<_>) =
+        programs.iter().map(|program| &program.order).partition(|order| order.link_order == Certainty::Known);
+    let [files, reasons] = [&known, &assumed].map(|orders| {
+        let sources: BTreeSet<_> = orders.iter().map(|order| &order.link_order_source).collect();
+        some_of(&Vec::from_iter(sources), MAX_ORDER_SOURCES)
+    });
+    match (known.len(), assumed.len()) {
+        (0, 0) => String::new(),
+        (_, 0) => format!("link order from {files}"),
+        (0, _) => format!("link order assumed ({reasons})"),
+        (_, assumed) => {
+            format!("link order from {files}, assumed for {}", counted(assumed, "program", "programs"))
+        }
+    }
+}
+
+pub fn next_steps(checked: &Checked<'_>) -> Vec<String> {
+    let run = checked.run;
+    let mut steps = Vec::new();
+    if run.stale_in_baseline > 0 {
+        let entries = counted(run.stale_in_baseline, "baseline entry is", "baseline entries are");
+        steps.push(format!("{entries} no longer needed; `--prune-baseline` removes what is stale."));
+    }
+    if run.in_baseline == 0 && checked.findings.iter().filter(|it| checked.fails(it)).count() >= MANY_FINDINGS
+    {
+        steps.push("To accept these and be stopped only by new ones: `--write-baseline FILE`.".to_owned());
+    }
+    steps
+}

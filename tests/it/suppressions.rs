@@ -1,0 +1,79 @@
+//! Comments that silence findings, and the findings about such comments.
+
+use crate::shop::{CALENDAR, COLLISION, FORMAT, IO, METRICS, kinds, shop};
+
+const INVALID: &str = "warning invalid-suppression";
+const UNUSED: &str = "warning unused-suppression";
+
+/// The shop's findings with `text` put before `anchor` in `Metrics.m`.
+fn with(text: &str, anchor: &str, args: &[&str]) -> Vec<String> {
+    let tree = shop();
+    assert!(METRICS.contains(anchor));
+    tree.write("Metrics.m", METRICS.replacen(anchor, &format!("{text}{anchor}"), 1));
+    kinds(&tree, args)
+}
+
+#[test]
+fn each_form_covers_its_lines() {
+    for (text, anchor) in [
+        ("// loadlint:disable:next io-before-main - needed for crash reports\n", "+ (void)load"),
+        ("// loadlint:disable:next all\n", "    [NSUserDefaults"),
+        ("/* loadlint:disable:next io-before-main\n * because\n */\n\n// more\n", "+ (void)load"),
+        ("/* loadlint:disable:this io-before-main */ ", "[NSUserDefaults"),
+        ("// loadlint:disable:previous io-before-main\n", "}\n@end"),
+        ("// loadlint:disable:file io-before-main\n", "@end"),
+    ] {
+        assert_eq!(with(text, anchor, &[]), [COLLISION], "{text}");
+    }
+}
+
+#[test]
+fn a_range_ends_at_enable() {
+    let (open, close) = ("// loadlint:disable io-before-main\n", "// loadlint:enable io-before-main\n");
+    let tree = shop();
+    for (text, expected) in [
+        (format!("{open}{METRICS}{close}"), &[COLLISION][..]),
+        (format!("{open}{close}{METRICS}"), &[COLLISION, IO, UNUSED]),
+        (format!("{open}{METRICS}"), &[COLLISION, INVALID]),
+        (format!("{METRICS}{close}"), &[COLLISION, INVALID, IO]),
+    ] {
+        tree.write("Metrics.m", &text);
+        assert_eq!(kinds(&tree, &[]), expected, "{text}");
+    }
+}
+
+#[test]
+fn either_half_of_a_collision_will_do() {
+    for (file, text) in [("Calendar.m", CALENDAR), ("Format.m", FORMAT)] {
+        let tree = shop();
+        let commented = text.replace("- (", "// loadlint:disable:next category-collision\n- (");
+        tree.write(file, commented.replace('\n', "\r\n"));
+        assert_eq!(kinds(&tree, &[]), [IO]);
+        assert!(tree.run(&[]).stdout.contains("(1 suppressed)"));
+    }
+}
+
+#[test]
+fn a_string_is_no_comment() {
+    let string = "const char *text = \"// loadlint:disable:file io-before-main\";\n";
+    assert_eq!(with(string, "@interface", &[]), [COLLISION, IO]);
+}
+
+#[test]
+fn wrong_and_needless_comments_are_reported() {
+    let above_load = |text| with(text, "+ (void)load", &[]);
+    assert_eq!(above_load("// loadlint:disable:next io-befor-main\n"), [COLLISION, INVALID, IO]);
+    assert_eq!(above_load("// loadlint:disable:next io-before-main super-load\n"), [COLLISION, UNUSED]);
+    assert_eq!(with("// loadlint:disable:next all\n", "@interface", &[]), [COLLISION, IO, UNUSED]);
+    // The rule is off, so nothing is known about its suppression.
+    assert_eq!(above_load("// loadlint:disable:next load-method\n"), [COLLISION, IO]);
+    assert_eq!(above_load("// loadlint:disable:next super-load unused-suppression\n"), [COLLISION, IO]);
+}
+
+#[test]
+fn a_comment_that_another_build_may_need_is_only_a_note() {
+    let comment = "// loadlint:disable:next super-load\n";
+    let conditional = format!("#if DEBUG\n{comment}int x;\n#endif\n");
+    assert_eq!(with(&conditional, "@interface", &[]), [COLLISION, "note unused-suppression", IO]);
+    assert_eq!(with(comment, "@interface", &["Metrics.m"]), ["note unused-suppression", IO]);
+}
