@@ -2,4 +2,10 @@
 
 mod support;
 
+mod baselines;
+mod formats;
+mod hooks;
+mod settings;
+mod shop;
+mod suppressions;
 mod usage;
