@@ -1,0 +1,6 @@
+#import "Shapes.h"
+
+@implementation Own (A) LAZY @end
+@implementation Zed (A) NONLAZY @end
+@implementation Two (A) LAZY @end
+@implementation NSObject (A) LAZY @end

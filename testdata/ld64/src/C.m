@@ -1,0 +1,4 @@
+#import "Shapes.h"
+
+@implementation Two (C) LAZY @end
+@implementation NSObject (C) LAZY @end
