@@ -1,13 +1,23 @@
-//! Inputs to facts.
+//! Inputs to facts. Each input goes to the front end for its kind, and all give one model.
 
+mod comments;
 mod macho;
+mod reader;
+mod scan;
 mod syntax;
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::reader::Reader;
+use self::reader::UnitCode;
+use self::scan::Scanner;
+pub use self::scan::Store;
 use crate::model::body::Body;
-use crate::model::*;
-use crate::source::Sources;
+use crate::model::{BuildPlan, Facts, Input, InputId, InputKind, LinkOrder, Name, Problem, Unit};
+use crate::source::{FileId, Sources};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Frontend {
@@ -38,7 +48,7 @@ pub struct Reading {
 #[derive(Debug)]
 pub struct ReadUnit {
     pub unit: Unit,
-    /// Indexed by [`BodyId`].
+    /// Indexed by [`crate::model::BodyId`].
     pub bodies: Vec<Body>,
     pub references: References,
 }
@@ -51,35 +61,116 @@ pub enum References {
     Unseen,
 }
 
-#[derive(Default)]
-pub struct Store {}
-
-pub struct Reader<'s>(&'s Store);
-
-impl Reader<'_> {
-    /// The problems that were met in bodies that were read on demand.
-    pub fn problems(&self) -> Vec<Problem> {
-        unimplemented!()
-    }
-}
-
-impl Code for Reader<'_> {
-    fn body(&self, _: UnitId, _: BodyId) -> Option<&Body> {
-        unimplemented!()
-    }
-    fn inline_function(&self, _: UnitId, _: &str) -> Option<(Function, &Body)> {
-        unimplemented!()
-    }
-    fn references(&self, _: UnitId) -> Option<Vec<Name>> {
-        unimplemented!()
-    }
+/// Units, and the inputs that all compile to them.
+struct Batch<'s> {
+    inputs: Vec<InputId>,
+    units: Vec<(Unit, UnitCode<'s>)>,
+    problems: Vec<Problem>,
 }
 
 pub fn read<'s>(
-    _plan: &'s BuildPlan,
+    plan: &'s BuildPlan,
     _options: &Options,
-    _sources: &'s Sources,
-    _store: &'s Store,
+    sources: &'s Sources,
+    store: &'s Store,
 ) -> Result<(Facts, Reader<'s>), Error> {
-    unimplemented!()
+    let scanner = Scanner::new(plan, sources, store);
+    let read_file = |ids: Vec<InputId>| read_file(ids, plan, &scanner, sources);
+    let batches: Vec<Batch<'s>> =
+        inputs_by_file(plan).into_par_iter().with_max_len(8).flat_map_iter(read_file).collect();
+
+    let included = included_sources(plan, &batches);
+    let mut facts = Facts { units_of_input: vec![Vec::new(); plan.inputs.len()], ..Facts::default() };
+    let mut code = Vec::with_capacity(batches.len());
+    let mut commented: Vec<FileId> = scanner.files_read().collect();
+    facts.units.reserve(batches.len());
+    for mut batch in batches {
+        batch.inputs.retain(|input| !included.contains(input));
+        let Some(first) = batch.inputs.first() else { continue };
+        let is_text = plan.inputs[*first].kind != InputKind::Binary;
+        facts.problems.append(&mut batch.problems);
+        for (unit, unit_code) in batch.units {
+            batch.inputs.iter().for_each(|input| facts.units_of_input[*input].push(facts.units.len()));
+            if is_text && matches!(unit_code, UnitCode::Read { .. }) {
+                commented.extend(comments::files_of(&unit));
+            }
+            facts.units.push(unit);
+            code.push(unit_code);
+        }
+    }
+    facts.comments = comments::collect(commented, sources);
+    Ok((facts, Reader::new(scanner, code)))
+}
+
+/// The inputs of each file, which are read together so that they can share a unit.
+fn inputs_by_file(plan: &BuildPlan) -> Vec<Vec<InputId>> {
+    let mut groups: Vec<Vec<InputId>> = Vec::with_capacity(plan.inputs.len());
+    let mut positions = FxHashMap::default();
+    for (id, input) in plan.inputs.iter().enumerate() {
+        let position = *positions.entry((input.file, input.kind)).or_insert(groups.len());
+        match groups.get_mut(position) {
+            Some(group) => group.push(id),
+            None => groups.push(vec![id]),
+        }
+    }
+    groups
+}
+
+fn read_file<'s>(
+    ids: Vec<InputId>,
+    plan: &'s BuildPlan,
+    scanner: &Scanner<'s>,
+    sources: &'s Sources,
+) -> Vec<Batch<'s>> {
+    let first = &plan.inputs[ids[0]];
+    let each = |read: &dyn Fn(&Input) -> Reading| {
+        ids.iter().map(|id| Batch::of(vec![*id], read(&plan.inputs[*id]))).collect()
+    };
+    match first.kind {
+        InputKind::Binary => each(&|input| macho::read(input, sources)),
+        InputKind::Swift => each(&|_| Reading::default()),
+        InputKind::Source => scan(&ids, plan, scanner),
+    }
+}
+
+fn scan<'s>(ids: &[InputId], plan: &'s BuildPlan, scanner: &Scanner<'s>) -> Vec<Batch<'s>> {
+    let (scanned, positions) = scanner.scan(&ids.iter().map(|id| &plan.inputs[*id]).collect::<Vec<_>>());
+    let batch = |scanned: scan::Scanned<'s>| Batch {
+        inputs: Vec::with_capacity(1),
+        units: vec![(scanned.unit, UnitCode::Scanned(scanned.code))],
+        problems: scanned.problems,
+    };
+    let mut batches: Vec<_> = scanned.into_iter().map(batch).collect();
+    ids.iter().zip(positions).for_each(|(id, position)| batches[position].inputs.push(*id));
+    batches
+}
+
+impl Batch<'_> {
+    fn of(inputs: Vec<InputId>, reading: Reading) -> Self {
+        let split = |ReadUnit { unit, bodies, references }| (unit, UnitCode::Read { bodies, references });
+        Self { inputs, units: reading.units.into_iter().map(split).collect(), problems: reading.problems }
+    }
+}
+
+/// The sources that another source includes, and that no project says are compiled too. Taking them for
+/// units of their own would define all that they hold twice.
+fn included_sources(plan: &BuildPlan, batches: &[Batch<'_>]) -> FxHashSet<InputId> {
+    let compiled: FxHashSet<FileId> = plan.inputs.iter().map(|input| input.file).collect();
+    let units = || batches.iter().flat_map(|batch| &batch.units).map(|(unit, _)| unit);
+    // The last list is the unit's own; any before it are a prefix header's.
+    let sources_in = |unit: &Unit| {
+        let own = unit.includes.last().map_or(&[][..], |list| list);
+        own.iter().copied().filter(|file| compiled.contains(file)).collect::<Vec<_>>()
+    };
+    let included: FxHashSet<FileId> = units().flat_map(sources_in).collect();
+    if included.is_empty() {
+        return FxHashSet::default();
+    }
+    let included: FxHashSet<FileId> =
+        units().filter(|unit| !included.contains(&unit.file)).flat_map(sources_in).collect();
+    let known = plan.targets.iter().filter(|target| matches!(target.order, LinkOrder::Known(_)));
+    let listed: FxHashSet<InputId> = known.flat_map(|target| &target.inputs).copied().collect();
+    (0..plan.inputs.len())
+        .filter(|id| included.contains(&plan.inputs[*id].file) && !listed.contains(id))
+        .collect()
 }

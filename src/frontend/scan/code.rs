@@ -1,0 +1,126 @@
+//! A scanned unit's bodies, parsed when they are asked for.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Scanner;
+use super::parse::BodyTokens;
+use super::translation::Translation;
+use crate::frontend::syntax::Token;
+use crate::model::body::{Body, Expr};
+use crate::model::{BodyId, Function, Input, Name, Problem};
+
+pub struct UnitCode<'s> {
+    input: &'s Input,
+    /// Kept from the first scan where launch code is sure to need it, else made by a second one.
+    state: OnceLock<Option<Box<State<'s>>>>,
+}
+
+pub(super) struct State<'s> {
+    translation: Translation<'s>,
+    bodies: Vec<(BodyTokens, OnceLock<Option<Box<Body>>>)>,
+    /// The superclasses of its classes, and the classes of its categories.
+    extended: Vec<Name>,
+    /// Indices into the scanner's inline functions.
+    inline_functions: Mutex<FxHashMap<Name, Option<usize>>>,
+}
+
+impl<'s> State<'s> {
+    pub fn new(translation: Translation<'s>, bodies: Vec<BodyTokens>, extended: Vec<Name>) -> Box<Self> {
+        let bodies = bodies.into_iter().map(|body| (body, OnceLock::new())).collect();
+        Box::new(Self { translation, bodies, extended, inline_functions: Mutex::default() })
+    }
+}
+
+impl<'s> UnitCode<'s> {
+    pub(super) fn new(input: &'s Input, kept: Option<Box<State<'s>>>) -> Self {
+        Self { input, state: kept.map_or_else(OnceLock::new, |state| Some(state).into()) }
+    }
+}
+
+impl<'s> Scanner<'s> {
+    pub fn body<'a>(&self, code: &'a UnitCode<'s>, id: BodyId) -> Option<&'a Body> {
+        let state = self.state(code)?;
+        let (tokens, body) = state.bodies.get(id.0 as usize)?;
+        body.get_or_init(|| {
+            self.parse_body(&state.translation, &state.translation.tokens, tokens).map(Box::new)
+        })
+        .as_deref()
+    }
+
+    pub fn inline_function(&self, code: &UnitCode<'s>, name: &str) -> Option<(Function, &Body)> {
+        let state = self.state(code)?;
+        let mut known = state.inline_functions.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = known
+            .entry(name.into())
+            .or_insert_with(|| Some(self.inline_functions.push(self.parse_inline(state, name)?)));
+        let (function, body) = &self.inline_functions[(*index)?];
+        Some((function.clone(), body))
+    }
+
+    /// Every name in the unit's bodies and in the inline functions that those name.
+    pub fn references(&self, code: &UnitCode<'s>) -> Option<Vec<Name>> {
+        // A link may ask this of every unit, so nothing of it is kept.
+        let scanned;
+        let state = match code.state.get() {
+            Some(kept) => kept.as_deref()?,
+            None => {
+                scanned = self.rescan(code.input)?;
+                &scanned
+            }
+        };
+        let translation = &state.translation;
+        let (mut names, mut seen) = (state.extended.clone(), FxHashSet::default());
+        let mut add = |body: &Body, names: &mut Vec<Name>| {
+            body.walk(&mut |expr| {
+                if let Expr::Name(name, _) = expr
+                    && seen.insert(name.clone())
+                {
+                    names.push(name.clone());
+                }
+            });
+        };
+        for (tokens, _) in &state.bodies {
+            add(&self.parse_body(translation, &translation.tokens, tokens)?, &mut names);
+        }
+        let mut next = state.extended.len();
+        while let Some(name) = names.get(next) {
+            if let Some((_, body)) = self.parse_inline(state, name) {
+                add(&body, &mut names);
+            }
+            next += 1;
+        }
+        Some(names)
+    }
+
+    fn state<'a>(&self, code: &'a UnitCode<'s>) -> Option<&'a State<'s>> {
+        code.state.get_or_init(|| self.rescan(code.input)).as_deref()
+    }
+
+    fn parse_inline(&self, state: &State<'s>, name: &str) -> Option<(Function, Body)> {
+        let (found, fragment) = state.translation.inline_function(name)?;
+        let tokens = &fragment.scope.bodies[found.function.body?.0 as usize];
+        let body = self.parse_body(&state.translation, &fragment.tokens, tokens)?;
+        Some((Function { body: None, ..found.function }, body))
+    }
+
+    fn parse_body(
+        &self,
+        translation: &Translation<'s>,
+        tokens: &[Token<'s>],
+        body: &BodyTokens,
+    ) -> Option<Body> {
+        let start = match body {
+            BodyTokens::Method { body, .. } | BodyTokens::Function { body, .. } | BodyTokens::Value(body) => {
+                body.start
+            }
+            BodyTokens::Construction { class, .. } => *class,
+        };
+        let report = |limit: &_| {
+            self.problems
+                .push(Problem::new(tokens[start].place(), format!("this body was not analysed: {limit}")));
+        };
+        translation.body(tokens, body).inspect_err(report).ok()
+    }
+}

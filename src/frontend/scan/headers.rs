@@ -1,0 +1,134 @@
+//! Finds the parts of a unit's headers that declare or define something.
+
+use std::sync::OnceLock;
+
+use memchr::memmem;
+use rustc_hash::FxHashMap;
+
+use super::preprocess::{Preprocessed, Span, Visit};
+use super::summary::Key;
+use crate::frontend::syntax::lexer::Text;
+use crate::model::Name;
+
+/// Up to this many headers are asked one by one. More, as a prefix header has, get a joint index.
+const FEW_HEADERS: usize = 256;
+const WHOLE: Span = Span { start: 0, end: u32::MAX };
+
+/// A source file or a prefix, with indexes of its headers that are built on first use.
+pub struct Indexed<'s> {
+    pub preprocessed: Preprocessed<'s>,
+    declarations: OnceLock<FxHashMap<Key, Vec<Excerpt>>>,
+    definitions: OnceLock<FxHashMap<Key, Vec<Excerpt>>>,
+    renamed: OnceLock<Vec<Excerpt>>,
+    aliases: OnceLock<Vec<(Name, Name)>>,
+}
+
+/// A part of one visit to a header.
+#[derive(Clone, Copy)]
+pub struct Excerpt {
+    visit: usize,
+    span: Span,
+}
+
+impl<'s> Indexed<'s> {
+    pub fn new(preprocessed: Preprocessed<'s>) -> Self {
+        Self {
+            preprocessed,
+            declarations: OnceLock::new(),
+            definitions: OnceLock::new(),
+            renamed: OnceLock::new(),
+            aliases: OnceLock::new(),
+        }
+    }
+
+    pub fn text(&self, excerpt: Excerpt) -> impl Iterator<Item = Text<'s>> {
+        let headers = &self.preprocessed.headers;
+        headers.text(headers.visits[excerpt.visit], excerpt.span)
+    }
+
+    /// Where a class, a category or a protocol is declared under its own name.
+    pub fn declaring(&self, key: Key) -> Vec<Excerpt> {
+        if self.preprocessed.headers.visits.len() <= FEW_HEADERS {
+            return self.excerpts(|visit| visit.file.summary().spans_of(key));
+        }
+        self.look_up(&self.declarations, key, |visit| visit.file.summary().declarations.iter().copied())
+    }
+
+    /// The headers that may define a function or a C++ class.
+    pub fn defining(&self, key: Key) -> Vec<Excerpt> {
+        if self.preprocessed.headers.visits.len() <= FEW_HEADERS {
+            return self.excerpts(|visit| visit.file.definitions().binary_search(&key).map(|_| WHOLE));
+        }
+        self.look_up(&self.definitions, key, |visit| visit.file.definitions().iter().map(|key| (*key, WHOLE)))
+    }
+
+    /// The declarations whose name is a macro.
+    pub fn renamed(&self) -> &[Excerpt] {
+        let macros = &self.preprocessed.macros;
+        self.renamed.get_or_init(|| {
+            self.excerpts(|visit| {
+                let is_macro =
+                    move |name: Span| macros.get(name.of(visit.file.text), macros.version()).is_some();
+                visit
+                    .file
+                    .summary()
+                    .names
+                    .iter()
+                    .filter(move |(name, _)| is_macro(*name))
+                    .map(|(_, span)| *span)
+            })
+        })
+    }
+
+    /// The headers in which a macro may make a declaration from `name`.
+    pub fn mentioning(&self, name: &str) -> Vec<Excerpt> {
+        self.excerpts(|visit| memmem::find(visit.file.text.as_bytes(), name.as_bytes()).map(|_| WHOLE))
+    }
+
+    /// Each `@compatibility_alias` in force, and its class.
+    pub fn aliases(&self) -> &[(Name, Name)] {
+        let headers = &self.preprocessed.headers;
+        self.aliases.get_or_init(|| {
+            let mut aliases = Vec::new();
+            for visit in &headers.visits {
+                let in_force = visit
+                    .file
+                    .summary()
+                    .aliases
+                    .iter()
+                    .filter(|(alias, _)| headers.text(*visit, *alias).next().is_some());
+                aliases.extend(in_force.map(|(alias, class)| {
+                    (alias.of(visit.file.text).into(), class.of(visit.file.text).into())
+                }));
+            }
+            aliases
+        })
+    }
+
+    fn excerpts<I: IntoIterator<Item = Span>>(&self, spans: impl Fn(Visit<'s>) -> I) -> Vec<Excerpt> {
+        let visits = self.preprocessed.headers.visits.iter().enumerate();
+        visits
+            .flat_map(|(index, visit)| {
+                spans(*visit).into_iter().map(move |span| Excerpt { visit: index, span })
+            })
+            .collect()
+    }
+
+    fn look_up<I: Iterator<Item = (Key, Span)>>(
+        &self,
+        index: &OnceLock<FxHashMap<Key, Vec<Excerpt>>>,
+        key: Key,
+        entries: impl Fn(Visit<'s>) -> I,
+    ) -> Vec<Excerpt> {
+        let index = index.get_or_init(|| {
+            let mut index: FxHashMap<Key, Vec<Excerpt>> = FxHashMap::default();
+            for (position, visit) in self.preprocessed.headers.visits.iter().enumerate() {
+                entries(*visit).for_each(|(key, span)| {
+                    index.entry(key).or_default().push(Excerpt { visit: position, span })
+                });
+            }
+            index
+        });
+        index.get(&key).cloned().unwrap_or_default()
+    }
+}

@@ -1,0 +1,274 @@
+//! The default front end: a tolerant preprocessor and scanner that need no SDK, flags or build.
+//!
+//! Each file is read and cut at its directives once (`files`, `preprocess`). A unit lexes only its own
+//! file scope (`parse`), and of its headers only the declarations that it needs (`headers`,
+//! `interfaces`). Bodies are passed over by matching braces, and parsed when asked for (`code`).
+
+mod code;
+mod files;
+mod headers;
+mod initializers;
+mod interfaces;
+mod objc;
+mod parse;
+mod preprocess;
+mod sharing;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod translation;
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::code::State;
+pub use self::code::UnitCode;
+use self::files::Files;
+pub use self::files::Store;
+use self::headers::Indexed;
+use self::interfaces::Interfaces;
+use self::objc::Emitter;
+use self::preprocess::{HeaderSearch, IncludeFolders, Language, Preprocessor};
+use self::sharing::Mentions;
+use self::translation::{Fragment, Translation};
+use super::syntax::{Limit, Token, literal};
+use crate::catalog::system;
+use crate::model::body::Body;
+use crate::model::{BuildPlan, CompileSettings, Function, Input, Members, Problem, Unit};
+use crate::source::{FileId, Place, Sources};
+
+pub struct Scanner<'s> {
+    files: Files<'s>,
+    search: HeaderSearch<'s>,
+    /// By the address of the settings. Equal settings share one.
+    profiles: FxHashMap<usize, Arc<Profile<'s>>>,
+    mentions: OnceLock<Mentions<'s>>,
+    inline_functions: boxcar::Vec<(Function, Body)>,
+    /// Those of bodies, in no fixed order.
+    problems: boxcar::Vec<Problem>,
+}
+
+/// What the units with the same settings share.
+struct Profile<'s> {
+    settings: &'s CompileSettings,
+    folders: Arc<IncludeFolders<'s>>,
+    /// By [`Language`].
+    prefixes: [Prefix<'s>; 4],
+}
+
+#[derive(Default)]
+struct Prefix<'s> {
+    indexed: OnceLock<Result<Arc<Indexed<'s>>, Refusal>>,
+    mentions: OnceLock<FxHashSet<&'s str>>,
+}
+
+/// A limit, and where it was passed.
+#[derive(Clone, Copy, Debug)]
+struct Refusal {
+    limit: Limit,
+    place: Place,
+}
+
+pub struct Scanned<'s> {
+    pub unit: Unit,
+    pub code: UnitCode<'s>,
+    pub problems: Vec<Problem>,
+}
+
+impl<'s> Scanner<'s> {
+    pub fn new(plan: &'s BuildPlan, sources: &'s Sources, store: &'s Store) -> Self {
+        let files = Files { sources, store };
+        let mut folders: FxHashMap<&[PathBuf], Arc<IncludeFolders<'s>>> = FxHashMap::default();
+        let mut by_value: FxHashMap<&CompileSettings, Arc<Profile<'s>>> = FxHashMap::default();
+        let mut profiles = FxHashMap::default();
+        for input in &plan.inputs {
+            let settings: &CompileSettings = &input.settings;
+            let profile = || {
+                let list = settings.include_folders.as_slice();
+                let folders =
+                    folders.entry(list).or_insert_with(|| Arc::new(IncludeFolders::new(list))).clone();
+                Arc::new(Profile { settings, folders, prefixes: Default::default() })
+            };
+            profiles
+                .entry(address(input))
+                .or_insert_with(|| by_value.entry(settings).or_insert_with(profile).clone());
+        }
+        Self {
+            files,
+            search: HeaderSearch::new(files, &plan.headers),
+            profiles,
+            mentions: OnceLock::new(),
+            inline_functions: boxcar::Vec::new(),
+            problems: boxcar::Vec::new(),
+        }
+    }
+
+    /// Scans inputs of the plan that name one file. Gives their distinct units, and which is each input's.
+    pub fn scan(&self, inputs: &[&'s Input]) -> (Vec<Scanned<'s>>, Vec<usize>) {
+        let mut scanned = Vec::with_capacity(1);
+        let mut by_signature = FxHashMap::default();
+        let position = |input: &&'s Input| {
+            let translation = self.translate(input);
+            let comparable = translation.as_ref().ok().filter(|_| inputs.len() > 1);
+            let signature = comparable.and_then(|translation| self.signature(input, translation));
+            let position = signature
+                .map_or(scanned.len(), |signature| *by_signature.entry(signature).or_insert(scanned.len()));
+            if position == scanned.len() {
+                scanned.push(self.finish(input, translation));
+            }
+            position
+        };
+        let positions = inputs.iter().map(position).collect();
+        (scanned, positions)
+    }
+
+    /// The sources and headers that have been read, in no fixed order.
+    pub fn files_read(&self) -> impl Iterator<Item = FileId> {
+        self.files.preprocessed()
+    }
+
+    /// The problems of the bodies that have been asked for, in no fixed order.
+    pub fn problems(&self) -> Vec<Problem> {
+        self.problems.iter().map(|(_, problem)| problem.clone()).collect()
+    }
+
+    fn prefix(&self, input: &Input) -> (&Profile<'s>, Language, &Prefix<'s>) {
+        let (profile, language) =
+            (&self.profiles[&address(input)], Language::of(self.files.sources.path(input.file)));
+        (profile, language, &profile.prefixes[language as usize])
+    }
+
+    fn translate(&self, input: &Input) -> Result<Translation<'s>, Refusal> {
+        let (profile, language, prefix) = self.prefix(input);
+        let preprocessor = Preprocessor {
+            files: self.files,
+            search: &self.search,
+            folders: &profile.folders,
+            settings: profile.settings,
+        };
+        let prefix = prefix
+            .indexed
+            .get_or_init(|| Ok(Arc::new(Indexed::new(preprocessor.prefix(language)?))))
+            .clone()?;
+        Ok(Translation {
+            files: self.files,
+            file: input.file,
+            is_cxx: language.is_cxx(),
+            own: Indexed::new(preprocessor.source(input.file, &prefix.preprocessed)?),
+            prefix,
+            tokens: Vec::new(),
+            records: Vec::new(),
+            aliases: Vec::new(),
+        })
+    }
+
+    fn signature(&self, input: &Input, translation: &Translation<'s>) -> Option<sharing::Signature<'s>> {
+        let all_settings = self.profiles.values().map(|profile| profile.settings);
+        let mentions = self.mentions.get_or_init(|| Mentions::new(self.files.sources, all_settings));
+        let (profile, _, prefix) = self.prefix(input);
+        let layers = translation.layers().map(|layer| &layer.preprocessed);
+        mentions.signature(
+            input.file,
+            profile.settings,
+            layers,
+            prefix.mentions.get_or_init(|| mentions.in_files(&layers[0].includes)),
+        )
+    }
+
+    fn finish(&self, input: &'s Input, translation: Result<Translation<'s>, Refusal>) -> Scanned<'s> {
+        match translation.and_then(|translation| compile(translation, &input.settings)) {
+            Ok((unit, state, problems)) => {
+                Scanned { code: UnitCode::new(input, has_roots(&unit).then_some(state)), unit, problems }
+            }
+            Err(refusal) => Scanned {
+                unit: Unit::new(input.file),
+                code: UnitCode::new(input, None),
+                problems: vec![self.refused(input.file, refusal)],
+            },
+        }
+    }
+
+    fn rescan(&self, input: &Input) -> Option<Box<State<'s>>> {
+        self.translate(input)
+            .and_then(|translation| compile(translation, &input.settings))
+            .ok()
+            .map(|(_, state, _)| state)
+    }
+
+    fn refused(&self, file: FileId, Refusal { limit, place }: Refusal) -> Problem {
+        if place.file == file {
+            return Problem::new(place, format!("the file was not analysed: {limit}"));
+        }
+        let location = self.files.sources.locate(place);
+        let line = location.line.unwrap_or(1);
+        Problem::new(
+            Place::whole(file),
+            format!("the file was not analysed: {limit}, at {}:{line}", location.file),
+        )
+    }
+}
+
+fn address(input: &Input) -> usize {
+    Arc::as_ptr(&input.settings).addr()
+}
+
+fn compile<'s>(
+    mut translation: Translation<'s>,
+    settings: &CompileSettings,
+) -> Result<(Unit, Box<State<'s>>, Vec<Problem>), Refusal> {
+    let code = &translation.own.preprocessed.code;
+    let mut options = translation.options();
+    let mut fragment = translation.parse(code.iter().copied(), options)?;
+    if fragment.scope.implementations.iter().any(|implementation| implementation.has_direct_members) {
+        options.keeps_declared_methods = true;
+        fragment.scope = parse::parse(&fragment.tokens, options);
+    }
+    let Fragment { tokens, mut scope } = fragment;
+    let mut problems: Vec<_> =
+        translation.layers().iter().flat_map(|layer| &layer.preprocessed.problems).cloned().collect();
+    problems.extend(unclosed_comment(&translation, tokens.last()));
+    problems.append(&mut scope.problems);
+    translation.tokens = tokens;
+    translation.records = std::mem::take(&mut scope.records);
+    translation.aliases = std::mem::take(&mut scope.aliases);
+
+    let mut unit = Unit::new(translation.file);
+    unit.includes = translation.layers().map(|layer| layer.preprocessed.includes.clone()).into();
+    unit.initializers = initializers::initializers(&translation, &mut scope);
+    unit.functions = scope.functions.into_iter().map(|found| found.function).collect();
+    unit.globals = scope.globals.into_iter().map(|found| found.global).collect();
+    let interfaces = Interfaces::new(&translation, scope.interfaces, options);
+    let mut emitter = Emitter { translation: &translation, interfaces, system: system(settings.platform) };
+    scope.implementations.into_iter().for_each(|implementation| emitter.emit(implementation, &mut unit));
+    problems.append(&mut emitter.interfaces.problems);
+
+    let superclasses = unit.classes.iter().filter_map(|class| class.superclass.clone());
+    let extended =
+        superclasses.chain(unit.categories.iter().map(|category| category.class.clone())).collect();
+    Ok((unit, State::new(translation, scope.bodies, extended), problems))
+}
+
+/// A comment that is never closed hides the rest of the file without upsetting any parser.
+fn unclosed_comment(translation: &Translation<'_>, last: Option<&Token<'_>>) -> Option<Problem> {
+    let text = translation.files.sources.text(translation.file).ok()?;
+    let start = last.filter(|token| token.file == translation.file).map_or(0, |token| token.offset as usize);
+    let comment = literal::comments(&text[start..]).pop()?;
+    let spelling = &text[start..][comment.clone()];
+    let is_unclosed = spelling.strip_prefix("/*").is_some_and(|rest| !rest.ends_with("*/"));
+    is_unclosed.then(|| {
+        Problem::new(
+            Place::offset(translation.file, start + comment.start),
+            "this comment is never closed, so what follows it was not read",
+        )
+    })
+}
+
+fn has_roots(unit: &Unit) -> bool {
+    let runs_early =
+        |members: &Members| members.methods.iter().any(|method| method.is_load() || method.is_initialize());
+    !unit.initializers.is_empty()
+        || unit.classes.iter().any(|class| runs_early(&class.members))
+        || unit.categories.iter().any(|category| runs_early(&category.members))
+}

@@ -1,0 +1,198 @@
+//! The first lines of `@interface`, `@protocol` and `@implementation`.
+
+use std::ops::Range;
+
+use super::{DeclaredProperty, MethodHeader, Open, Parser};
+use crate::frontend::scan::summary::Subject;
+use crate::frontend::syntax::declaration::{attribute, declaration};
+use crate::frontend::syntax::declarator::declarators;
+use crate::frontend::syntax::lexer::Text;
+use crate::frontend::syntax::literal::unquote;
+use crate::frontend::syntax::{Kind, Token, Tokens};
+use crate::model::{Method, Name, Variable};
+use crate::source::Place;
+
+#[derive(Clone, Debug)]
+pub struct Interface {
+    pub name: Name,
+    pub kind: InterfaceKind,
+    pub place: Place,
+    pub superclass: Option<Name>,
+    pub protocols: Vec<Name>,
+    pub ivars: Vec<Variable>,
+    pub properties: Vec<DeclaredProperty>,
+    pub methods: Vec<MethodHeader>,
+    pub runtime_name: Option<Name>,
+    pub is_nonlazy: bool,
+    pub has_direct_members: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum InterfaceKind {
+    Class,
+    Extension,
+    Category(Name),
+    Protocol,
+}
+
+impl Interface {
+    pub fn subjects(&self) -> impl Iterator<Item = Subject<'_>> {
+        let (first, second) = match &self.kind {
+            InterfaceKind::Class | InterfaceKind::Extension => (Subject::Class(&self.name), None),
+            InterfaceKind::Category(name) => {
+                (Subject::Category(&self.name, name), Some(Subject::CategoriesOf(&self.name)))
+            }
+            InterfaceKind::Protocol => (Subject::Protocol(&self.name), None),
+        };
+        std::iter::once(first).chain(second)
+    }
+}
+
+#[derive(Debug)]
+pub struct Implementation {
+    pub name: Name,
+    pub category: Option<Name>,
+    pub place: Place,
+    pub superclass: Option<Name>,
+    pub ivars: Vec<Variable>,
+    /// Each with whether its own header says that it is direct.
+    pub methods: Vec<(Method, bool)>,
+    /// Each property of a `@synthesize`, with its ivar.
+    pub synthesized: Vec<(Name, Name)>,
+    pub dynamic: Vec<Name>,
+    pub is_nonlazy: bool,
+    pub has_direct_members: bool,
+}
+
+/// What interfaces and implementations both start with.
+struct Opening {
+    name: Name,
+    /// Empty for a class extension.
+    category: Option<Name>,
+    superclass: Option<Name>,
+    protocols: Vec<Name>,
+    ivars: Vec<Variable>,
+    end: usize,
+}
+
+impl Parser<'_, '_> {
+    pub(super) fn interface(&mut self, attributes: Range<usize>) -> usize {
+        let (tokens, at) = (self.tokens, attributes.end);
+        let is_protocol = tokens.text(at + 1) == "protocol";
+        if is_protocol && matches!(tokens.kind(at + 3), Kind::Punct(b';' | b',')) {
+            return declaration(tokens, at + 1, false).end;
+        }
+        let Some(opening) = self.opening(at) else { return at + 2 };
+        let kind = match opening.category {
+            _ if is_protocol => InterfaceKind::Protocol,
+            None => InterfaceKind::Class,
+            Some(name) if name.is_empty() => InterfaceKind::Extension,
+            Some(name) => InterfaceKind::Category(name),
+        };
+        let attribute = |name| attribute(tokens, attributes.clone(), name);
+        self.open = Open::Interface(Interface {
+            name: opening.name,
+            kind,
+            place: tokens[at].place(),
+            superclass: opening.superclass,
+            protocols: opening.protocols,
+            ivars: opening.ivars,
+            properties: Vec::new(),
+            methods: Vec::new(),
+            runtime_name: attribute("objc_runtime_name")
+                .map(|pieces| pieces.map(|at| unquote(tokens.text(at))).collect()),
+            is_nonlazy: attribute("objc_nonlazy_class").is_some(),
+            has_direct_members: attribute("objc_direct_members").is_some(),
+        });
+        opening.end
+    }
+
+    pub(super) fn implementation(&mut self, attributes: Range<usize>) -> usize {
+        let (tokens, at) = (self.tokens, attributes.end);
+        let Some(opening) = self.opening(at) else { return at + 2 };
+        let has_attribute = |name| attribute(tokens, attributes.clone(), name).is_some();
+        self.open = Open::Implementation(Implementation {
+            name: opening.name,
+            category: opening.category,
+            place: tokens[at].place(),
+            superclass: opening.superclass,
+            ivars: opening.ivars,
+            methods: Vec::new(),
+            synthesized: Vec::new(),
+            dynamic: Vec::new(),
+            is_nonlazy: has_attribute("objc_nonlazy_class"),
+            has_direct_members: has_attribute("objc_direct_members"),
+        });
+        opening.end
+    }
+
+    fn opening(&mut self, at: usize) -> Option<Opening> {
+        let tokens = self.tokens;
+        self.close(false);
+        let Some(name) = tokens.word(at + 2) else {
+            self.problem(at, "a name is missing here, so this declaration was not read");
+            return None;
+        };
+        let mut end = at + 3;
+        let mut protocols = self.angled_names(&mut end);
+        let (mut category, mut superclass) = (None, None);
+        if tokens.is(end, b'(') {
+            category = Some(tokens.word(end + 1).unwrap_or_default().into());
+            end = tokens.skip(end);
+            protocols = self.angled_names(&mut end);
+        } else if tokens.is(end, b':') {
+            superclass = tokens.word(end + 1).map(Name::from);
+            end += 1 + usize::from(superclass.is_some());
+            let generic_parameters = std::mem::take(&mut protocols);
+            while tokens.is(end, b'<') && tokens.skip_angles(end).is_some() {
+                protocols = self.angled_names(&mut end);
+            }
+            protocols.retain(|name| name != "id" && !generic_parameters.contains(name));
+        }
+        let mut ivars = Vec::new();
+        if matches!(tokens.kind(end), Kind::Group | Kind::Punct(b'{')) {
+            ivars = self.ivars(end);
+            end = tokens.skip(end);
+        }
+        Some(Opening { name: name.into(), category, superclass, protocols, ivars, end })
+    }
+
+    /// The names in `<A, B>` at `at`, which moves past it. A list of types gives none.
+    fn angled_names(&self, at: &mut usize) -> Vec<Name> {
+        let tokens = self.tokens;
+        let Some(end) = tokens.is(*at, b'<').then(|| tokens.skip_angles(*at)).flatten() else {
+            return Vec::new();
+        };
+        let inside = std::mem::replace(at, end) + 1..end - 1;
+        if inside.clone().any(|index| tokens.is(index, b'<')) || tokens.is(end - 2, b'*') {
+            return Vec::new();
+        }
+        inside.filter_map(|index| tokens.word(index)).map(Name::from).collect()
+    }
+
+    fn ivars(&self, open: usize) -> Vec<Variable> {
+        if self.tokens.kind(open) != Kind::Group {
+            return fields(&self.tokens[self.tokens.inside(open)]);
+        }
+        let mut tokens = Vec::new();
+        Text::inside(&self.tokens[open])
+            .lex_grouped(&mut tokens)
+            .map(|()| fields(&tokens))
+            .unwrap_or_default()
+    }
+}
+
+fn fields(tokens: &[Token<'_>]) -> Vec<Variable> {
+    let mut variables = Vec::new();
+    let mut start = 0;
+    while start < tokens.len() {
+        if tokens.directive(start).is_some() {
+            start += 2;
+            continue;
+        }
+        let found = declaration(tokens, start, false);
+        variables.extend(declarators(tokens, found.head).iter().map(|field| field.variable(tokens)));
+        start = found.end;
+    }
+    variables
+}

@@ -1,0 +1,204 @@
+//! Method declarations and definitions.
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+use super::{BodyTokens, InterfaceKind, Open, Parser};
+use crate::frontend::syntax::declaration::attribute;
+use crate::frontend::syntax::declarator::{is_attribute, is_macro_like, is_qualifier, type_name};
+use crate::frontend::syntax::lexer::next_token;
+use crate::frontend::syntax::{Kind, Token, Tokens};
+use crate::model::{Method, Name, Side, Types, Variable};
+
+/// A method that an interface declares.
+#[derive(Clone, Debug)]
+pub struct MethodHeader {
+    pub side: Side,
+    pub selector: Name,
+    pub is_direct: bool,
+}
+
+/// `keyword:(type)name`.
+struct Piece {
+    keyword: Option<usize>,
+    type_tokens: Range<usize>,
+    name: Option<usize>,
+}
+
+impl Parser<'_, '_> {
+    /// Reads the method whose `+` or `-` is at `sign`.
+    pub(super) fn method(&mut self, sign: usize) -> usize {
+        let tokens = self.tokens;
+        let header = sign..header_end(tokens, sign);
+        let side = if tokens.is(sign, b'+') { Side::Class } else { Side::Instance };
+        let is_direct = attribute(tokens, header.clone(), "objc_direct").is_some();
+        if let Open::Interface(interface) = &mut self.open {
+            let is_direct = is_direct || interface.has_direct_members;
+            if is_direct || self.options.keeps_declared_methods || interface.kind == InterfaceKind::Protocol {
+                let selector = selector(tokens, header.clone(), &mut self.spelling);
+                interface.methods.extend(selector.map(|selector| MethodHeader { side, selector, is_direct }));
+            }
+            return header.end;
+        }
+        let open = (header.end..).find(|index| !tokens.is(*index, b';')).unwrap_or(header.end);
+        let selector = selector(tokens, header.clone(), &mut self.spelling);
+        let (Some(selector), Kind::Group | Kind::Punct(b'{')) = (selector, tokens.kind(open)) else {
+            self.problem(sign, "this method has no selector or no body, so it was not read");
+            return header.end;
+        };
+        let body = open..tokens.skip(open).min(tokens.len());
+        let method = Method {
+            mentions_super_load: side == Side::Class && mentions_super_load(&tokens[body.clone()]),
+            types: types(tokens, header.clone(), &mut self.spelling),
+            body: Some(self.add_body(BodyTokens::Method { header, body: body.clone() })),
+            ..Method::new(side, selector, tokens[sign].place())
+        };
+        if let Open::Implementation(implementation) = &mut self.open {
+            implementation.methods.push((method, is_direct));
+        }
+        body.end
+    }
+}
+
+/// A method's parameters and what its return type names.
+pub fn method_parameters(tokens: &[Token<'_>], header: Range<usize>) -> (Vec<Variable>, Option<Name>) {
+    let variable = |piece: Piece| Variable {
+        name: piece.name.map_or("", |index| tokens.text(index)).into(),
+        type_name: type_name(tokens, piece.type_tokens),
+    };
+    (
+        pieces(tokens, header.clone()).map(variable).collect(),
+        type_name(tokens, type_at(tokens, header.start + 1).0),
+    )
+}
+
+fn header_end(tokens: &[Token<'_>], sign: usize) -> usize {
+    let mut index = sign + 1;
+    while !matches!(
+        tokens.kind(index),
+        Kind::End | Kind::Group | Kind::Punct(b';' | b'{' | b'}' | b'@' | b'+' | b'-')
+    ) {
+        index = tokens.skip(index);
+    }
+    index.min(tokens.len())
+}
+
+/// The type in the parentheses at `at`, empty if there are none, and the index after it.
+fn type_at(tokens: &[Token<'_>], at: usize) -> (Range<usize>, usize) {
+    if !tokens.is(at, b'(') {
+        return (at..at, at);
+    }
+    let inside = tokens.inside(at);
+    let after = inside.end + usize::from(tokens.is(inside.end, b')'));
+    (inside, after)
+}
+
+fn pieces(tokens: &[Token<'_>], header: Range<usize>) -> impl Iterator<Item = Piece> {
+    let mut index = type_at(tokens, header.start + 1).1;
+    std::iter::from_fn(move || {
+        let mut keyword = None;
+        while index < header.end && !tokens.is(index, b':') {
+            keyword = tokens.word(index).map(|_| index);
+            index = tokens.skip(index);
+        }
+        if index >= header.end {
+            return None;
+        }
+        let (type_tokens, after) = type_at(tokens, index + 1);
+        index = after;
+        while tokens.word(index).is_some_and(|word| is_decoration(word) || tokens.is(index + 1, b'(')) {
+            index = type_at(tokens, index + 1).1;
+        }
+        let name = tokens.word(index).map(|_| index);
+        index += usize::from(name.is_some());
+        Some(Piece { keyword, type_tokens, name })
+    })
+}
+
+fn is_decoration(word: &str) -> bool {
+    word.starts_with("__") && (is_attribute(word) || is_qualifier(word))
+}
+
+fn selector(tokens: &[Token<'_>], header: Range<usize>, spelling: &mut String) -> Option<Name> {
+    spelling.clear();
+    for piece in pieces(tokens, header.clone()) {
+        spelling.push_str(piece.keyword.map_or("", |index| tokens.text(index)));
+        spelling.push(':');
+    }
+    if !spelling.is_empty() {
+        return Some(spelling.as_str().into());
+    }
+    let indices =
+        std::iter::successors(Some(type_at(tokens, header.start + 1).1), |index| Some(tokens.skip(*index)));
+    let words = indices
+        .take_while(|index| *index < header.end)
+        .filter_map(|index| Some((index, tokens.word(index)?)));
+    let rank = |(index, word): &(usize, &str)| {
+        (is_decoration(word) || tokens.is(index + 1, b'('), is_macro_like(word))
+    };
+    words.min_by_key(rank).map(|(_, word)| word.into())
+}
+
+fn types(tokens: &[Token<'_>], header: Range<usize>, spelling: &mut String) -> Types {
+    spelling.clear();
+    spell_type(tokens, type_at(tokens, header.start + 1).0, spelling);
+    for piece in pieces(tokens, header) {
+        spell_type(tokens, piece.type_tokens, spelling);
+    }
+    Types::Spelled(spelling.as_str().into())
+}
+
+/// Appends a type in parentheses, without what leaves a call unchanged: qualifiers, protocols, generic
+/// arguments and a block's parameters.
+pub fn spell_type(tokens: &[Token<'_>], range: Range<usize>, out: &mut String) {
+    out.push('(');
+    let start = out.len();
+    let mut index = range.start;
+    while index < range.end {
+        let token = &tokens[index];
+        let mut next = index + 1;
+        let text = match (token.kind, token.text) {
+            (Kind::Word, "instancetype") => "id",
+            (Kind::Word, word) if is_qualifier(word) || matches!(word, "in" | "out") => "",
+            (Kind::Word, word) if is_attribute(word) || (is_macro_like(word) && out.len() > start) => {
+                next = type_at(tokens, next).1;
+                ""
+            }
+            (Kind::Punct(b'<'), _) => {
+                next = tokens.skip_angles(index).unwrap_or(next);
+                ""
+            }
+            (Kind::Punct(b'('), _) => {
+                next = range.end;
+                if tokens.is(index + 1, b'*') { "(*)" } else { "(^)" }
+            }
+            (_, text) => text,
+        };
+        let follows_word = out.len() > start && !out.ends_with(['*', ':']);
+        if follows_word && !matches!(text, "" | "::") {
+            out.push(' ');
+        }
+        out.push_str(text);
+        index = next;
+    }
+    out.push_str(if out.len() == start { "id)" } else { ")" });
+}
+
+fn mentions_super_load(body: &[Token<'_>]) -> bool {
+    const SEND: [&str; 4] = ["[", "super", "load", "]"];
+    let in_group = |group: &Token<'_>| {
+        let bytes = group.text.as_bytes();
+        memmem::find(bytes, b"super").is_some() && {
+            let tokens =
+                std::iter::successors(next_token(bytes, 0), |(_, range)| next_token(bytes, range.end));
+            tokens
+                .map(|(_, range)| &group.text[range])
+                .collect::<Vec<_>>()
+                .windows(SEND.len())
+                .any(|four| four == SEND)
+        }
+    };
+    body.windows(SEND.len()).any(|four| four.iter().map(|token| token.text).eq(SEND))
+        || body.iter().any(|token| token.kind == Kind::Group && in_group(token))
+}

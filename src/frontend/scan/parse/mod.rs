@@ -1,0 +1,200 @@
+//! Expanded tokens at file scope to declarations. Bodies are only located.
+//!
+//! Unknown macros may stand anywhere, so what is not understood is passed over. A problem is reported
+//! only where a class, a method or a function may have been lost.
+
+mod c;
+mod container;
+mod method;
+mod property;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+pub use self::c::{CxxValue, FunctionDefinition, GlobalDefinition, Record, record};
+pub use self::container::{Implementation, Interface, InterfaceKind};
+pub use self::method::{MethodHeader, method_parameters};
+pub use self::property::DeclaredProperty;
+use crate::frontend::syntax::declaration::declaration;
+use crate::frontend::syntax::{Kind, Token, Tokens};
+use crate::model::{BodyId, Name, Problem};
+
+/// What a run of tokens declares and defines, in order.
+#[derive(Default)]
+pub struct Scope<'s> {
+    pub interfaces: Vec<Interface>,
+    pub implementations: Vec<Implementation>,
+    pub functions: Vec<FunctionDefinition>,
+    pub globals: Vec<GlobalDefinition>,
+    pub records: Vec<Record<'s>>,
+    /// Each `@compatibility_alias` and its class.
+    pub aliases: Vec<(Name, Name)>,
+    /// Whether the C++ class whose members these are has a constructor that runs code.
+    pub has_constructor: bool,
+    /// Indexed by [`BodyId`].
+    pub bodies: Vec<BodyTokens>,
+    pub problems: Vec<Problem>,
+}
+
+/// Where a body lies among the tokens.
+#[derive(Clone, Debug)]
+pub enum BodyTokens {
+    Method {
+        header: Range<usize>,
+        body: Range<usize>,
+    },
+    Function {
+        head: Range<usize>,
+        body: Range<usize>,
+    },
+    /// A variable's initial value.
+    Value(Range<usize>),
+    /// `class variable(arguments)`.
+    Construction {
+        class: usize,
+        arguments: Range<usize>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    pub is_cxx: bool,
+    /// Whether to keep every method that a class's interface declares, rather than the direct ones.
+    pub keeps_declared_methods: bool,
+    /// The C++ class whose members the tokens are.
+    pub record: Option<&'a str>,
+}
+
+pub fn parse<'s>(tokens: &[Token<'s>], options: Options<'_>) -> Scope<'s> {
+    let mut parser = Parser {
+        tokens,
+        options,
+        scope: Scope::default(),
+        open: Open::Nothing,
+        namespaces: Vec::new(),
+        prototypes: FxHashMap::default(),
+        spelling: String::new(),
+    };
+    let mut at = 0;
+    while at < tokens.len() {
+        at = parser.item(at).max(at + 1);
+    }
+    parser.close(false);
+    parser.scope
+}
+
+struct Parser<'a, 's> {
+    tokens: &'a [Token<'s>],
+    options: Options<'a>,
+    scope: Scope<'s>,
+    open: Open,
+    /// For each open namespace or `extern "C"`, whether it has no name.
+    namespaces: Vec<bool>,
+    /// What earlier declarations of a function add to its definition.
+    prototypes: FxHashMap<Name, c::Prototype>,
+    /// Room in which types and selectors are spelled.
+    spelling: String,
+}
+
+/// What the next `@end` closes.
+enum Open {
+    Nothing,
+    Interface(Interface),
+    Implementation(Implementation),
+}
+
+impl Parser<'_, '_> {
+    /// Reads what starts at `start`, and gives where the next thing starts.
+    fn item(&mut self, start: usize) -> usize {
+        let tokens = self.tokens;
+        let is_in_container = !matches!(self.open, Open::Nothing);
+        match tokens.kind(start) {
+            Kind::Punct(b';') => start + 1,
+            Kind::Punct(b'+' | b'-') if is_in_container => self.method(start),
+            Kind::Punct(b'@') if tokens.directive(start).is_some() => self.directive(start..start),
+            Kind::Punct(b'}') => {
+                if self.namespaces.pop().is_none() && matches!(self.open, Open::Implementation(_)) {
+                    self.problem(start, "this `}` closes nothing, so methods near it may be missed");
+                }
+                start + 1
+            }
+            Kind::Word if self.options.record.is_some() && tokens.is(start + 1, b':') => start + 2,
+            _ => {
+                let found = declaration(tokens, start, is_in_container);
+                if found.body.is_none()
+                    && found.end == found.head.end
+                    && tokens.directive(found.end).is_some()
+                {
+                    return self.directive(found.head);
+                }
+                self.c_declaration(start, &found);
+                found.end
+            }
+        }
+    }
+
+    /// Reads the `@` directive that follows `attributes`.
+    fn directive(&mut self, attributes: Range<usize>) -> usize {
+        let (tokens, at) = (self.tokens, attributes.end);
+        match tokens.text(at + 1) {
+            "interface" | "protocol" => self.interface(attributes),
+            "implementation" => self.implementation(attributes),
+            "property" => self.property(at),
+            "synthesize" | "dynamic" => self.property_implementation(at),
+            "end" => {
+                if matches!(self.open, Open::Nothing) {
+                    self.problem(
+                        at,
+                        "this `@end` closes nothing; a macro whose header was not found may open a class",
+                    );
+                }
+                self.close(true);
+                at + 2
+            }
+            "compatibility_alias" => {
+                self.scope.aliases.push((tokens.text(at + 2).into(), tokens.text(at + 3).into()));
+                at + 4
+            }
+            "class" | "import" => declaration(tokens, at + 1, false).end,
+            _ => at + 2,
+        }
+    }
+
+    fn close(&mut self, has_end: bool) {
+        let (place, keyword) = match std::mem::replace(&mut self.open, Open::Nothing) {
+            Open::Nothing => return,
+            Open::Interface(interface) => {
+                let place = interface.place;
+                self.scope.interfaces.push(interface);
+                (place, "declaration")
+            }
+            Open::Implementation(implementation) => {
+                let place = implementation.place;
+                self.scope.implementations.push(implementation);
+                (place, "`@implementation`")
+            }
+        };
+        if !has_end {
+            self.scope.problems.push(Problem::new(
+                place,
+                format!("this {keyword} has no `@end`, so it was read only in part"),
+            ));
+        }
+    }
+
+    fn add_body(&mut self, body: BodyTokens) -> BodyId {
+        if let BodyTokens::Method { body, .. } | BodyTokens::Function { body, .. } = &body
+            && self.tokens.is(body.start, b'{')
+            && self.tokens.inside(body.start).end == body.end
+        {
+            self.problem(body.start, "this `{` is never closed, so what follows it was not read");
+        }
+        self.scope.bodies.push(body);
+        BodyId(self.scope.bodies.len() as u32 - 1)
+    }
+
+    fn problem(&mut self, index: usize, message: &str) {
+        self.scope.problems.push(Problem::new(self.tokens[index].place(), message));
+    }
+}

@@ -1,0 +1,352 @@
+//! Macro expansion as clang does it, within stated limits. Groups pass through unopened.
+
+use std::ops::Range;
+
+use super::macros::{Item, Macro, Macros, Template};
+use super::predefined::fallback_macro;
+use crate::frontend::scan::files::Files;
+use crate::frontend::syntax::lexer::{Text, next_token};
+use crate::frontend::syntax::{
+    EXPANSION_PER_TOKEN, Kind, Limit, MAX_EXPANSION, MAX_MACRO_DEPTH, MAX_TOKENS, Token, Tokens,
+};
+use crate::source::Place;
+
+pub struct Expander<'a, 's> {
+    files: Files<'s>,
+    macros: &'a Macros<'s>,
+    /// The macros whose replacements are being rescanned.
+    active: Vec<Macro<'s>>,
+    argument_depth: usize,
+    /// The last token of the outermost use, whose line is `__LINE__`.
+    use_end: Option<Token<'s>>,
+    counter: usize,
+    made_for_use: usize,
+    allowance: usize,
+    /// In `#if`, the operands of `defined` and its kin stay as they are.
+    in_condition: bool,
+}
+
+/// Tokens still to be read: replacements, last first, on top of the text.
+struct Input<'a, 's> {
+    pending: Vec<Token<'s>>,
+    rest: std::slice::Iter<'a, Token<'s>>,
+}
+
+/// The tokens of one use, and where each argument lies in them.
+#[derive(Default)]
+struct Arguments<'s> {
+    tokens: Vec<Token<'s>>,
+    ranges: Vec<Range<usize>>,
+    expanded: Vec<Option<Vec<Token<'s>>>>,
+}
+
+impl<'s> Arguments<'s> {
+    fn written(&self, position: usize) -> &[Token<'s>] {
+        self.ranges.get(position).map_or(&[], |range| &self.tokens[range.clone()])
+    }
+}
+
+impl<'a, 's> Expander<'a, 's> {
+    pub fn new(files: Files<'s>, macros: &'a Macros<'s>) -> Self {
+        Self {
+            files,
+            macros,
+            active: Vec::new(),
+            argument_depth: 0,
+            use_end: None,
+            counter: 0,
+            made_for_use: 0,
+            allowance: MAX_EXPANSION,
+            in_condition: false,
+        }
+    }
+
+    pub fn for_condition(self) -> Self {
+        Self { in_condition: true, ..self }
+    }
+
+    pub fn expand(&mut self, tokens: &[Token<'s>]) -> Result<Vec<Token<'s>>, Limit> {
+        self.allowance += tokens.len() * EXPANSION_PER_TOKEN;
+        self.rescan(tokens)
+    }
+
+    /// Where the latest macro was used.
+    pub fn latest_use(&self) -> Option<Place> {
+        self.use_end.map(|token| token.place())
+    }
+
+    /// Replaces each group among expanded tokens by its own tokens, expanded.
+    pub fn open_groups(&mut self, tokens: &[Token<'s>]) -> Result<Vec<Token<'s>>, Limit> {
+        let mut out = Vec::with_capacity(tokens.len());
+        for token in tokens {
+            if token.kind != Kind::Group {
+                out.push(*token);
+                continue;
+            }
+            if token.text.len() > MAX_TOKENS && Text::inside(token).kinds().nth(MAX_TOKENS).is_some() {
+                return Err(Limit::Tokens);
+            }
+            let mut inner = Vec::with_capacity(token.text.len() / 4);
+            Text::inside(token).lex(&mut inner);
+            out.push(token.with(Kind::Punct(b'{'), "{"));
+            out.extend(self.expand(&inner)?);
+            out.push(token.with(Kind::Punct(b'}'), "}"));
+        }
+        Ok(out)
+    }
+
+    fn rescan(&mut self, tokens: &[Token<'s>]) -> Result<Vec<Token<'s>>, Limit> {
+        let mut out = Vec::with_capacity(tokens.len());
+        let mut input = Input { pending: Vec::new(), rest: tokens.iter() };
+        while let Some(mut token) = self.next(&mut input) {
+            if token.kind != Kind::Word || token.is_frozen || self.is_condition_operand(&out) {
+                out.push(token);
+                continue;
+            }
+            match self.definition(&token) {
+                None => out.push(if token.text.starts_with("__") { self.builtin(token) } else { token }),
+                Some(found) if self.active.iter().any(|active| active.is(found)) => {
+                    token.is_frozen = true;
+                    out.push(token);
+                }
+                Some(found) if found.template().parameter_count.is_some() && !input.is_at_parenthesis() => {
+                    out.push(token)
+                }
+                Some(_) if out.len() > MAX_TOKENS => return Err(Limit::Tokens),
+                Some(found) => self.replace(found, token, &mut input)?,
+            }
+        }
+        Ok(out)
+    }
+
+    #[inline]
+    fn next(&mut self, input: &mut Input<'_, 's>) -> Option<Token<'s>> {
+        while let Some(token) = input.pending.pop() {
+            if token.kind != Kind::End {
+                return Some(token);
+            }
+            self.active.pop();
+        }
+        input.rest.next().copied()
+    }
+
+    fn is_condition_operand(&self, out: &[Token<'s>]) -> bool {
+        self.in_condition
+            && match out {
+                [.., operator] if operator.text == "defined" => true,
+                [.., operator, open] => {
+                    open.is(b'(') && (operator.text == "defined" || operator.text.starts_with("__has_"))
+                }
+                _ => false,
+            }
+    }
+
+    #[inline]
+    fn definition(&self, token: &Token<'s>) -> Option<Macro<'s>> {
+        self.macros.get(token.text, token.version).or_else(|| fallback_macro(token.text))
+    }
+
+    fn builtin(&mut self, token: Token<'s>) -> Token<'s> {
+        let value = match token.text {
+            "__COUNTER__" => {
+                self.counter += 1;
+                self.counter - 1
+            }
+            "__LINE__" => {
+                let at = self.use_end.filter(|_| !self.is_outermost()).unwrap_or(token);
+                self.files.sources.line_of(at.file, at.offset) as usize
+            }
+            _ => return token,
+        };
+        token.with(Kind::Number, self.files.keep(value.to_string()))
+    }
+
+    fn is_outermost(&self) -> bool {
+        self.active.is_empty() && self.argument_depth == 0
+    }
+
+    fn replace(&mut self, found: Macro<'s>, name: Token<'s>, input: &mut Input<'_, 's>) -> Result<(), Limit> {
+        if self.active.len() + self.argument_depth >= MAX_MACRO_DEPTH {
+            return Err(Limit::MacroDepth);
+        }
+        let is_outermost = self.is_outermost();
+        if is_outermost {
+            self.made_for_use = 0;
+        }
+        let template = found.template();
+        let mut arguments = if template.parameter_count.is_some() {
+            self.arguments(template, input)
+        } else {
+            Arguments::default()
+        };
+        if is_outermost {
+            self.use_end = Some(arguments.tokens.last().copied().unwrap_or(name));
+        }
+        self.spend(arguments.tokens.len() + 1)?;
+        let mut replacement = Vec::with_capacity(template.items.len());
+        self.substitute(found, &template.items, name, &mut arguments, &mut replacement)?;
+        if let Some(first) = replacement.first_mut() {
+            first.follows_space = name.follows_space;
+        }
+        self.active.push(found);
+        input.pending.push(name.with(Kind::End, ""));
+        input.pending.extend(replacement.into_iter().rev());
+        Ok(())
+    }
+
+    fn arguments(&mut self, template: &Template, input: &mut Input<'_, 's>) -> Arguments<'s> {
+        let count = template.parameter_count.unwrap_or_default();
+        let mut arguments = Arguments { expanded: vec![None; count], ..Arguments::default() };
+        let (mut depth, mut start) = (0_usize, 1);
+        while let Some(token) = self.next(input) {
+            let index = arguments.tokens.len();
+            arguments.tokens.push(token);
+            match token.kind {
+                Kind::Punct(b'(') => depth += 1,
+                Kind::Punct(b')') if depth > 1 => depth -= 1,
+                Kind::Punct(b')') => {
+                    arguments.ranges.push(start..index);
+                    break;
+                }
+                // The last parameter takes any further commas, as a variadic one must.
+                Kind::Punct(b',') if depth == 1 && arguments.ranges.len() + 1 < count => {
+                    arguments.ranges.push(start..index);
+                    start = index + 1;
+                }
+                _ => {}
+            }
+        }
+        arguments
+    }
+
+    fn substitute(
+        &mut self,
+        found: Macro<'s>,
+        items: &[Item],
+        name: Token<'s>,
+        arguments: &mut Arguments<'s>,
+        out: &mut Vec<Token<'s>>,
+    ) -> Result<(), Limit> {
+        let template = found.template();
+        let variadic =
+            template.parameter_count.filter(|_| template.is_variadic).and_then(|count| count.checked_sub(1));
+        let text = |index: usize| items.get(index).map_or("", |item| item.span.of(found.text));
+        // Where the left operand of a `##` starts; it may be empty.
+        let mut operand_start = out.len();
+        let mut index = 0;
+        while let Some(item) = items.get(index) {
+            let follows_paste = index > 0 && text(index - 1) == "##";
+            let token = Token { follows_space: item.follows_space, ..name.with(item.kind, text(index)) };
+            let start = out.len();
+            index += 1;
+            let next_parameter = items.get(index).and_then(|next| next.parameter);
+            match (token.text, item.parameter, next_parameter, variadic) {
+                ("##", ..) => continue,
+                ("#", _, Some(position), _) => {
+                    index += 1;
+                    out.push(token.with(Kind::String, self.stringify(arguments.written(position))?));
+                }
+                ("__VA_OPT__", _, _, Some(position)) => {
+                    let end = closing_item(items, index);
+                    if !self.expanded(arguments, position)?.is_empty() {
+                        self.deeper(|this| {
+                            this.substitute(found, &items[(index + 1).min(end)..end], name, arguments, out)
+                        })?;
+                    }
+                    index = end + 1;
+                }
+                (_, Some(position), ..) if follows_paste || text(index) == "##" => {
+                    out.extend(arguments.written(position))
+                }
+                (_, Some(position), ..) => out.extend(self.expanded(arguments, position)?),
+                (_, None, ..) => out.push(token),
+            }
+            self.spend(out.len() - start)?;
+            if !follows_paste {
+                operand_start = start;
+            } else if item.parameter.is_some()
+                && item.parameter == variadic
+                && out.is(start.wrapping_sub(1), b',')
+            {
+                // GNU's `, ## args` drops the comma when there are no arguments.
+                out.truncate(if out.len() == start { start - 1 } else { out.len() });
+            } else if operand_start < start && start < out.len() {
+                self.paste(out, start)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn expanded<'b>(
+        &mut self,
+        arguments: &'b mut Arguments<'s>,
+        position: usize,
+    ) -> Result<&'b [Token<'s>], Limit> {
+        if arguments.expanded[position].is_none() {
+            arguments.expanded[position] =
+                Some(self.deeper(|this| this.rescan(arguments.written(position)))?);
+        }
+        Ok(arguments.expanded[position].as_deref().unwrap_or_default())
+    }
+
+    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Limit>) -> Result<T, Limit> {
+        self.argument_depth += 1;
+        let result = if self.argument_depth > MAX_MACRO_DEPTH { Err(Limit::MacroDepth) } else { work(self) };
+        self.argument_depth -= 1;
+        result
+    }
+
+    /// Joins the token at `right` to the one before it, if the two spell one token.
+    fn paste(&mut self, out: &mut Vec<Token<'s>>, right: usize) -> Result<(), Limit> {
+        self.spend((out[right - 1].text.len() + out[right].text.len()) / 16)?;
+        let joined = [out[right - 1].text, out[right].text].concat();
+        if let Some((kind, _)) =
+            next_token(joined.as_bytes(), 0).filter(|(_, range)| range.len() == joined.len())
+        {
+            out[right - 1] = out[right - 1].with(kind, self.files.keep(joined));
+            out.remove(right);
+        }
+        Ok(())
+    }
+
+    fn stringify(&mut self, tokens: &[Token<'s>]) -> Result<&'s str, Limit> {
+        self.spend(tokens.iter().map(|token| token.text.len() / 16 + 1).sum())?;
+        let mut text = String::from('"');
+        for (index, token) in tokens.iter().enumerate() {
+            if index > 0 && token.follows_space {
+                text.push(' ');
+            }
+            match token.kind {
+                Kind::String | Kind::Character => {
+                    text.push_str(&token.text.replace('\\', "\\\\").replace('"', "\\\""))
+                }
+                _ => text.push_str(token.text),
+            }
+        }
+        text.push('"');
+        Ok(self.files.keep(text))
+    }
+
+    fn spend(&mut self, tokens: usize) -> Result<(), Limit> {
+        self.made_for_use += tokens;
+        self.allowance = self.allowance.checked_sub(tokens).ok_or(Limit::MacroSize)?;
+        if self.made_for_use > MAX_EXPANSION { Err(Limit::MacroSize) } else { Ok(()) }
+    }
+}
+
+impl Input<'_, '_> {
+    fn is_at_parenthesis(&self) -> bool {
+        let mut upcoming = self.pending.iter().rev().chain(self.rest.clone());
+        upcoming.find(|token| token.kind != Kind::End).is_some_and(|token| token.is(b'('))
+    }
+}
+
+/// The index of the `)` that closes the `(` at `open`, or the end.
+fn closing_item(items: &[Item], open: usize) -> usize {
+    let mut depth = 0_i32;
+    let closes = |item: &Item| {
+        depth += i32::from(item.kind == Kind::Punct(b'(')) - i32::from(item.kind == Kind::Punct(b')'));
+        depth <= 0
+    };
+    items[open..].iter().position(closes).map_or(items.len(), |offset| open + offset)
+}

@@ -1,0 +1,150 @@
+//! Macro definitions, and the table that says which were in force at any point of a unit.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::outline::{Define, Span};
+use crate::frontend::syntax::Kind;
+use crate::frontend::syntax::lexer::next_token;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Macro<'s> {
+    /// The text of the file that defines it.
+    pub text: &'s str,
+    pub define: &'s Define,
+}
+
+impl<'s> Macro<'s> {
+    pub fn template(self) -> &'s Template {
+        self.define.template.get_or_init(|| Box::new(Template::new(self.text, self.define.rest)))
+    }
+
+    pub fn is(self, other: Macro<'_>) -> bool {
+        std::ptr::eq(self.define, other.define)
+    }
+}
+
+/// A definition's replacement, lexed on first use.
+#[derive(Debug, Default)]
+pub struct Template {
+    /// `None` for an object-like macro.
+    pub parameter_count: Option<usize>,
+    pub is_variadic: bool,
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Item {
+    pub kind: Kind,
+    pub span: Span,
+    pub follows_space: bool,
+    pub parameter: Option<usize>,
+}
+
+impl Template {
+    fn new(text: &str, rest: Span) -> Self {
+        let bytes = &text.as_bytes()[..rest.end as usize];
+        let mut template = Self::default();
+        let mut names: Vec<&str> = Vec::new();
+        let mut at = rest.start as usize;
+        if bytes.get(at) == Some(&b'(') {
+            let mut previous = Kind::End;
+            while let Some((kind, range)) = next_token(bytes, at) {
+                at = range.end;
+                match (kind, &text[range]) {
+                    (Kind::Punct(b')'), _) => break,
+                    (Kind::Word, name) => names.push(name),
+                    (_, "...") => {
+                        template.is_variadic = true;
+                        names.extend((previous != Kind::Word).then_some("__VA_ARGS__"));
+                    }
+                    _ => {}
+                }
+                previous = kind;
+            }
+            template.parameter_count = Some(names.len());
+        }
+        let positions: FxHashMap<&str, usize> = names.into_iter().zip(0..).collect();
+        while let Some((kind, range)) = next_token(bytes, at) {
+            let parameter = positions.get(&text[range.clone()]).copied();
+            let follows_space = range.start > at;
+            at = range.end;
+            template.items.push(Item { kind, span: Span::new(range), follows_space, parameter });
+        }
+        template
+    }
+}
+
+/// Every `#define` and `#undef` of a unit in order. A version is a count of them, so a body can be
+/// expanded long after the unit was scanned.
+#[derive(Clone, Debug)]
+pub struct Macros<'s> {
+    /// What the command line and the prefix header defined, shared between units.
+    base: Option<Arc<Macros<'s>>>,
+    first_version: u32,
+    changes: Vec<Change<'s>>,
+    latest: FxHashMap<&'s str, u32>,
+    /// Rules out most words without hashing them. It covers `base` too.
+    filter: Arc<[u64; FILTER_WORDS]>,
+}
+
+const FILTER_WORDS: usize = 128;
+
+#[derive(Clone, Copy, Debug)]
+struct Change<'s> {
+    definition: Option<Macro<'s>>,
+    previous: Option<u32>,
+}
+
+impl<'s> Macros<'s> {
+    pub fn new(base: Option<Arc<Self>>) -> Self {
+        let (first_version, filter) = base
+            .as_ref()
+            .map_or_else(|| (0, Arc::new([0; FILTER_WORDS])), |base| (base.version(), base.filter.clone()));
+        Self { base, first_version, changes: Vec::new(), latest: FxHashMap::default(), filter }
+    }
+
+    pub fn version(&self) -> u32 {
+        self.first_version + self.changes.len() as u32
+    }
+
+    pub fn set(&mut self, name: &'s str, definition: Option<Macro<'s>>) {
+        let (word, bit) = filter_slot(name);
+        Arc::make_mut(&mut self.filter)[word] |= bit;
+        let previous = self.latest.insert(name, self.changes.len() as u32);
+        self.changes.push(Change { definition, previous });
+    }
+
+    #[inline]
+    pub fn get(&self, name: &str, version: u32) -> Option<Macro<'s>> {
+        let (word, bit) = filter_slot(name);
+        if self.filter[word] & bit == 0 { None } else { self.search(name, version) }
+    }
+
+    fn search(&self, name: &str, version: u32) -> Option<Macro<'s>> {
+        let mut next = self.latest.get(name).copied();
+        while let Some(index) = next {
+            let change = self.changes[index as usize];
+            if self.first_version + index < version {
+                return change.definition;
+            }
+            next = change.previous;
+        }
+        self.base.as_ref()?.get(name, version)
+    }
+}
+
+#[inline]
+fn filter_slot(name: &str) -> (usize, u64) {
+    let bytes = name.as_bytes();
+    let byte = |index: usize| bytes.get(index).copied().unwrap_or_default();
+    let sample = u32::from_le_bytes([
+        byte(0),
+        byte(bytes.len() / 2),
+        byte(bytes.len().wrapping_sub(1)),
+        bytes.len() as u8,
+    ]);
+    let hash = (sample.wrapping_mul(0x9e37_79b1) >> 16) as usize;
+    (hash / 64 % FILTER_WORDS, 1 << (hash % 64))
+}

@@ -1,0 +1,74 @@
+//! A tolerant preprocessor. A unit replays only directives, which gives its macros and the stretches of
+//! text that are in force; text is lexed and expanded when a parser asks for it.
+
+mod condition;
+mod expand;
+mod macros;
+mod outline;
+mod predefined;
+mod replay;
+mod search;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use self::expand::Expander;
+pub use self::macros::Macros;
+pub use self::outline::{Outline, Span};
+pub use self::predefined::{Language, REACT_NATIVE_MACROS};
+pub use self::replay::Preprocessor;
+pub use self::search::{HeaderSearch, IncludeFolders};
+use super::files::{File, Slot};
+use crate::frontend::syntax::lexer::Text;
+use crate::model::Problem;
+use crate::source::FileId;
+
+/// What a source file, or the settings that precede it, add to a unit.
+pub struct Preprocessed<'s> {
+    pub macros: Arc<Macros<'s>>,
+    /// The text of the source file, and of the files that it includes for their code.
+    pub code: Vec<Text<'s>>,
+    pub headers: Headers<'s>,
+    pub includes: Arc<[FileId]>,
+    pub problems: Vec<Problem>,
+    /// The files that were entered, and whether each may be entered only once.
+    entered: FxHashMap<Slot, bool>,
+}
+
+/// The text in force of the headers that only declare.
+#[derive(Default)]
+pub struct Headers<'s> {
+    pub visits: Vec<Visit<'s>>,
+    runs: Vec<Run>,
+}
+
+/// One pass through a header.
+#[derive(Clone, Copy)]
+pub struct Visit<'s> {
+    pub file: File<'s>,
+    runs: Span,
+}
+
+#[derive(Clone, Copy)]
+struct Run {
+    span: Span,
+    version: u32,
+}
+
+impl<'s> Headers<'s> {
+    /// The text of a visit that lies within `span`.
+    pub fn text(&self, visit: Visit<'s>, span: Span) -> impl Iterator<Item = Text<'s>> {
+        let runs = &self.runs[visit.runs.range()];
+        let first = runs.partition_point(|run| run.span.end <= span.start);
+        runs[first..].iter().take_while(move |run| run.span.start < span.end).map(move |run| {
+            let shared = Span { start: run.span.start.max(span.start), end: run.span.end.min(span.end) };
+            Text {
+                text: shared.of(visit.file.text),
+                file: visit.file.id(),
+                offset: shared.start,
+                version: run.version,
+            }
+        })
+    }
+}

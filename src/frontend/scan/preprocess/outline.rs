@@ -1,0 +1,296 @@
+//! A file cut into directives and the text between them, once for all units that include it.
+//!
+//! This pass finds `#` and `/*` at the speed of a text search and lexes nothing else.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use memchr::{memchr, memchr2, memchr3, memmem, memrchr};
+
+use super::macros::Template;
+use super::search::Nearby;
+use crate::frontend::syntax::lexer::{next_token, word_end};
+use crate::frontend::syntax::literal::{comment_end, is_continued, quoted_end};
+use crate::frontend::syntax::{Kind, Limit, MAX_DIRECTIVE_BYTES, MAX_DIRECTIVES};
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub parts: Vec<Part>,
+    /// The first conditional directive without a partner.
+    pub unbalanced_at: Option<usize>,
+    /// The limit that the file is past, and where. It then has no parts.
+    pub refusal: Option<(Limit, usize)>,
+}
+
+#[derive(Debug)]
+pub enum Part {
+    Text(Span),
+    Define(Define),
+    Undefine(Span),
+    Include(Include),
+    /// An arm of a conditional. `next` is the index of the next arm, or of the `#endif`.
+    Arm {
+        test: Test,
+        is_first: bool,
+        next: usize,
+    },
+    EndIf,
+    PragmaOnce,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn of(self, text: &str) -> &str {
+        &text[self.range()]
+    }
+}
+
+#[derive(Debug)]
+pub struct Define {
+    pub name: Span,
+    /// The parameters and the replacement.
+    pub rest: Span,
+    pub template: OnceLock<Box<Template>>,
+}
+
+#[derive(Debug)]
+pub struct Include {
+    /// `"A.h"`, `<Kit/A.h>` or a macro that gives one.
+    pub operand: Span,
+    pub is_import: bool,
+    pub nearby: OnceLock<Nearby>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Test {
+    Expression(Span),
+    Defined(Span),
+    Undefined(Span),
+    Else,
+}
+
+impl Outline {
+    pub fn new(text: &str) -> Self {
+        let bytes = text.as_bytes();
+        let mut builder = Builder::default();
+        let mut text_start = 0;
+        for (count, directive) in directives(bytes).into_iter().enumerate() {
+            if count == MAX_DIRECTIVES || directive.len() > MAX_DIRECTIVE_BYTES {
+                let limit = if count == MAX_DIRECTIVES { Limit::Directives } else { Limit::DirectiveSize };
+                return Self { refusal: Some((limit, directive.start)), ..Self::default() };
+            }
+            builder.text(bytes, text_start..directive.start);
+            text_start = directive.end;
+            builder.directive(&bytes[..directive.end], directive.start);
+        }
+        builder.text(bytes, text_start..bytes.len());
+        builder.finish()
+    }
+
+    /// The text outside directives, in every arm.
+    pub fn text_spans(&self) -> impl Iterator<Item = Span> {
+        self.parts.iter().filter_map(|part| if let Part::Text(span) = part { Some(*span) } else { None })
+    }
+}
+
+/// Each directive, from its `#` to the end of its logical line.
+fn directives(bytes: &[u8]) -> Vec<Range<usize>> {
+    static COMMENT: OnceLock<memmem::Finder<'static>> = OnceLock::new();
+    static RAW_STRING: OnceLock<memmem::Finder<'static>> = OnceLock::new();
+    let comment = COMMENT.get_or_init(|| memmem::Finder::new("/*"));
+    let raw_string = RAW_STRING.get_or_init(|| memmem::Finder::new("R\""));
+
+    let mut found = Vec::new();
+    // All before `at` is settled. Only a comment or a raw string can hide a later line's `#`.
+    let (mut at, mut hider, mut blank_until) = (0, None::<[usize; 2]>, 0);
+    let mut from = 0;
+    while let Some(hash) = memchr(b'#', &bytes[from..]).map(|offset| from + offset) {
+        loop {
+            let search = |finder: &memmem::Finder<'_>, known: Option<usize>| match known {
+                Some(known) if known >= at => known,
+                _ => finder.find(&bytes[at..]).map_or(bytes.len(), |offset| at + offset),
+            };
+            let next = [
+                search(comment, hider.map(|known| known[0])),
+                search(raw_string, hider.map(|known| known[1])),
+            ];
+            hider = Some(next);
+            let candidate = next[0].min(next[1]);
+            if candidate > hash {
+                break;
+            }
+            let line_start = memrchr(b'\n', &bytes[at..candidate]).map_or(at, |offset| at + offset + 1);
+            let starts_line = is_first_on_line(bytes, candidate, blank_until);
+            at = pass(bytes, line_start, candidate + 1);
+            blank_until = if starts_line && candidate == next[0] { at } else { 0 };
+        }
+        if hash >= at && is_first_on_line(bytes, hash, blank_until) {
+            at = directive_end(bytes, hash);
+            found.push(hash..at);
+            if found.len() > MAX_DIRECTIVES {
+                break;
+            }
+        }
+        from = at.max(hash + 1);
+    }
+    found
+}
+
+fn is_first_on_line(bytes: &[u8], index: usize, blank_until: usize) -> bool {
+    match bytes[..index].iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\x0c')) {
+        Some(before) if bytes[before] == b'\n' => !is_continued(bytes, before),
+        Some(before) => before + 1 == blank_until,
+        None => true,
+    }
+}
+
+/// Steps over literals and comments from `at` until `target` is behind.
+fn pass(bytes: &[u8], mut at: usize, target: usize) -> usize {
+    while at <= target {
+        let Some(offset) = memchr3(b'/', b'"', b'\'', &bytes[at..=target]) else { return target + 1 };
+        at += offset;
+        at = if bytes[at] == b'/' { comment_end(bytes, at).unwrap_or(at + 1) } else { quoted_end(bytes, at) };
+    }
+    at
+}
+
+fn directive_end(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(offset) = memchr3(b'\n', b'/', b'"', &bytes[at..]) {
+        at += offset;
+        at = match bytes[at] {
+            b'\n' if !is_continued(bytes, at) => return at,
+            b'/' => comment_end(bytes, at).unwrap_or(at + 1),
+            b'"' if bytes[at - 1] != b'\'' => quoted_end(bytes, at),
+            _ => at + 1,
+        };
+    }
+    bytes.len()
+}
+
+#[derive(Default)]
+struct Builder {
+    outline: Outline,
+    /// For each open conditional, its latest arm and where its `#if` is.
+    open: Vec<(usize, usize)>,
+}
+
+impl Builder {
+    fn text(&mut self, bytes: &[u8], range: Range<usize>) {
+        if let Some((_, first)) = next_token(&bytes[..range.end], range.start) {
+            self.outline.parts.push(Part::Text(Span::new(first.start..range.end)));
+        }
+    }
+
+    /// `bytes` ends with the directive.
+    fn directive(&mut self, bytes: &[u8], hash: usize) {
+        let Some((Kind::Word, keyword)) = next_token(bytes, hash + 1) else { return };
+        let start = match bytes.get(keyword.end + 1) {
+            Some(b'"' | b'<') if bytes[keyword.end] == b' ' => keyword.end + 1,
+            _ => next_token(bytes, keyword.end).map_or(bytes.len(), |(_, range)| range.start),
+        };
+        let rest = Span::new(start..bytes.len());
+        let name = Span::new(start..word_end(bytes, start));
+        let part = match &bytes[keyword.clone()] {
+            b"import" | b"include" => {
+                let closer = bytes.get(start + 1..).and_then(|path| memchr2(b'"', b'>', path));
+                let is_literal = matches!(bytes.get(start), Some(b'"' | b'<'));
+                let operand =
+                    closer.filter(|_| is_literal).map_or(rest, |length| Span::new(start..start + length + 2));
+                Part::Include(Include {
+                    operand,
+                    is_import: keyword.len() == "import".len(),
+                    nearby: OnceLock::new(),
+                })
+            }
+            b"define" => Part::Define(Define {
+                name,
+                rest: Span { start: name.end, ..rest },
+                template: OnceLock::new(),
+            }),
+            b"undef" => Part::Undefine(name),
+            b"pragma" if &bytes[name.range()] == b"once" => Part::PragmaOnce,
+            b"if" => return self.first_arm(Test::Expression(rest), hash),
+            b"ifdef" => return self.first_arm(Test::Defined(name), hash),
+            b"ifndef" => return self.first_arm(Test::Undefined(name), hash),
+            b"elif" => return self.later_arm(Test::Expression(rest), hash),
+            b"elifdef" => return self.later_arm(Test::Defined(name), hash),
+            b"elifndef" => return self.later_arm(Test::Undefined(name), hash),
+            b"else" => return self.later_arm(Test::Else, hash),
+            b"endif" if self.close_arm(hash).is_some() => Part::EndIf,
+            _ => return,
+        };
+        self.outline.parts.push(part);
+    }
+
+    fn first_arm(&mut self, test: Test, at: usize) {
+        self.open.push((self.outline.parts.len(), at));
+        self.outline.parts.push(Part::Arm { test, is_first: true, next: 0 });
+    }
+
+    fn later_arm(&mut self, test: Test, at: usize) {
+        if let Some(opened_at) = self.close_arm(at) {
+            self.open.push((self.outline.parts.len(), opened_at));
+            self.outline.parts.push(Part::Arm { test, is_first: false, next: 0 });
+        }
+    }
+
+    /// Ends the open arm at the next part, and gives where its `#if` is.
+    fn close_arm(&mut self, at: usize) -> Option<usize> {
+        let Some((arm, opened_at)) = self.open.pop() else {
+            self.outline.unbalanced_at.get_or_insert(at);
+            return None;
+        };
+        let here = self.outline.parts.len();
+        if let Part::Arm { next, .. } = &mut self.outline.parts[arm] {
+            *next = here;
+        }
+        Some(opened_at)
+    }
+
+    fn finish(mut self) -> Outline {
+        while let Some(&(_, opened_at)) = self.open.last() {
+            self.outline.unbalanced_at.get_or_insert(opened_at);
+            self.close_arm(opened_at);
+            self.outline.parts.push(Part::EndIf);
+        }
+        self.outline
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(text: &str) -> Vec<&str> {
+        directives(text.as_bytes()).into_iter().map(|range| &text[range]).collect()
+    }
+
+    #[test]
+    fn comments_and_strings_hide_directives() {
+        assert_eq!(
+            found("/*\n#a\n*/\nx = \"/*\";\n#b\n// /*\n  #c\nR\"(\n#d\n)\" \"R\"\n/**/ #e"),
+            ["#b", "#c", "#e"]
+        );
+    }
+
+    #[test]
+    fn a_directive_runs_to_the_end_of_its_logical_line() {
+        assert_eq!(
+            found("#a \\\n#b /*\n*/ c\n#pragma mark don't\nd #e"),
+            ["#a \\\n#b /*\n*/ c", "#pragma mark don't"]
+        );
+    }
+}

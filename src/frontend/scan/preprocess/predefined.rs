@@ -1,0 +1,174 @@
+//! What clang and the SDK define before a file's first line.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::macros::Macro;
+use super::outline::{Outline, Part};
+use crate::model::{Arch, CompileSettings, Define, Platform};
+
+pub const SDK_MACROS: &str = include_str!("../../../../rules/macros/sdk.h");
+pub const REACT_NATIVE_MACROS: &str = include_str!("../../../../rules/macros/react-native.h");
+const SYSTEM_HEADERS: &str = include_str!("../../../../rules/macros/system-headers.txt");
+
+pub static SDK_OUTLINE: LazyLock<Outline> = LazyLock::new(|| Outline::new(SDK_MACROS));
+
+/// The major version of the SDK that is assumed, on every platform.
+const SDK_VERSION: u32 = 26;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Cxx,
+    ObjC,
+    ObjCxx,
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Self {
+        match path.extension().and_then(|extension| extension.to_str()).unwrap_or_default() {
+            "c" => Self::C,
+            "cc" | "cpp" | "cxx" | "c++" | "C" => Self::Cxx,
+            "mm" | "MM" | "M" => Self::ObjCxx,
+            _ => Self::ObjC,
+        }
+    }
+
+    pub fn is_cxx(self) -> bool {
+        matches!(self, Self::Cxx | Self::ObjCxx)
+    }
+}
+
+/// The directives that stand for the compiler's target and language.
+pub fn target_macros(settings: &CompileSettings, language: Language) -> String {
+    let platform = settings.platform;
+    let is_arm = settings.arch == Arch::Arm64;
+    let is_mac = matches!(platform, Platform::Macos | Platform::Maccatalyst);
+    let (major, minor) = settings.deployment_target.unwrap_or(match platform {
+        Platform::Macos => (11, 0),
+        Platform::Watchos => (6, 0),
+        Platform::Visionos => (1, 0),
+        _ => (13, 0),
+    });
+    let flags = [
+        ("TARGET_OS_OSX", platform == Platform::Macos),
+        ("TARGET_OS_IPHONE", platform != Platform::Macos),
+        ("TARGET_OS_IOS", matches!(platform, Platform::Ios | Platform::Maccatalyst)),
+        ("TARGET_OS_TV", platform == Platform::Tvos),
+        ("TARGET_OS_WATCH", platform == Platform::Watchos),
+        ("TARGET_OS_VISION", platform == Platform::Visionos),
+        ("TARGET_OS_MACCATALYST", platform == Platform::Maccatalyst),
+        ("TARGET_OS_SIMULATOR", !is_mac && !is_arm),
+        ("TARGET_OS_EMBEDDED", !is_mac && is_arm),
+        ("TARGET_CPU_ARM64", is_arm),
+        ("TARGET_CPU_X86_64", !is_arm),
+    ];
+    let mut text = String::new();
+    let mut define = |name: &str, value: u64| {
+        let _infallible = writeln!(text, "#define {name} {value}");
+    };
+    flags.into_iter().for_each(|(name, is_set)| define(name, is_set.into()));
+    let families: &[&str] = match platform {
+        Platform::Macos => &["__MAC_OS_X", "MAC_OS_X"],
+        Platform::Ios | Platform::Maccatalyst => &["__IPHONE_OS"],
+        Platform::Tvos => &["__TV_OS", "__IPHONE_OS"],
+        Platform::Watchos => &["__WATCH_OS", "__IPHONE_OS"],
+        Platform::Visionos => &["__VISION_OS", "__IPHONE_OS"],
+    };
+    for family in families {
+        define(&format!("{family}_VERSION_MIN_REQUIRED"), version_number(major, minor, 0));
+        define(&format!("{family}_VERSION_MAX_ALLOWED"), version_number(SDK_VERSION, 0, 0));
+    }
+    let processor: &[&str] =
+        if is_arm { &["__arm64__", "__arm64", "__aarch64__"] } else { &["__x86_64__", "__x86_64"] };
+    processor.iter().for_each(|name| define(name, 1));
+    if matches!(language, Language::ObjC | Language::ObjCxx) {
+        define("__OBJC__", 1);
+        define("__OBJC2__", 1);
+    }
+    if language.is_cxx() {
+        define("__cplusplus", 202_002)
+    } else {
+        define("__STDC_VERSION__", 201_710)
+    }
+    text
+}
+
+/// `-D` and `-U` as directives.
+pub fn command_line_macros(settings: &CompileSettings) -> String {
+    let directive = |define: &Define| match define {
+        Define::Set(definition) => {
+            let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+            format!("#define {name} {}\n\n", value.replace('\n', " "))
+        }
+        Define::Unset(name) => format!("#undef {name}\n"),
+    };
+    settings.defines.iter().map(directive).collect()
+}
+
+fn version_number(major: u32, minor: u32, patch: u32) -> u64 {
+    u64::from(major) * 10_000 + u64::from(minor) * 100 + u64::from(patch)
+}
+
+/// The value of `__IPHONE_15_0`, `MAC_OS_X_VERSION_10_14` and their kin, up to the assumed SDK.
+pub fn version_constant(name: &str) -> Option<i64> {
+    const FAMILIES: [&str; 7] = [
+        "__IPHONE_",
+        "__MAC_",
+        "MAC_OS_X_VERSION_",
+        "MAC_OS_VERSION_",
+        "__TVOS_",
+        "__WATCHOS_",
+        "__VISIONOS_",
+    ];
+    let (family, version) = FAMILIES.iter().find_map(|family| Some((family, name.strip_prefix(family)?)))?;
+    let mut parts = version.split('_').map(str::parse::<u32>);
+    let (major, minor) = (parts.next()?.ok()?, parts.next()?.ok()?);
+    let patch = parts.next().unwrap_or(Ok(0)).ok()?;
+    let number = match (major, minor) {
+        (10, 0..10) if family.contains("MAC") => u64::from(1000 + minor * 10),
+        _ => version_number(major, minor, patch),
+    };
+    (major <= SDK_VERSION).then_some(number as i64)
+}
+
+pub fn has_feature(name: &str) -> bool {
+    const FAMILIES: [&str; 7] =
+        ["objc_", "attribute_", "nullability", "cxx_", "c_", "blocks", "assume_nonnull"];
+    name != "objc_modules" && FAMILIES.iter().any(|family| name.starts_with(family))
+}
+
+/// React Native's stand-in for a name that no header defines.
+#[inline]
+pub fn fallback_macro(name: &str) -> Option<Macro<'static>> {
+    static OUTLINE: LazyLock<Outline> = LazyLock::new(|| Outline::new(REACT_NATIVE_MACROS));
+    static MACROS: LazyLock<FxHashMap<&str, Macro<'static>>> = LazyLock::new(|| {
+        let text = REACT_NATIVE_MACROS;
+        let entry = |part: &'static Part| match part {
+            Part::Define(define) => Some((define.name.of(text), Macro { text, define })),
+            _ => None,
+        };
+        OUTLINE.parts.iter().filter_map(entry).collect()
+    });
+    if name.starts_with("RCT_") || name.starts_with("_RCT") { MACROS.get(name).copied() } else { None }
+}
+
+/// Whether `<path>` belongs to the SDK of `platform`; `None` if it belongs to no SDK.
+pub fn system_header(path: &str, platform: Platform) -> Option<bool> {
+    static PLATFORMS: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+        let rows = SYSTEM_HEADERS
+            .lines()
+            .filter(|line| !line.starts_with('#'))
+            .filter_map(|line| line.split_once(": "));
+        rows.flat_map(|(on, names)| names.split(' ').map(move |name| (name, on))).collect()
+    });
+    let first = path.split_once('/').map_or(path, |(folder, _)| folder);
+    Some(match *PLATFORMS.get(first)? {
+        "macos" => matches!(platform, Platform::Macos | Platform::Maccatalyst),
+        "not-macos" => platform != Platform::Macos,
+        _ => true,
+    })
+}

@@ -1,0 +1,294 @@
+//! Follows the directives of a file and of all that it includes.
+
+use std::sync::Arc;
+
+use memchr::memmem;
+use rustc_hash::FxHashMap;
+
+use super::condition::{self, Questions};
+use super::macros::{Macro, Macros};
+use super::outline::{Include, Outline, Part, Span, Test};
+use super::predefined::{self, Language, SDK_MACROS, SDK_OUTLINE};
+use super::search::{HeaderSearch, IncludeFolders, Nearby, split_operand};
+use super::{Expander, Headers, Preprocessed, Run, Visit};
+use crate::frontend::scan::Refusal;
+use crate::frontend::scan::files::{File, Files, Slot};
+use crate::frontend::syntax::lexer::Text;
+use crate::frontend::syntax::{Limit, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH, Token};
+use crate::model::{CompileSettings, Problem};
+use crate::source::{FileId, Place};
+
+/// The compiler as one set of settings configures it.
+#[derive(Clone, Copy)]
+pub struct Preprocessor<'a, 's> {
+    pub files: Files<'s>,
+    pub search: &'a HeaderSearch<'s>,
+    pub folders: &'a IncludeFolders<'s>,
+    pub settings: &'s CompileSettings,
+}
+
+impl<'a, 's> Preprocessor<'a, 's> {
+    /// What precedes every file of a language: predefined macros, `-D` and the prefix headers.
+    pub fn prefix(self, language: Language) -> Result<Preprocessed<'s>, Refusal> {
+        let Self { files, settings, .. } = self;
+        let mut replay = Replay::new(self, None);
+        let id = files.sources.id("<built-in>".as_ref());
+        let made = |text: String| {
+            let text = files.keep(text);
+            Frame::new(id, text, files.keep_outline(text), false)
+        };
+        replay.parts(made(predefined::target_macros(settings, language)))?;
+        replay.parts(Frame::new(id, SDK_MACROS, &SDK_OUTLINE, false))?;
+        replay.parts(made(predefined::command_line_macros(settings)))?;
+        for path in &settings.prefix_headers {
+            replay.enter(files.slot(files.sources.id(path)), true, false)?;
+        }
+        Ok(replay.finish())
+    }
+
+    pub fn source(self, file: FileId, prefix: &'a Preprocessed<'s>) -> Result<Preprocessed<'s>, Refusal> {
+        let mut replay = Replay::new(self, Some(prefix));
+        replay.code.clone_from(&prefix.code);
+        replay.enter(self.files.slot(file), false, true)?;
+        Ok(replay.finish())
+    }
+}
+
+struct Replay<'a, 's> {
+    preprocessor: Preprocessor<'a, 's>,
+    prefix: Option<&'a Preprocessed<'s>>,
+    macros: Macros<'s>,
+    code: Vec<Text<'s>>,
+    headers: Headers<'s>,
+    includes: Vec<FileId>,
+    problems: Vec<Problem>,
+    entered: FxHashMap<Slot, bool>,
+    /// The open files, each with the version of the macros at its start.
+    stack: Vec<(Slot, u32)>,
+    /// The runs of the open headers, innermost last.
+    open_runs: Vec<Run>,
+    parts_seen: usize,
+    /// How much of `code` has been searched, and whether it ends inside an `@implementation`.
+    implementation: (usize, bool),
+}
+
+/// A text whose directives are being followed.
+#[derive(Clone, Copy)]
+struct Frame<'s> {
+    id: FileId,
+    text: &'s str,
+    outline: &'s Outline,
+    is_code: bool,
+}
+
+impl<'s> Frame<'s> {
+    fn new(id: FileId, text: &'s str, outline: &'s Outline, is_code: bool) -> Self {
+        Self { id, text, outline, is_code }
+    }
+
+    fn place(self, span: Span) -> Place {
+        Place::offset(self.id, span.start as usize)
+    }
+}
+
+impl<'a, 's> Replay<'a, 's> {
+    fn new(preprocessor: Preprocessor<'a, 's>, prefix: Option<&'a Preprocessed<'s>>) -> Self {
+        Self {
+            preprocessor,
+            prefix,
+            macros: Macros::new(prefix.map(|prefix| prefix.macros.clone())),
+            code: Vec::new(),
+            headers: Headers::default(),
+            includes: Vec::new(),
+            problems: Vec::new(),
+            entered: FxHashMap::default(),
+            stack: Vec::new(),
+            open_runs: Vec::new(),
+            parts_seen: 0,
+            implementation: (0, false),
+        }
+    }
+
+    fn finish(self) -> Preprocessed<'s> {
+        let Self { macros, code, headers, includes, problems, entered, prefix, .. } = self;
+        // Nothing follows a source file.
+        let entered = if prefix.is_none() { entered } else { FxHashMap::default() };
+        Preprocessed { macros: Arc::new(macros), code, headers, includes: includes.into(), problems, entered }
+    }
+
+    fn was_entered(&self, slot: Slot) -> Option<bool> {
+        self.entered.get(&slot).or_else(|| self.prefix?.entered.get(&slot)).copied()
+    }
+
+    fn enter(&mut self, slot: Slot, is_once: bool, is_code: bool) -> Result<(), Refusal> {
+        let files = self.preprocessor.files;
+        let is_source = self.prefix.is_some() && self.stack.is_empty();
+        let is_new = self.was_entered(slot).is_none();
+        self.entered.insert(slot, is_once);
+        let file = match files.open(slot) {
+            Ok(file) => file,
+            Err(error) => {
+                self.problems
+                    .extend(is_new.then(|| Problem::new(Place::whole(files.id(slot)), error.to_string())));
+                return Ok(());
+            }
+        };
+        let outline = file.outline();
+        if let Some((limit, at)) = outline.refusal {
+            return Err(Refusal { limit, place: Place::offset(file.id(), at) });
+        }
+        if is_new {
+            self.includes.extend((!is_source).then_some(file.id()));
+            let unbalanced =
+                |at| Problem::new(Place::offset(file.id(), at), "this conditional directive has no partner");
+            self.problems.extend(outline.unbalanced_at.map(unbalanced));
+        }
+        let first_run = self.open_runs.len();
+        self.stack.push((slot, self.macros.version()));
+        self.parts(Frame::new(file.id(), file.text, outline, is_code || self.holds_code(file)))?;
+        self.stack.pop();
+        if self.open_runs.len() > first_run {
+            let start = self.headers.runs.len();
+            self.headers.runs.extend(self.open_runs.drain(first_run..));
+            self.headers.visits.push(Visit { file, runs: Span::new(start..self.headers.runs.len()) });
+        }
+        Ok(())
+    }
+
+    fn holds_code(&self, file: File<'s>) -> bool {
+        let path = self.preprocessor.files.sources.path(file.id()).as_os_str().as_encoded_bytes();
+        let is_source = || {
+            let extension = path.rsplit(|byte| *byte == b'.').next().unwrap_or_default();
+            matches!(extension, b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def")
+        };
+        (!path.ends_with(b".h") && is_source()) || file.summary().emits_code
+    }
+
+    fn parts(&mut self, frame: Frame<'s>) -> Result<(), Refusal> {
+        let parts = &frame.outline.parts;
+        let mut index = 0;
+        // Whether the last step was a jump past an arm that is not taken.
+        let mut seeks_arm = false;
+        while let Some(part) = parts.get(index) {
+            index += 1;
+            self.parts_seen += 1;
+            match part {
+                Part::Text(span) if frame.is_code => self.code.push(self.text(frame, *span)),
+                Part::Text(span) => self.open_runs.push(Run { span: *span, version: self.macros.version() }),
+                Part::Define(define) => {
+                    self.macros.set(define.name.of(frame.text), Some(Macro { text: frame.text, define }))
+                }
+                Part::Undefine(name) => self.macros.set(name.of(frame.text), None),
+                Part::Include(include) => self.include(frame, include)?,
+                Part::Arm { test, is_first, next } => {
+                    let may_be_taken = *is_first || seeks_arm;
+                    let is_taken = may_be_taken && self.holds(frame, *test)?;
+                    seeks_arm = may_be_taken && !is_taken;
+                    index = if is_taken { index } else { *next };
+                }
+                Part::EndIf => seeks_arm = false,
+                Part::PragmaOnce => self.entered.extend(self.stack.last().map(|(slot, _)| (*slot, true))),
+            }
+        }
+        Ok(())
+    }
+
+    fn text(&self, frame: Frame<'s>, span: Span) -> Text<'s> {
+        Text { text: span.of(frame.text), file: frame.id, offset: span.start, version: self.macros.version() }
+    }
+
+    fn include(&mut self, frame: Frame<'s>, include: &'s Include) -> Result<(), Refusal> {
+        let Preprocessor { search, folders, .. } = self.preprocessor;
+        let written = include.operand.of(frame.text);
+        let expanded: String;
+        let (operand, nearby) = if written.starts_with(['"', '<']) {
+            (written, *include.nearby.get_or_init(|| search.nearby(frame.id, written)))
+        } else {
+            expanded = self.expanded(frame, include.operand)?.iter().map(|token| token.text).collect();
+            (expanded.as_str(), search.nearby(frame.id, &expanded))
+        };
+        let Some(slot) = search.resolve(nearby, operand, folders) else { return Ok(()) };
+        match self.was_entered(slot) {
+            Some(true) => return Ok(()),
+            Some(false) if include.is_import => return Ok(()),
+            Some(false) if self.stack.contains(&(slot, self.macros.version())) => {
+                // A cycle of matches by name may be one of our guesses, and none of the compiler's.
+                if !matches!(nearby, Nearby::ByName(guess) if guess == slot) {
+                    let message = format!(
+                        "{operand} includes itself without end, past the include depth limit of {MAX_INCLUDE_DEPTH}"
+                    );
+                    self.problems.push(Problem::new(frame.place(include.operand), message));
+                }
+                return Ok(());
+            }
+            _ => {}
+        }
+        let refusal = |limit| Err(Refusal { limit, place: frame.place(include.operand) });
+        if self.stack.len() >= MAX_INCLUDE_DEPTH {
+            return refusal(Limit::IncludeDepth);
+        }
+        if self.parts_seen > MAX_DIRECTIVES {
+            return refusal(Limit::Directives);
+        }
+        let is_code = frame.is_code && self.is_in_implementation();
+        self.enter(slot, include.is_import, is_code)
+    }
+
+    /// A header that is included among methods holds methods.
+    fn is_in_implementation(&mut self) -> bool {
+        let (searched, mut is_inside) = self.implementation;
+        for run in &self.code[searched..] {
+            let last = |word: &str| memmem::rfind(run.text.as_bytes(), word.as_bytes());
+            match (last("@implementation"), last("@end")) {
+                (None, None) => {}
+                (opening, end) => is_inside = opening > end,
+            }
+        }
+        self.implementation = (self.code.len(), is_inside);
+        is_inside
+    }
+
+    fn holds(&self, frame: Frame<'s>, test: Test) -> Result<bool, Refusal> {
+        let mut asker = Asker { replay: self, importer: frame.id };
+        match test {
+            Test::Else => Ok(true),
+            Test::Defined(name) => Ok(asker.is_defined(name.of(frame.text))),
+            Test::Undefined(name) => Ok(!asker.is_defined(name.of(frame.text))),
+            Test::Expression(span) => condition::evaluate(&self.expanded(frame, span)?, &mut asker)
+                .map_err(|limit| Refusal { limit, place: frame.place(span) }),
+        }
+    }
+
+    fn expanded(&self, frame: Frame<'s>, span: Span) -> Result<Vec<Token<'s>>, Refusal> {
+        let mut tokens = Vec::with_capacity(16);
+        self.text(frame, span).lex(&mut tokens);
+        let mut expander = Expander::new(self.preprocessor.files, &self.macros).for_condition();
+        expander.expand(&tokens).map_err(|limit| Refusal { limit, place: frame.place(span) })
+    }
+}
+
+struct Asker<'r, 'a, 's> {
+    replay: &'r Replay<'a, 's>,
+    importer: FileId,
+}
+
+impl Questions for Asker<'_, '_, '_> {
+    fn is_defined(&self, name: &str) -> bool {
+        let macros = &self.replay.macros;
+        macros.get(name, macros.version()).is_some()
+            || name.starts_with("__has_")
+            || predefined::version_constant(name).is_some()
+    }
+
+    fn has_include(&mut self, operand: &str) -> bool {
+        let Preprocessor { search, folders, settings, .. } = self.replay.preprocessor;
+        let in_sdk =
+            split_operand(operand).and_then(|(_, path)| predefined::system_header(path, settings.platform));
+        in_sdk == Some(true)
+            || search.resolve(search.nearby(self.importer, operand), operand, folders).is_some()
+    }
+
+    fn has_arc(&self) -> bool {
+        !self.replay.preprocessor.settings.without_arc
+    }
+}

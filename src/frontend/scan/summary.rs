@@ -1,0 +1,162 @@
+//! What a header declares and where, in any configuration, so that a unit parses only what it needs.
+
+use std::hash::BuildHasher;
+use std::sync::LazyLock;
+
+use memchr::{memchr3, memmem};
+use rustc_hash::FxBuildHasher;
+
+use super::files::File;
+use super::preprocess::{Outline, Span};
+use crate::frontend::syntax::declaration::{declaration, signature};
+use crate::frontend::syntax::lexer::{Text, next_token, word_end};
+use crate::frontend::syntax::literal::{comment_end, quoted_end};
+use crate::frontend::syntax::{Kind, Tokens};
+
+/// Something that a header can declare.
+#[derive(Clone, Copy, Debug, Hash)]
+pub enum Subject<'a> {
+    /// The `@interface` and its extensions.
+    Class(&'a str),
+    Category(&'a str, &'a str),
+    CategoriesOf(&'a str),
+    Protocol(&'a str),
+    /// A function or a C++ class.
+    Definition(&'a str),
+}
+
+/// A [`Subject`], hashed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key(u64);
+
+impl Subject<'_> {
+    pub fn key(self) -> Key {
+        Key(FxBuildHasher.hash_one(self))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Summary {
+    /// Sorted. Each span runs from one `@end` to the next, so it holds the attributes too.
+    pub declarations: Vec<(Key, Span)>,
+    /// The class and category names as written, which may be macros, each with its declaration.
+    pub names: Vec<(Span, Span)>,
+    /// The alias and the class of each `@compatibility_alias`.
+    pub aliases: Vec<(Span, Span)>,
+    /// Whether it holds an `@implementation` or a constructor, and so adds to each unit that reads it.
+    pub emits_code: bool,
+}
+
+impl Summary {
+    pub fn new(text: &str, outline: &Outline) -> Self {
+        let mut summary = Self::default();
+        // Where the open declaration starts, and how much had been recorded by then.
+        let mut open = (0, 0, 0);
+        for span in outline.text_spans() {
+            let bytes = &text.as_bytes()[..span.end as usize];
+            summary.emits_code |= mentions_constructor(&bytes[span.start as usize..]);
+            let mut at = span.start as usize;
+            while let Some(found) = memchr3(b'@', b'/', b'"', &bytes[at..]).map(|offset| at + offset) {
+                at = match bytes[found] {
+                    b'/' => comment_end(bytes, found).unwrap_or(found + 1),
+                    b'"' => quoted_end(bytes, found),
+                    _ => word_end(bytes, found + 1),
+                };
+                match &bytes[found..at] {
+                    b"@end" => open = summary.close(open, at),
+                    b"@implementation" => summary.emits_code = true,
+                    b"@interface" | b"@protocol" | b"@compatibility_alias" => {
+                        summary.add(&text[found..at], &text[..bytes.len()], at);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        summary.close(open, text.len());
+        summary.declarations.sort_by_key(|(key, _)| *key);
+        summary
+    }
+
+    pub fn spans_of(&self, wanted: Key) -> impl Iterator<Item = Span> {
+        let first = self.declarations.partition_point(|(key, _)| *key < wanted);
+        self.declarations[first..].iter().take_while(move |(key, _)| *key == wanted).map(|(_, span)| *span)
+    }
+
+    fn close(
+        &mut self,
+        (start, declarations, names): (usize, usize, usize),
+        end: usize,
+    ) -> (usize, usize, usize) {
+        let span = Span::new(start..end);
+        self.declarations[declarations..].iter_mut().for_each(|entry| entry.1 = span);
+        self.names[names..].iter_mut().for_each(|entry| entry.1 = span);
+        (end, self.declarations.len(), self.names.len())
+    }
+
+    /// Records the declaration whose `keyword` ends at `at`.
+    fn add(&mut self, keyword: &str, text: &str, at: usize) {
+        /// Far more tokens than a list of generic parameters has.
+        const REACH: usize = 64;
+        let bytes = text.as_bytes();
+        let following =
+            std::iter::successors(next_token(bytes, at), |(_, range)| next_token(bytes, range.end));
+        let mut tokens = following.take(REACH).map(|(kind, range)| (kind, Span::new(range)));
+        let Some((Kind::Word, name)) = tokens.next() else { return };
+        let mut next = tokens.next();
+        let mut declare = |subject: Subject<'_>| self.declarations.push((subject.key(), name));
+        match (keyword, next) {
+            ("@compatibility_alias", _) => self.aliases.extend(next.map(|(_, class)| (name, class))),
+            ("@protocol", Some((Kind::Punct(b';' | b','), _))) => {}
+            ("@protocol", _) => declare(Subject::Protocol(name.of(text))),
+            _ => {
+                if matches!(next, Some((Kind::Punct(b'<'), _))) {
+                    next = tokens.find(|(kind, _)| matches!(kind, Kind::Punct(b'(' | b':' | b'@' | b'{')));
+                }
+                if let (Some((Kind::Punct(b'('), _)), Some((Kind::Word, category))) = (next, tokens.next()) {
+                    declare(Subject::Category(name.of(text), category.of(text)));
+                    declare(Subject::CategoriesOf(name.of(text)));
+                    self.names.push((category, name));
+                } else {
+                    declare(Subject::Class(name.of(text)));
+                }
+                self.names.push((name, name));
+            }
+        }
+    }
+}
+
+/// Whether the word stands as an attribute does, rather than in prose.
+fn mentions_constructor(bytes: &[u8]) -> bool {
+    static WORD: LazyLock<memmem::Finder<'static>> = LazyLock::new(|| memmem::Finder::new("constructor"));
+    WORD.find_iter(bytes).any(|start| {
+        let line = bytes[..start].iter().rev().take(100).take_while(|byte| **byte != b'\n').count();
+        let before = &bytes[start - line..start];
+        before.ends_with(b"gnu::") || memmem::find(before, b"__attribute").is_some()
+    })
+}
+
+/// The functions and C++ classes that a header defines in any arm, found without expanding macros.
+pub fn definitions(file: File<'_>) -> Vec<Key> {
+    let mut tokens = Vec::new();
+    for span in file.outline().text_spans() {
+        let text = Text { text: span.of(file.text), file: file.id(), offset: span.start, version: 0 };
+        if text.lex_grouped(&mut tokens).is_err() {
+            return Vec::new();
+        }
+    }
+    let tokens = tokens.as_slice();
+    let mut keys = Vec::new();
+    let mut add = |name: &str| keys.push(Subject::Definition(name.split("::").next().unwrap_or(name)).key());
+    let mut start = 0;
+    while start < tokens.len() {
+        let found = declaration(tokens, start + usize::from(tokens.is(start, b'@')), false);
+        if found.body.is_some() {
+            signature(tokens, found.head).iter().for_each(|function| add(&function.name));
+        } else if let Some(record) = super::parse::record(tokens, found.head) {
+            add(record.name);
+        }
+        start = found.end;
+    }
+    keys.sort_unstable();
+    keys
+}

@@ -1,0 +1,66 @@
+//! Bodies that are read on demand.
+
+use super::*;
+use crate::model::Code;
+use crate::model::body::{Body, Expr};
+
+/// The selectors and functions that a body calls, outermost first.
+fn calls(body: &Body) -> Vec<String> {
+    let mut found = Vec::new();
+    body.walk(&mut |expr| match expr {
+        Expr::Send { selector, .. } => found.push(selector.to_string()),
+        Expr::Call { callee, .. } => {
+            if let Expr::Name(name, _) = &**callee {
+                found.push(name.to_string());
+            }
+        }
+        _ => {}
+    });
+    found
+}
+
+impl Program<'_> {
+    fn method(&self, index: usize) -> &Body {
+        self.code.body(0, self.facts.units[0].classes[0].members.methods[index].body.unwrap()).unwrap()
+    }
+}
+
+#[test]
+fn a_body_is_expanded_with_the_macros_of_its_place() {
+    let text = "#define GO [self first]
+@implementation A -(void)f { GO; table[[self key]] = ^{ inner(1); }; }
+#undef GO
+#define GO [self second]
+-(void)g { GO; UNKNOWN(1) [self third]; } @end";
+    scan(&[("A.m", text)], |program| {
+        assert_eq!(calls(program.method(0)), ["first", "key", "inner"]);
+        assert_eq!(calls(program.method(1)), ["second", "UNKNOWN", "third"]);
+    });
+}
+
+#[test]
+fn a_digest_ignores_layout_and_parameter_names() {
+    let text = "@implementation A -(int)f:(int)a { return a + 1; } -(int)g:(int)b {return b+1; /**/} -(int)h:(int)a { return a + 2; } @end";
+    scan(&[("A.m", text)], |program| {
+        assert_eq!(program.method(0).digest, program.method(1).digest);
+        assert_ne!(program.method(0).digest, program.method(2).digest);
+    });
+}
+
+#[test]
+fn inline_functions_and_members_come_from_headers() {
+    let header = "NS_INLINE void swap(Class c, SEL s) { exchange(c, s); }\nstruct Reg { Reg() { enrol(); } static void go() { run(); } };";
+    scan(&[("A.mm", "#import \"A.h\""), ("A.h", header)], |program| {
+        let calls_of = |name| program.code.inline_function(0, name).map(|(_, body)| calls(body).join(" "));
+        let found = ["swap", "Reg", "Reg::go", "exchange"].map(calls_of);
+        assert_eq!(found, [Some("exchange".into()), Some("enrol".into()), Some("run".into()), None]);
+    });
+}
+
+#[test]
+fn references_are_uses_not_declarations() {
+    let source = "#import \"A.h\"\nvoid unused(void);\n@implementation A : Base -(void)f:(Typed *)x { [Used new]; helper(); } @end";
+    scan(&[("A.m", source), ("A.h", "static inline void helper(void) { deeper(); }")], |program| {
+        assert_eq!(program.code.references(0).unwrap(), ["Base", "Used", "helper", "deeper"]);
+    });
+}

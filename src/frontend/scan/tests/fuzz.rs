@@ -1,0 +1,142 @@
+//! Broken input never panics.
+
+use std::time::{Duration, Instant};
+
+use super::*;
+use crate::model::{BodyId, Code};
+
+const HEADER: &str = r#"#pragma once
+#define CAT(a, b) a##b
+#define EXPORT(name, ...) +(void)CAT(name, __LINE__) { log(#name, ##__VA_ARGS__); __VA_OPT__(more();) }
+#if defined(A) || __has_include(<Kit/B.h>) && (1 << 2) / 1 ? 'a' : !0
+@compatibility_alias View UIView;
+#elif 0
+#else
+#endif
+@protocol P <NSObject> @property int p; @optional -(void)m; @end
+__attribute__((objc_runtime_name("R"))) @interface Box<T> : NSObject <P> { @private int _a; }
+@property (nonatomic, getter=isOn, setter=put:) void (^on)(int); -(void)d __attribute__((objc_direct));
+@end
+static inline int helper(int x) { return x ? : 1; }
+class Reg : public Base<int> { public: Reg(int a) : x{a} { go(); } ~Reg(); };
+"#;
+
+const SOURCE: &str = r#"#import "A.h"
+/* é */ namespace { static Reg reg(1); auto f = [&](int a) { return R"x(})x"; }; } // loadlint: x
+extern "C" { __attribute__((constructor(101))) static void start(void) { helper(1'000); } }
+static NSArray<id> *list = @[ @"a" @"b", @{ @1 : @(2) } ], *other;
+@interface Box () @property (readonly) int x; @end
+__attribute__((objc_direct_members)) @implementation Box { id _b; }
+@synthesize p = _p; @dynamic x;
+EXPORT(name, 1)
++ (void)load {
+  static dispatch_once_t once; dispatch_once(&once, ^{ [super load]; (void)(Box *)self.a->b[0]++; });
+#ifdef A
+  for (id a in list) {
+#else
+  for (int i = 0; i < 3; i++) {
+#endif
+    switch (i) { case 1: break; default: @throw e; } do x = sizeof(int); while (!y && z != nil);
+  }
+  @try { if (a) return; else [[View alloc] f:@selector(a:b:), c]; } @catch (id e) {} @finally { ({ new A<B>(1); }); }
+}
+- (id)f:(void (^)(int))a :(id)b, ... { return static_cast<id>(a::b); }
+@end
+@implementation View (K) -g; {} @end
+"#;
+
+/// Scans, and reads all that is read on demand. Gives how many classes there are.
+fn read_all(source: &str, header: &str) -> usize {
+    scan(&[("A.mm", source), ("A.h", header)], |program| {
+        (0..32).for_each(|body| _ = program.code.body(0, BodyId(body)));
+        program.code.references(0);
+        program.code.inline_function(0, "Reg");
+        program.problems();
+        program.facts.units[0].classes.len()
+    })
+}
+
+#[test]
+fn any_prefix_of_a_valid_file_is_read() {
+    let expected = "R:NSObject! +name8 +load -p -setP: -isOn -put: ~-f::; UIView(K) -g; start(); reg()";
+    assert_eq!(facts(&[("A.mm", SOURCE), ("A.h", HEADER)]).replace("~+", "+").len(), expected.len());
+    let class_is_named = SOURCE.find("Box { id").unwrap() + 1;
+    for (end, _) in SOURCE.char_indices() {
+        assert_eq!(
+            read_all(&SOURCE[..end], HEADER),
+            usize::from(end >= class_is_named),
+            "{}",
+            &SOURCE[..end]
+        );
+    }
+    for (end, _) in HEADER.char_indices() {
+        read_all(SOURCE, &HEADER[..end]);
+    }
+}
+
+#[test]
+fn fuzz_preprocessor_and_scanner() {
+    let seconds = std::env::var("LOADLINT_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
+    let deadline = Instant::now() + Duration::from_secs(seconds);
+    for seed in (0..).take_while(|seed| *seed < 500 || Instant::now() < deadline) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (source, header) = (mutated(SOURCE, &mut random), mutated(HEADER, &mut random));
+        let outcome = std::panic::catch_unwind(|| read_all(&source, &header));
+        assert!(outcome.is_ok(), "seed {seed}:\n{source}\n----\n{header}");
+    }
+}
+
+fn mutated(text: &str, random: &mut fastrand::Rng) -> String {
+    const PIECES: [&str; 36] = [
+        "(",
+        ")",
+        "[",
+        "]",
+        "{",
+        "}",
+        "<",
+        ">",
+        "\"",
+        "'",
+        "/*",
+        "//",
+        "\\\n",
+        "\n#",
+        "##",
+        "@",
+        "@end",
+        ";",
+        ":",
+        "::",
+        ",",
+        "=",
+        "^",
+        "-",
+        "\0",
+        "\u{a0}",
+        "R\"",
+        "\n#endif\n",
+        "\n#if ",
+        "\n#define CAT",
+        "\n#include \"A.h\"\n",
+        "\n#include \"A.mm\"\n",
+        " EXPORT(",
+        " struct ",
+        " __attribute__",
+        " ",
+    ];
+    let mut bytes = text.as_bytes().to_vec();
+    for _ in 0..random.usize(0..12) {
+        let at = random.usize(..=bytes.len());
+        let end = (at + random.usize(..40)).min(bytes.len());
+        let donor = [SOURCE, HEADER][random.usize(..2)].as_bytes();
+        let from = random.usize(..donor.len());
+        match random.u8(..16) {
+            0 => bytes.truncate(at),
+            1..6 => drop(bytes.drain(at..end)),
+            6..10 => drop(bytes.splice(at..at, donor[from..].iter().take(random.usize(..60)).copied())),
+            _ => drop(bytes.splice(at..at, PIECES[random.usize(..PIECES.len())].bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
