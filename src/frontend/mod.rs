@@ -5,6 +5,7 @@ mod macho;
 mod reader;
 mod scan;
 mod syntax;
+mod swift;
 
 use std::path::PathBuf;
 

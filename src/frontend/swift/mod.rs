@@ -1,0 +1,144 @@
+//! Swift files, read only for what the Objective-C runtime sees of them: classes, and the `@objc`
+//! members of extensions, which are categories.
+//!
+//! Whatever the text of one file cannot settle is left out, so that no finding rests on a guess.
+
+mod conditions;
+mod declarations;
+mod lexer;
+mod members;
+
+use rustc_hash::FxHashMap;
+
+use self::declarations::{Kind, TypeDeclaration};
+use self::lexer::Lexer;
+use super::{ReadUnit, Reading, References};
+use crate::catalog::{self, SystemTable};
+use crate::model::{Category, Class, Comment, Input, Members, Name, Problem, SwiftClass, Unit};
+use crate::source::{FileId, Place, Sources};
+
+pub fn read(input: &Input, sources: &Sources) -> Reading {
+    let mut reading = Reading::default();
+    let text = match sources.text(input.file) {
+        Ok(text) => text,
+        Err(error) => {
+            reading.problems.push(Problem::new(Place::whole(input.file), error.to_string()));
+            return reading;
+        }
+    };
+    let place = |offset| Place::offset(input.file, offset);
+    let file = declarations::parse(text, &input.settings);
+    if let Some(offset) = file.unclosed {
+        let message = "this is never closed, so the Swift declarations after it were not read";
+        reading.problems.push(Problem::new(place(offset), message));
+    }
+
+    let system = catalog::system(input.settings.platform);
+    let members_of = |declaration: &TypeDeclaration<'_>| Members {
+        methods: members::objc_methods(text, declaration, input),
+        ..Members::default()
+    };
+    let mut unit = Unit { is_swift: true, ..Unit::new(input.file) };
+    // The types of this file by their Swift names, with the index of each that is a listed class.
+    let mut local_types = FxHashMap::default();
+    for declaration in file.types.iter().filter(|declaration| declaration.kind != Kind::Extension) {
+        let is_class = declaration.is_named_class();
+        local_types.insert(declaration.name, is_class.then_some(unit.classes.len()));
+        if is_class {
+            let name = declaration.prefix.objc_name.unwrap_or(declaration.name);
+            unit.classes.push(Class {
+                name: name.into(),
+                source_name: (name != declaration.name).then(|| declaration.name.into()),
+                superclass: declaration.superclass().map(|name| objc_spelling(name, system)),
+                place: place(declaration.offset),
+                members: members_of(declaration),
+                ivars: Vec::new(),
+                swift: Some(SwiftClass { has_metadata_initializer: false }),
+            });
+        }
+    }
+
+    let file_name = sources.path(input.file).file_name().unwrap_or_default().to_string_lossy();
+    let mut categories = FxHashMap::default();
+    for extension in file.types.iter().filter(|declaration| declaration.kind == Kind::Extension) {
+        let methods = members_of(extension).methods;
+        let members = match local_types.get(extension.name) {
+            Some(Some(class)) => &mut unit.classes[*class].members,
+            None if !methods.is_empty() => {
+                let index = *categories.entry(extension.name).or_insert_with(|| {
+                    unit.categories.push(Category {
+                        class: objc_spelling(extension.name, system),
+                        name: file_name.as_ref().into(),
+                        place: place(extension.offset),
+                        members: Members::default(),
+                    });
+                    unit.categories.len() - 1
+                });
+                &mut unit.categories[index].members
+            }
+            _ => continue,
+        };
+        members.methods.extend(methods);
+    }
+    reading.units.push(ReadUnit { unit, bodies: Vec::new(), references: References::Unseen });
+    reading
+}
+
+/// The comments of a Swift file that mention `loadlint:`.
+pub fn comments(file: FileId, sources: &Sources) -> Vec<Comment> {
+    let text = sources.text(file).unwrap_or_default();
+    if memchr::memmem::find(text.as_bytes(), b"loadlint:").is_none() {
+        return Vec::new();
+    }
+    let mut lexer = Lexer::new(text, 0..text.len());
+    lexer.by_ref().for_each(drop);
+    let spans = lexer.comments.into_iter();
+    spans.map(|span| Comment { place: Place::offset(file, span.start), text: text[span].into() }).collect()
+}
+
+/// Swift drops `NS` from most of Foundation's classes: `FileManager` is `NSFileManager`.
+fn objc_spelling(name: &str, system: &SystemTable) -> Name {
+    let with_prefix = match name {
+        "Process" => "NSTask".to_owned(),
+        "OutputStream"
+        | "InputStream"
+        | "Stream"
+        | "Port"
+        | "Host"
+        | "Pipe"
+        | "Bundle"
+        | "Thread"
+        | "Timer"
+        | "RunLoop"
+        | "Scanner"
+        | "Progress"
+        | "ProcessInfo"
+        | "UserDefaults"
+        | "UndoManager"
+        | "Dimension"
+        | "NetService"
+        | "JSONSerialization"
+        | "PropertyListSerialization"
+        | "ValueTransformer"
+        | "CachedURLResponse"
+        | "NotificationCenter"
+        | "NotificationQueue"
+        | "BlockOperation"
+        | "DistributedNotificationCenter"
+        | "FileManager"
+        | "FileHandle"
+        | "FileWrapper"
+        | "Operation"
+        | "OperationQueue" => format!("NS{name}"),
+        _ if name.ends_with("Formatter")
+            || ["URL", "HTTP", "XML", "Unit"].iter().any(|s| name.starts_with(s)) =>
+        {
+            format!("NS{name}")
+        }
+        _ => return name.into(),
+    };
+    system.class(&with_prefix).map_or(name, |class| class.name()).into()
+}
+
+#[cfg(test)]
+mod tests;
