@@ -2,15 +2,15 @@
 
 use std::sync::LazyLock;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::model::Severity;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RulePage {
     /// The page's file name, without `.md`.
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     pub id: &'static str,
     pub summary: String,
     /// The usual severity. A finding can have another, as the page explains.
@@ -22,7 +22,7 @@ pub struct RulePage {
     #[serde(default)]
     pub aliases: Vec<String>,
     /// The Markdown below the metadata.
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     pub text: &'static str,
 }
 

@@ -1,15 +1,19 @@
 //! What each command asks of the driver, and which renderer shows the answer.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use clap::CommandFactory;
 use serde::Serialize;
 
-use super::args::{Cli, Command, ViewArgs, ViewFormat};
+use super::args::{Cli, Command, InputArgs, ViewArgs, ViewFormat};
 use super::console::Console;
-use super::{Error, Status, check};
-use crate::config::did_you_mean;
+use super::{Error, Status, check, diff};
+use crate::catalog::{self, RulePage};
+use crate::config::{did_you_mean, unknown_rule_help};
 use crate::driver::{self, Analysis};
+use crate::report::terminal::printable;
+use crate::report::{html, views};
 use crate::view::{CategoryView, ModelView, ProblemView, ProgramView};
 use crate::{query, report};
 
@@ -22,32 +26,44 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
             if let Some(name) = &only {
                 keep_only(&mut model, name)?;
             }
-            show(console, view.format, &model, &analysis.problems(), |_out| unimplemented!())?;
+            let write = if only.is_some() { views::write_structs } else { views::write_model };
+            show(console, view.format, &model, &analysis.problems(), |out| write(out, &model))?;
         }
         Command::Order(view) => {
             let analysis = analyze(&view)?;
             let launch = Programs { programs: query::programs(analysis.simulation) };
-            show(console, view.format, &launch, &analysis.problems(), |_out| unimplemented!())?;
+            show(console, view.format, &launch, &analysis.problems(), |out| {
+                views::write_order(out, &launch.programs)
+            })?;
         }
         Command::Cost(view) => {
             let analysis = analyze(&view)?;
             let costs = Programs { programs: query::programs(analysis.simulation) };
-            show(console, view.format, &costs, &analysis.problems(), |_out| unimplemented!())?;
+            show(console, view.format, &costs, &analysis.problems(), |out| {
+                views::write_cost(out, &costs.programs)
+            })?;
         }
         Command::Why { subject, view } => {
             let analysis = analyze(&view)?;
             let why = query::why(analysis.simulation, &subject, view.input.build.runtime)?;
-            show(console, view.format, &why, &analysis.problems(), |_out| unimplemented!())?;
+            show(console, view.format, &why, &analysis.problems(), |out| views::write_why(out, &why))?;
         }
         Command::Plan(view) => {
             let _planned = driver::plan(view.input.options()?)?;
             unimplemented!()
         }
 
-        Command::Diff { .. } => unimplemented!(),
-        Command::Report { .. } => unimplemented!(),
-        Command::Explain { .. } => unimplemented!(),
-        Command::Rules { .. } => unimplemented!(),
+        Command::Diff { old, new, format, build } => return diff::run([&old, &new], format, &build, console),
+        Command::Report { output, input } => write_report(&output, &input, console)?,
+        Command::Explain { rule, format } => {
+            let unknown = || Error::NoSuchRule { suggestion: unknown_rule_help(&rule), name: rule.clone() };
+            let page = catalog::rule(&rule).ok_or_else(unknown)?;
+            show(console, format, page, &[], |out| views::write_rule(out, page))?;
+        }
+        Command::Rules { format } => {
+            let list = Rules { rules: catalog::rules() };
+            show(console, format, &list, &[], |out| views::write_rules(out, list.rules))?;
+        }
 
         Command::Completions { shell } => {
             // The generator panics on a failed write, so it gets memory and not the pipe.
@@ -62,6 +78,24 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
 #[derive(Serialize)]
 struct Programs {
     programs: Vec<ProgramView>,
+}
+
+#[derive(Serialize)]
+struct Rules {
+    rules: &'static [RulePage],
+}
+
+fn write_report(output: &Path, input: &InputArgs, console: &Console) -> Result<(), Error> {
+    let analysis = driver::analyze(input.options()?)?;
+    let (programs, findings) = (query::programs(analysis.simulation), analysis.findings());
+    let (problems, sources) = (analysis.problems(), analysis.simulation.evidence.sources);
+    let page =
+        html::page(&html::Report { programs: &programs, findings: &findings, problems: &problems, sources });
+    console.problems(&problems);
+    std::fs::write(output, page)
+        .map_err(|cause| Error::Write { destination: output.display().to_string(), cause })?;
+    console.remark(|out| writeln!(out, "Wrote {}", printable(&output.to_string_lossy())));
+    Ok(())
 }
 
 fn analyze(view: &ViewArgs) -> Result<Analysis, Error> {

@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod defines;
 mod parse;
+mod diff;
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -64,6 +65,12 @@ enum Error {
     WorkingFolder(io::Error),
     #[error("{destination} cannot be written: {cause}")]
     Write { destination: String, cause: io::Error },
+    #[error("no rule is named `{name}`")]
+    NoSuchRule {
+        name: String,
+        #[help]
+        suggestion: String,
+    },
     #[error("no class or category is named `{name}`")]
     NoSuchStruct {
         name: String,

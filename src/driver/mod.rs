@@ -4,6 +4,7 @@
 //! freeing it piece by piece would only delay the exit.
 
 mod baseline;
+pub mod saved;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -47,6 +48,9 @@ pub enum Error {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Frontend(#[from] frontend::Error),
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Saved(#[from] saved::Error),
     #[error("threads cannot be started: {0}")]
     #[diagnostic(help("ask for fewer with -j"))]
     Threads(#[from] rayon::ThreadPoolBuildError),

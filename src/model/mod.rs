@@ -38,3 +38,13 @@ pub enum Severity {
     Warning,
     Error,
 }
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}

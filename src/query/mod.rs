@@ -1,7 +1,9 @@
 //! The simulation as views.
 
+mod diff;
 mod structs;
 
+pub use self::diff::diff;
 use crate::analysis::Simulation;
 use crate::model::RuntimeEra;
 use crate::view::{ModelView, ProgramView, SummaryView, WhyView};

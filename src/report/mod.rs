@@ -4,6 +4,11 @@
 
 pub mod check;
 mod excerpt;
+pub mod diff;
+pub mod html;
 pub mod json;
+mod table;
 pub mod terminal;
 pub mod trouble;
+pub mod views;
+mod wording;

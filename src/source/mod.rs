@@ -46,7 +46,7 @@ impl Place {
 }
 
 /// A place as users see it: a path relative to the working folder; line and character from 1.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Location {
     pub file: String,
     pub line: Option<u32>,

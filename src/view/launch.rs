@@ -113,3 +113,18 @@ pub struct DefinitionView {
     #[serde(flatten)]
     pub location: Location,
 }
+
+impl ProgramView {
+    /// The events, cut where the roots' image changes. Triggered work stays with its root, whichever image
+    /// defines it.
+    pub fn events_by_image(&self) -> impl Iterator<Item = (&str, &[EventView])> {
+        let mut rest = &self.events[..];
+        std::iter::from_fn(move || {
+            let image = rest.first()?.image.as_str();
+            let count = rest.iter().take_while(|event| event.depth > 0 || event.image == image).count();
+            let events;
+            (events, rest) = rest.split_at(count);
+            Some((image, events))
+        })
+    }
+}

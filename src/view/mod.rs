@@ -2,6 +2,7 @@
 //! types, so a field may be added but never renamed or removed.
 
 mod cost;
+mod diff;
 mod launch;
 mod run;
 mod structs;
@@ -10,6 +11,7 @@ mod why;
 use serde::{Deserialize, Serialize};
 
 pub use cost::*;
+pub use diff::*;
 pub use launch::*;
 pub use run::*;
 pub use structs::*;

@@ -1,0 +1,186 @@
+//! Compares two models. Things are matched by name and never by place, so moved code is no change.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use crate::view::{
+    Certainty, Counts, DiffView, DispatchView, EventView, ModelView, MoveView, ProgramDiffView, ProgramView,
+    WinnerChangeView, WorkChangeView,
+};
+
+pub fn diff(old: &ModelView, new: &ModelView) -> DiffView {
+    let mut matching = Matching::of(&old.programs, &new.programs, |program| &program.name);
+    // A program without a project is named after its folder, which two copies do not share.
+    if let ([old], [new]) = (&matching.only_old[..], &matching.only_new[..]) {
+        matching.both.push((old, new));
+        (matching.only_old, matching.only_new) = (Vec::new(), Vec::new());
+    }
+    let pairs = (matching.both.iter().map(|(old, new)| (Some(*old), Some(*new))))
+        .chain(matching.only_new.iter().map(|new| (None, Some(*new))))
+        .chain(matching.only_old.iter().map(|old| (Some(*old), None)));
+    let programs: Vec<_> =
+        pairs.map(|(old, new)| compare(old, new)).filter(ProgramDiffView::has_changes).collect();
+    DiffView { regressed: programs.iter().any(ProgramDiffView::regressed), programs }
+}
+
+fn compare(old: Option<&ProgramView>, new: Option<&ProgramView>) -> ProgramDiffView {
+    let absent = ProgramView::default();
+    let (before, after) = (old.unwrap_or(&absent), new.unwrap_or(&absent));
+    let events = Matching::of(&before.events, &after.events, |event| &event.label);
+    let realized = Matching::of(&before.realized, &after.realized, |realized| &realized.class);
+    let mut changes = ProgramDiffView {
+        name: new.unwrap_or(before).name.clone(),
+        in_old: old.is_some(),
+        in_new: new.is_some(),
+        link_order_assumed: old.iter().chain(&new).any(|it| it.order.link_order == Certainty::Assumed),
+        old_total: before.cost.total.clone(),
+        new_total: after.cost.total.clone(),
+        added: cloned(&events.only_new),
+        removed: cloned(&events.only_old),
+        changed_work: changed_work(before, after),
+        newly_realized: cloned(&realized.only_new),
+        no_longer_realized: cloned(&realized.only_old),
+        reordered: moves(&before.events, &events.both),
+        ..ProgramDiffView::default()
+    };
+    compare_dispatch(&before.dispatch, &after.dispatch, &mut changes);
+    changes
+}
+
+fn changed_work(old: &ProgramView, new: &ProgramView) -> Vec<WorkChangeView> {
+    const SWIZZLE: &str = "swizzle";
+    let count = |counts: &Counts, kind: &str| match kind {
+        SWIZZLE => counts.swizzles,
+        _ => counts.heavy_calls.get(kind).copied().unwrap_or(0),
+    };
+    // Roots with one label, such as static constructors, are summed: their ranks say nothing of who is who.
+    let mut totals: FxHashMap<(&str, &str), [usize; 2]> = FxHashMap::default();
+    let roots = Matching::of(&old.cost.roots, &new.cost.roots, |root| &root.label);
+    let mut keys = Vec::new();
+    // A body that was not read has no counts to compare.
+    for (old, new) in roots.both.into_iter().filter(|(old, new)| old.body_read && new.body_read) {
+        let heavy = old.counts.heavy_calls.keys().chain(new.counts.heavy_calls.keys());
+        for kind in heavy.map(String::as_str).chain([SWIZZLE]).collect::<BTreeSet<_>>() {
+            let total = totals.entry((&new.label, kind)).or_insert_with(|| {
+                keys.push((new, kind));
+                [0, 0]
+            });
+            *total = [
+                total[0].saturating_add(count(&old.counts, kind)),
+                total[1].saturating_add(count(&new.counts, kind)),
+            ];
+        }
+    }
+    let changes = keys.into_iter().map(|(root, kind)| {
+        let [old, new] = totals[&(root.label.as_str(), kind)];
+        WorkChangeView {
+            label: root.label.clone(),
+            kind: kind.to_owned(),
+            old,
+            new,
+            location: root.location.clone(),
+        }
+    });
+    changes.filter(|change| change.old != change.new).collect()
+}
+
+fn moves(old_events: &[EventView], shared: &[(&EventView, &EventView)]) -> Vec<MoveView> {
+    let roots: Vec<_> = shared.iter().filter(|(old, new)| old.depth == 0 && new.depth == 0).collect();
+    let by_address: FxHashMap<_, _> = old_events.iter().map(std::ptr::from_ref).zip(0..).collect();
+    let old_positions: Vec<usize> =
+        roots.iter().map(|(old, _)| by_address[&std::ptr::from_ref(*old)]).collect();
+    let in_old_order: BTreeSet<usize> = old_positions.iter().copied().collect();
+    let stayed = longest_rising_run(&old_positions);
+    let moved = (0..roots.len()).filter(|index| !stayed.contains(index)).map(|index| {
+        let earlier = in_old_order.range(..old_positions[index]).next_back();
+        MoveView {
+            label: roots[index].1.label.clone(),
+            was_after: earlier.map(|position| old_events[*position].label.clone()),
+            now_after: index.checked_sub(1).map(|previous| roots[previous].1.label.clone()),
+            location: roots[index].1.location.clone(),
+        }
+    });
+    moved.collect()
+}
+
+/// The indices of a longest rising subsequence.
+fn longest_rising_run(values: &[usize]) -> BTreeSet<usize> {
+    // `ends[n]` is the index of the least value that ends a run of n + 1.
+    let mut ends: Vec<usize> = Vec::new();
+    let mut previous = Vec::with_capacity(values.len());
+    for (index, value) in values.iter().enumerate() {
+        let length = ends.partition_point(|end| values[*end] < *value);
+        previous.push(length.checked_sub(1).map(|shorter| ends[shorter]));
+        match ends.get_mut(length) {
+            Some(end) => *end = index,
+            None => ends.push(index),
+        }
+    }
+    std::iter::successors(ends.last().copied(), |index| previous[*index]).collect()
+}
+
+fn compare_dispatch(old: &[DispatchView], new: &[DispatchView], changes: &mut ProgramDiffView) {
+    let methods = Matching::of(old, new, |contest| &contest.method);
+    changes.new_collisions = cloned(&methods.only_new);
+    changes.resolved_collisions = cloned(&methods.only_old);
+    for (old, new) in methods.both {
+        let definitions = Matching::of(&old.order, &new.order, |name| name);
+        if !definitions.only_new.is_empty() {
+            changes.new_collisions.push(new.clone());
+        } else if !definitions.only_old.is_empty() {
+            changes.resolved_collisions.push(old.clone());
+        }
+        let is_ambiguous =
+            |contest: &DispatchView| contest.order.iter().skip(1).any(|name| *name == contest.order[0]);
+        let needs_file = is_ambiguous(old) && is_ambiguous(new);
+        let (old_winner, new_winner) = (winner(old, needs_file), winner(new, needs_file));
+        if old_winner != new_winner {
+            changes.changed_winners.push(WinnerChangeView {
+                method: new.method.clone(),
+                old: old_winner,
+                new: new_winner,
+                location: new.definitions.first().map(|it| it.location.clone()).unwrap_or_default(),
+            });
+        }
+    }
+}
+
+/// Two categories can have one name, and then only their files tell them apart.
+fn winner(contest: &DispatchView, with_file: bool) -> String {
+    let name = contest.order.first().cloned().unwrap_or_default();
+    match contest.definitions.first().filter(|_| with_file) {
+        Some(definition) => format!("{name} in {}", definition.location.file),
+        None => name,
+    }
+}
+
+/// Two lists paired by name. The nth of a name in one goes with the nth of that name in the other.
+struct Matching<'a, Item> {
+    /// In the new order.
+    both: Vec<(&'a Item, &'a Item)>,
+    only_old: Vec<&'a Item>,
+    only_new: Vec<&'a Item>,
+}
+
+impl<'a, Item> Matching<'a, Item> {
+    fn of(old: &'a [Item], new: &'a [Item], name: impl Fn(&Item) -> &String) -> Self {
+        let mut waiting: FxHashMap<&String, Vec<usize>> = FxHashMap::default();
+        for (index, item) in old.iter().enumerate().rev() {
+            waiting.entry(name(item)).or_default().push(index);
+        }
+        let (mut both, mut only_new) = (Vec::new(), Vec::new());
+        for item in new {
+            match waiting.get_mut(name(item)).and_then(Vec::pop) {
+                Some(index) => both.push((&old[index], item)),
+                None => only_new.push(item),
+            }
+        }
+        let left: BTreeSet<usize> = waiting.into_values().flatten().collect();
+        Self { both, only_old: left.into_iter().map(|index| &old[index]).collect(), only_new }
+    }
+}
+
+fn cloned<Item: Clone>(items: &[&Item]) -> Vec<Item> {
+    items.iter().copied().cloned().collect()
+}

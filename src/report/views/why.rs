@@ -1,0 +1,56 @@
+//! `loadlint why`: one answer for each program.
+
+use std::io::{self, Write};
+
+use crate::report::table::{Cell, Table};
+use crate::report::terminal::{BOLD, DIM, printable};
+use crate::report::wording;
+use crate::view::{AnswerView, WhyView};
+
+pub fn write_why(out: &mut dyn Write, why: &WhyView) -> io::Result<()> {
+    for (index, answer) in why.answers.iter().enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        let (subject, program) = (printable(&why.subject), printable(&answer.program));
+        let order = wording::link_order(&answer.order);
+        writeln!(out, "{BOLD}{subject}{BOLD:#} in {program} {DIM}({}){DIM:#}", printable(&order))?;
+        for sentence in std::iter::once(&answer.summary).chain(&answer.details) {
+            writeln!(out, "  {}", printable(sentence))?;
+        }
+        write_evidence(out, answer)?;
+    }
+    Ok(())
+}
+
+fn write_evidence(out: &mut dyn Write, answer: &AnswerView) -> io::Result<()> {
+    if !answer.lookup.is_empty() {
+        writeln!(out, "\n{BOLD}Lookup order{BOLD:#}")?;
+        let rows = answer.lookup.iter().enumerate().map(|(index, definition)| {
+            [
+                Cell::styled(&(index + 1).to_string(), DIM).aligned_right(),
+                Cell::plain(&definition.name),
+                Cell::styled(if index == 0 { "runs" } else { "" }, BOLD),
+                Cell::plain(if definition.synthesized { "synthesized" } else { "" }),
+                Cell::plain(&definition.image),
+                Cell::place(&definition.location),
+            ]
+        });
+        Table::from_iter(rows).write(out)?;
+    }
+    if !answer.chain.is_empty() {
+        writeln!(out, "\n{BOLD}Launch code{BOLD:#}")?;
+        let rows = answer.chain.iter().enumerate().map(|(index, step)| {
+            let arrow = if index == 0 { "" } else { "→ " };
+            [Cell::plain(&format!("{arrow}{}", step.label)), Cell::place(&step.location)]
+        });
+        Table::from_iter(rows).write(out)?;
+    }
+    if !answer.runtime_paths.is_empty() {
+        writeln!(out, "\n{BOLD}In the runtime{BOLD:#}")?;
+        let paths = answer.runtime_paths.iter();
+        Table::from_iter(paths.map(|path| [Cell::plain(&path.title), Cell::plain(&path.calls.join(" → "))]))
+            .write(out)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! Phrases for the views that the terminal, the HTML page and Markdown share. All are plain text.
+
+use super::terminal::counted;
+use crate::source::Location;
+use crate::view::{Certainty, Counts, EventKind, EventView, OrderView, ProgramView};
+
+pub const SCORE_MEANING: &str = "A score is counted work, not time: realizing one small class is 1.";
+
+/// `link order from Shop.xcodeproj`.
+pub fn link_order(order: &OrderView) -> String {
+    match (order.link_order, order.link_order_source.as_str()) {
+        (Certainty::Known, "") => "link order known".to_owned(),
+        (Certainty::Known, source) => format!("link order from {source}"),
+        (Certainty::Assumed, "") => "link order assumed".to_owned(),
+        (Certainty::Assumed, reason) => format!("link order assumed: {reason}"),
+    }
+}
+
+/// What the simulation of a program rests on.
+pub fn basis(program: &ProgramView) -> String {
+    format!("{}, linker {}; {}", program.platform, program.linker, link_order(&program.order))
+}
+
+/// `14 +load, 2 constructors, 1 +initialize`.
+pub fn roots(counts: &Counts) -> String {
+    let constructors = counted(counts.constructors, "constructor", "constructors");
+    format!("{} +load, {constructors}, {} +initialize", counts.loads, counts.initializes)
+}
+
+/// What the counted code does, the heavy kinds first. Counts of zero are left out.
+pub fn work(counts: &Counts) -> String {
+    let heavy = counts.heavy_calls.iter().map(|(kind, count)| (*count, heavy_calls(kind, *count)));
+    let others = [
+        (counts.swizzles, "swizzle", "swizzles"),
+        (counts.classes_realized, "class realized", "classes realized"),
+        (counts.methods_prepared, "method prepared", "methods prepared"),
+        (counts.categories_attached, "category attached", "categories attached"),
+        (counts.initializes, "+initialize", "+initialize"),
+        (counts.calls_not_followed, "call not followed", "calls not followed"),
+    ];
+    let all = heavy.chain(others.map(|(count, one, many)| (count, counted(count, one, many))));
+    let parts: Vec<String> = all.filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
+    if parts.is_empty() { "no counted work".to_owned() } else { parts.join(", ") }
+}
+
+pub fn heavy_calls(kind: &str, count: usize) -> String {
+    let kind = match kind {
+        "io" => "I/O",
+        "ui" => "UI",
+        other => other,
+    };
+    counted(count, &format!("{kind} call"), &format!("{kind} calls"))
+}
+
+pub fn kind(kind: EventKind) -> &'static str {
+    match kind {
+        EventKind::Load => "+load",
+        EventKind::Initialize => "+initialize",
+        EventKind::Constructor => "constructor",
+        EventKind::CxxInitializer => "C++ initializer",
+    }
+}
+
+/// What an event's label does not say.
+pub fn remarks(event: &EventView) -> Vec<&str> {
+    let is_function = matches!(event.kind, EventKind::Constructor | EventKind::CxxInitializer);
+    let remarks = [
+        is_function.then(|| kind(event.kind)),
+        event.may.then_some("may run"),
+        (!event.body_read).then_some("body not read"),
+        event.note.as_deref(),
+    ];
+    remarks.into_iter().flatten().collect()
+}
+
+/// `Store.m:3`, or only the file where it has no lines.
+pub fn place(location: &Location) -> String {
+    location.line.map_or_else(|| location.file.clone(), |line| format!("{}:{line}", location.file))
+}

@@ -1,0 +1,81 @@
+//! What changed before `main` and in dispatch between two versions.
+
+use serde::Serialize;
+
+use super::{Counts, DispatchView, EventView, RealizedView};
+use crate::source::Location;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct DiffView {
+    /// Whether launch work or a collision was added, or a winner changed.
+    pub regressed: bool,
+    /// The programs in which something changed.
+    pub programs: Vec<ProgramDiffView>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ProgramDiffView {
+    pub name: String,
+    pub in_old: bool,
+    pub in_new: bool,
+    /// Whether either version's link order is assumed.
+    pub link_order_assumed: bool,
+    pub old_total: Counts,
+    pub new_total: Counts,
+    pub added: Vec<EventView>,
+    pub removed: Vec<EventView>,
+    pub changed_work: Vec<WorkChangeView>,
+    pub newly_realized: Vec<RealizedView>,
+    pub no_longer_realized: Vec<RealizedView>,
+    /// The fewest roots whose moves explain the new order.
+    pub reordered: Vec<MoveView>,
+    /// Methods that gained a competing definition.
+    pub new_collisions: Vec<DispatchView>,
+    /// Methods that lost one, as they were.
+    pub resolved_collisions: Vec<DispatchView>,
+    pub changed_winners: Vec<WinnerChangeView>,
+}
+
+/// A root of both versions that makes more or fewer heavy calls of one kind.
+#[derive(Clone, Debug, Serialize)]
+pub struct WorkChangeView {
+    pub label: String,
+    /// `swizzle`, or a kind of heavy call.
+    pub kind: String,
+    pub old: usize,
+    pub new: usize,
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct MoveView {
+    pub label: String,
+    /// The root that ran just before it, among those of both versions.
+    pub was_after: Option<String>,
+    pub now_after: Option<String>,
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct WinnerChangeView {
+    pub method: String,
+    pub old: String,
+    pub new: String,
+    /// The new winner's definition.
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+impl ProgramDiffView {
+    pub fn regressed(&self) -> bool {
+        let gained = self.added.len() + self.newly_realized.len() + self.new_collisions.len();
+        gained + self.changed_winners.len() > 0 || self.changed_work.iter().any(|work| work.new > work.old)
+    }
+
+    pub fn has_changes(&self) -> bool {
+        let lost = self.removed.len() + self.no_longer_realized.len() + self.resolved_collisions.len();
+        self.regressed() || lost + self.changed_work.len() + self.reordered.len() > 0
+    }
+}
