@@ -27,6 +27,16 @@ impl Tree {
         tree
     }
 
+    pub fn copy_of(folder: &Path) -> Self {
+        let tree = Self::new(&[]);
+        let entries = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap);
+        for file in entries.filter(|entry| entry.file_type().is_file()) {
+            let path = file.path().strip_prefix(folder).unwrap();
+            tree.write(path.to_str().unwrap(), std::fs::read(file.path()).unwrap());
+        }
+        tree
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

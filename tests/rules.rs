@@ -1,0 +1,99 @@
+//! Runs the examples of every page in `rules/`, and keeps docs/rules.md in step with the pages.
+//!
+//! A fence tagged `objc bad` must give exactly the findings that it marks, and one tagged `objc good` none.
+//! A fence tagged `toml settings` is the `loadlint.toml` of the examples below it.
+
+#[path = "it/example.rs"]
+mod example;
+#[path = "it/support.rs"]
+mod support;
+
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use serde_json::Value;
+
+use crate::example::Example;
+use crate::support::Tree;
+
+const HEADINGS: [&str; 6] =
+    ["What it does", "Why it matters", "Example", "Use instead", "Limits", "References"];
+
+fn main() -> ExitCode {
+    let rules = Tree::new(&[]).json(&["rules"])["rules"].as_array().unwrap().clone();
+    let mut trials: Vec<_> = rules
+        .iter()
+        .cloned()
+        .map(|rule| Trial::test(text(&rule, "id").to_owned(), move || check_page(&rule)))
+        .collect();
+    trials.push(Trial::test("table_in_docs", move || check_table(&rules)));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn text<'a>(rule: &'a Value, key: &str) -> &'a str {
+    rule[key].as_str().unwrap()
+}
+
+fn check_page(rule: &Value) -> Result<(), Failed> {
+    let (id, page) = (text(rule, "id"), text(rule, "text"));
+    assert_eq!(Vec::from_iter(page.lines().filter_map(|line| line.strip_prefix("## "))), HEADINGS);
+    let (mut settings, mut tags, mut failures) = (None, Vec::new(), Vec::new());
+    for fence in page.split("```").skip(1).step_by(2) {
+        let (tag, code) = fence.split_once('\n').unwrap();
+        let example = Example::parse(code);
+        let mut runs = match tag {
+            "toml settings" => {
+                settings = Some(("loadlint.toml".to_owned(), code.to_owned()));
+                continue;
+            }
+            "objc bad" => variants(&example, id),
+            "objc good" => Vec::new(),
+            _ if tag.starts_with("objc") => return Err(format!("the fence `{tag}` would not be run").into()),
+            _ => continue,
+        };
+        assert_eq!(example.marks().any(|mark| mark.2 == id), tag == "objc bad", "marks in:\n{code}");
+        runs.push(("as written", example));
+        for (variant, mut example) in runs {
+            example.files.extend(settings.clone());
+            let mismatches = example.mismatches(id, |_| true);
+            failures.extend(mismatches.iter().map(|mismatch| format!("{tag}, {variant}: {mismatch}")));
+        }
+        tags.push(tag);
+    }
+    assert!(tags.contains(&"objc bad") && tags.contains(&"objc good"), "a page needs both kinds of example");
+    if failures.is_empty() { Ok(()) } else { Err(failures.join("\n").into()) }
+}
+
+/// A bad example saved in other ways, and silenced in two.
+fn variants(example: &Example, id: &str) -> Vec<(&'static str, Example)> {
+    let each_file = |change: &dyn Fn(&str) -> String| Example {
+        files: example.files.iter().map(|(path, text)| (path.clone(), change(text))).collect(),
+    };
+    let mark = format!("// expect: {id}");
+    let left_out = |text: &str| match text.contains(&mark) {
+        true => format!("#if 0\n{}#endif\n", text.replace(&mark, "")),
+        false => text.to_owned(),
+    };
+    vec![
+        ("with a BOM and CRLF", each_file(&|text| format!("\u{feff}{}", text.replace('\n', "\r\n")))),
+        ("after multi-byte text", each_file(&|text| format!("// Déjà vu, 起動 🚀\n/* é */ {text}"))),
+        ("under #if 0", each_file(&left_out)),
+        (
+            "suppressed",
+            each_file(&|text| text.replace(&mark, &format!("// loadlint:disable:this {id} - known"))),
+        ),
+    ]
+}
+
+fn check_table(rules: &[Value]) -> Result<(), Failed> {
+    let rows = rules.iter().map(|rule| {
+        let (id, summary) = (text(rule, "id"), text(rule, "summary"));
+        let level = if rule["default"] == true { text(rule, "severity") } else { "off" };
+        format!("| [`{id}`](../rules/{id}.md) | {level} | {summary} |\n")
+    });
+    let table = format!("| Rule | Default | Reports |\n|---|---|---|\n{}\n", String::from_iter(rows));
+    match include_str!("../docs/rules.md").contains(&table) {
+        true => Ok(()),
+        false => Err(format!("docs/rules.md must hold this table:\n\n{table}").into()),
+    }
+}
