@@ -5,8 +5,8 @@ mod check;
 mod commands;
 mod console;
 mod defines;
-mod parse;
 mod diff;
+mod parse;
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -4,8 +4,8 @@ mod comments;
 mod macho;
 mod reader;
 mod scan;
-mod syntax;
 mod swift;
+mod syntax;
 
 use std::path::PathBuf;
 

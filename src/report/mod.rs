@@ -3,8 +3,8 @@
 //! Renderers for people always write their styles; the command line removes them where colour is off.
 
 pub mod check;
-mod excerpt;
 pub mod diff;
+mod excerpt;
 pub mod html;
 pub mod json;
 mod table;

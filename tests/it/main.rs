@@ -4,14 +4,14 @@ mod example;
 mod support;
 
 mod baselines;
+mod diff;
 mod formats;
+mod hazards;
 mod hooks;
+mod html;
 mod settings;
+mod shapes;
 mod shop;
 mod suppressions;
-mod diff;
-mod hazards;
-mod html;
-mod shapes;
 mod usage;
 mod views;
