@@ -11,10 +11,12 @@ mod driver;
 mod filter;
 mod finding;
 mod frontend;
+mod link;
 mod model;
 mod project;
 mod query;
 mod report;
+mod runtime;
 mod source;
 mod view;
 

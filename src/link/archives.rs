@@ -1,0 +1,213 @@
+//! Which archive members the linker takes, and where it puts them.
+//!
+//! A member is reported as dropped only when that is sure. Where references cannot be seen, every
+//! member that could satisfy one is taken.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::line::{Entry, Library};
+use super::{Build, Object};
+use crate::model::{InputId, Linkage, Linker, MappedObject, Target, Unit};
+
+/// References are read from bodies, so they are asked for a few objects at a time, until enough is known.
+const BATCH: usize = 32;
+
+#[derive(Default)]
+pub struct Selection<'a> {
+    pub objects: Vec<Object<'a>>,
+    pub dropped: Vec<Object<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// On the link line, or taken by a flag.
+    Given,
+    Needed,
+    Open,
+}
+
+struct Candidate<'a> {
+    input: InputId,
+    object: Object<'a>,
+    /// Its entry on the link line.
+    entry: usize,
+    state: State,
+    is_forced: bool,
+}
+
+/// `exports` lists the classes of a dynamic library, which satisfy references before later archives.
+pub fn select<'a>(
+    build: Build<'a>,
+    target: &Target,
+    line: &[Entry<'a>],
+    takes_all: bool,
+    exports: &dyn Fn(Library) -> Vec<&'a str>,
+) -> Selection<'a> {
+    let mut candidates = Vec::new();
+    for (entry, item) in line.iter().enumerate() {
+        let (members, is_forced) = match item {
+            Entry::Object(input, object) => (&[(*input, *object)][..], true),
+            Entry::Archive { members, is_forced } => (&members[..], *is_forced || takes_all),
+            Entry::Library(_) => continue,
+        };
+        candidates.extend(members.iter().map(|&(input, object)| {
+            let is_given = is_forced || target.objc_flag && (object.has_metadata() || object.unit.is_swift);
+            let state = if is_given { State::Given } else { State::Open };
+            Candidate { input, object, entry, state, is_forced }
+        }));
+    }
+    if let Some(mapped) = &target.mapped_objects {
+        return as_mapped(&candidates, mapped);
+    }
+    if candidates.iter().any(|candidate| candidate.is_in_question(build)) {
+        Resolver::new(build, &mut candidates, line, exports).run();
+    }
+    if matches!(build.linker, Linker::Lld | Linker::LldMerge) {
+        order_as_lld(&mut candidates);
+    }
+
+    let mut selection = Selection::default();
+    for Candidate { object, state, .. } in candidates {
+        // Plain code is kept either way: it changes nothing unless launch code calls it.
+        let is_dropped = state == State::Open && object.is_ordered();
+        if is_dropped { &mut selection.dropped } else { &mut selection.objects }.push(object);
+    }
+    selection
+}
+
+fn as_mapped<'a>(candidates: &[Candidate<'a>], mapped: &[MappedObject]) -> Selection<'a> {
+    let mut position = FxHashMap::default();
+    for (index, object) in mapped.iter().enumerate() {
+        position.entry((object.input, object.member.as_deref())).or_insert(index);
+    }
+    let (mut selection, mut placed) = (Selection::default(), Vec::new());
+    for Candidate { input, object, is_forced, .. } in candidates {
+        let member = if let Linkage::Member(name) = &object.unit.linkage { Some(name.as_str()) } else { None };
+        match position.get(&(*input, member)) {
+            Some(index) => placed.push((*index, Object { is_order_known: true, ..*object })),
+            None if !is_forced && object.is_ordered() => selection.dropped.push(*object),
+            None => {}
+        }
+    }
+    placed.sort_by_key(|(index, _)| *index);
+    selection.objects = placed.into_iter().map(|(_, object)| object).collect();
+    selection
+}
+
+/// With `-ObjC`, lld takes the members that define a class before the rest (`addFile`). A member
+/// that a symbol pulls in lands wherever resolution happened to reach it.
+fn order_as_lld(candidates: &mut [Candidate<'_>]) {
+    candidates.sort_by_key(|member| (member.entry, !member.is_forced && member.object.unit.classes.is_empty()));
+    for member in candidates.iter_mut().filter(|member| member.state == State::Needed) {
+        member.object.is_order_known = false;
+    }
+}
+
+impl Candidate<'_> {
+    /// Whether it matters if this member is linked, and a reference could link it.
+    fn is_in_question(&self, build: Build<'_>) -> bool {
+        self.state == State::Open
+            && self.object.is_ordered()
+            && (symbols(self.object.unit).next().is_some() || has_unseen_symbols(build, self.object.unit))
+    }
+}
+
+fn symbols(unit: &Unit) -> impl Iterator<Item = &str> {
+    let classes = unit.classes.iter().flat_map(|class| std::iter::once(&class.name).chain(&class.source_name));
+    let functions = unit.functions.iter().filter(|function| !function.is_static).map(|function| &function.name);
+    let globals = unit.globals.iter().filter(|global| !global.is_static).map(|global| &global.variable.name);
+    classes.chain(functions).chain(globals).map(|name| name.as_str())
+}
+
+/// Swift and C++ sources define and use mangled symbols, which only a compiler can spell. A direct
+/// method is a symbol too, and a send does not show that it needs one.
+fn has_unseen_symbols(build: Build<'_>, unit: &Unit) -> bool {
+    let has_direct_methods = unit.categories.iter().any(|category| !category.members.direct_methods.is_empty());
+    let is_cxx = matches!(
+        build.sources.path(unit.file).extension().and_then(|extension| extension.to_str()),
+        Some("mm" | "cc" | "cpp" | "cxx")
+    );
+    unit.is_swift || has_direct_methods || is_cxx && unit.functions.iter().any(|function| !function.is_static)
+}
+
+struct Resolver<'r, 'a> {
+    build: Build<'a>,
+    candidates: &'r mut [Candidate<'a>],
+    /// The member that a reference to each symbol would pull in.
+    providers: FxHashMap<&'a str, usize>,
+    /// Linked objects whose references have not been read.
+    pending: Vec<usize>,
+    in_question: usize,
+}
+
+impl<'r, 'a> Resolver<'r, 'a> {
+    fn new(
+        build: Build<'a>,
+        candidates: &'r mut [Candidate<'a>],
+        line: &[Entry<'a>],
+        exports: &dyn Fn(Library) -> Vec<&'a str>,
+    ) -> Self {
+        let mut pending: Vec<_> =
+            (0..candidates.len()).filter(|index| candidates[*index].state == State::Given).collect();
+        let mut defined: FxHashSet<_> =
+            pending.iter().flat_map(|index| symbols(candidates[*index].object.unit)).collect();
+        let (mut providers, mut next_entry) = (FxHashMap::default(), 0);
+        for (index, member) in candidates.iter().enumerate().filter(|(_, member)| member.state == State::Open) {
+            for entry in &line[next_entry..member.entry] {
+                if let Entry::Library(library) = entry {
+                    defined.extend(exports(*library));
+                }
+            }
+            next_entry = member.entry;
+            providers.extend(symbols(member.object.unit).filter(|name| defined.insert(name)).map(|name| (name, index)));
+        }
+
+        // A member is most often used by its neighbours, so they are read first.
+        let in_question = candidates.iter().filter(|member| member.is_in_question(build));
+        let entries: Vec<_> = in_question.map(|member| member.entry).collect();
+        pending.sort_by_key(|index| entries.binary_search(&candidates[*index].entry).is_ok());
+        Self { build, candidates, providers, pending, in_question: entries.len() }
+    }
+
+    fn run(mut self) {
+        for index in 0..self.candidates.len() {
+            if has_unseen_symbols(self.build, self.candidates[index].object.unit) {
+                self.take(index);
+            }
+        }
+        let has_cxx_source = self.pending.iter().any(|index| has_unseen_symbols(self.build, self.candidates[*index].object.unit));
+        if has_cxx_source {
+            self.take_providers(|name| name.starts_with("_Z"));
+        }
+        while self.in_question > 0 && !self.pending.is_empty() {
+            let batch = self.pending.split_off(self.pending.len().saturating_sub(BATCH));
+            let (code, candidates) = (self.build.code, &*self.candidates);
+            let lists: Vec<_> = batch.par_iter().map(|index| code.references(candidates[*index].object.id)).collect();
+            for list in lists {
+                let Some(names) = list else { return self.take_providers(|_| true) };
+                for name in names {
+                    if let Some(index) = self.providers.remove(name.as_str()) {
+                        self.take(index);
+                    }
+                }
+            }
+        }
+    }
+
+    fn take_providers(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        let mut wanted: Vec<_> =
+            self.providers.iter().filter(|(name, _)| is_wanted(name)).map(|(_, index)| *index).collect();
+        wanted.sort_unstable();
+        wanted.into_iter().for_each(|index| self.take(index));
+    }
+
+    fn take(&mut self, index: usize) {
+        let member = &mut self.candidates[index];
+        if member.state == State::Open {
+            self.in_question -= usize::from(member.is_in_question(self.build));
+            member.state = State::Needed;
+            self.pending.push(index);
+        }
+    }
+}

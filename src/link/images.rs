@@ -1,0 +1,186 @@
+//! A program's images, and the two orders in which dyld goes through them.
+
+use rustc_hash::FxHashMap;
+
+use super::archives::{Selection, select};
+use super::line::{Entry, Library, line, object};
+use super::{Build, ImageId, Object};
+use crate::model::{
+    Arch, Basis, InputId, LinkOrder, Linkage, LinkedImage, Name, Platform, Program, TargetId, TargetKind,
+};
+
+/// An image whose objects are chosen and whose lists are not yet merged.
+#[derive(Default)]
+pub struct Draft<'a> {
+    pub name: Name,
+    pub prebuilt: Option<&'a LinkedImage>,
+    pub is_test: bool,
+    pub is_order_known: bool,
+    pub has_relative_lists: bool,
+    pub deps: Vec<ImageId>,
+    pub objects: Vec<Object<'a>>,
+    pub dropped: Vec<Object<'a>>,
+}
+
+pub struct Loaded<'a> {
+    /// In initialization order: depth first, dependencies before their users (`runInitializersBottomUp`).
+    pub images: Vec<Draft<'a>>,
+    pub attach_order: Vec<ImageId>,
+}
+
+pub fn load<'a>(build: Build<'a>, program: &'a Program) -> Loaded<'a> {
+    let mut loader =
+        Loader { build, program, images: Vec::new(), ids: FxHashMap::default(), by_name: FxHashMap::default() };
+    let roots = program.host.into_iter().chain([program.root]);
+    let roots: Vec<_> = roots.flat_map(|target| loader.image(Library::Target(target))).collect();
+
+    // The runtime walks dyld's list backwards (`map_images_nolock`). A test bundle is opened later,
+    // so its categories go in front of its host's.
+    let mut is_listed = vec![false; loader.images.len()];
+    let mut attach_order = Vec::new();
+    for root in roots {
+        let mut load_order = Vec::new();
+        list_in_load_order(&[root], &loader.images, &mut is_listed, &mut load_order);
+        attach_order.extend(load_order.into_iter().rev());
+    }
+    Loaded { images: loader.images, attach_order }
+}
+
+/// `JustInTimeLoader::loadDependents`: all direct dependencies, then those of each in turn.
+fn list_in_load_order(deps: &[ImageId], images: &[Draft<'_>], is_listed: &mut [bool], order: &mut Vec<ImageId>) {
+    let start = order.len();
+    order.extend(deps.iter().filter(|dep| !std::mem::replace(&mut is_listed[**dep], true)));
+    for index in start..order.len() {
+        list_in_load_order(&images[order[index]].deps, images, is_listed, order);
+    }
+}
+
+struct Loader<'a> {
+    build: Build<'a>,
+    program: &'a Program,
+    images: Vec<Draft<'a>>,
+    /// `None` while an image's dependencies are being loaded, which is what ends a cycle.
+    ids: FxHashMap<Library, Option<ImageId>>,
+    /// What the load commands of prebuilt images can name.
+    by_name: FxHashMap<&'a str, Library>,
+}
+
+impl<'a> Loader<'a> {
+    fn image(&mut self, library: Library) -> Option<ImageId> {
+        // Two targets that link one prebuilt library load it once.
+        let library = match library {
+            Library::Prebuilt { .. } => self.name_of(library).and_then(|name| self.by_name.get(name)).map_or(library, |first| *first),
+            Library::Target(_) => library,
+        };
+        if let Some(id) = self.ids.get(&library) {
+            return *id;
+        }
+        self.ids.insert(library, None);
+        let draft = match library {
+            Library::Target(target) => self.build_target(target),
+            Library::Prebuilt { target, input, index } => self.adopt(object(self.build, target, input, index)),
+        };
+        // A target that only names one binary is that binary.
+        let id = match draft.deps[..] {
+            [only] if draft.objects.is_empty() && self.images[only].prebuilt.is_some() => only,
+            _ => {
+                self.images.push(draft);
+                self.images.len() - 1
+            }
+        };
+        self.ids.insert(library, Some(id));
+        Some(id)
+    }
+
+    fn build_target(&mut self, id: TargetId) -> Draft<'a> {
+        let target = &self.build.plan.targets[id];
+        let line = line(self.build, id);
+        let libraries: Vec<_> =
+            line.iter().filter_map(|entry| if let Entry::Library(library) = entry { Some(*library) } else { None }).collect();
+        for library in &libraries {
+            self.offer(*library);
+        }
+        let deps = libraries.into_iter().filter_map(|library| self.image(library)).collect();
+
+        let is_order_known = matches!(target.order, LinkOrder::Known(_)) || target.mapped_objects.is_some();
+        let takes_all = target.all_load
+            || target.is_incomplete
+            || !is_order_known
+            || self.program.basis != Basis::Declared
+            || matches!(target.kind, TargetKind::Archive | TargetKind::Objects);
+        let Selection { objects, dropped } = select(self.build, target, &line, takes_all, &|library| self.classes_of(library));
+        Draft {
+            name: target.name.clone(),
+            prebuilt: None,
+            is_test: target.is_test,
+            is_order_known,
+            has_relative_lists: self.has_relative_lists(target.kind, target.inputs.first().copied()),
+            deps,
+            objects,
+            dropped,
+        }
+    }
+
+    fn adopt(&mut self, object: Object<'a>) -> Draft<'a> {
+        let Linkage::Linked(linked) = &object.unit.linkage else { return Draft::default() };
+        let named: Vec<_> = linked.loads.iter().filter_map(|name| self.by_name.get(name.as_str()).copied()).collect();
+        Draft {
+            name: linked.name.clone(),
+            prebuilt: Some(linked),
+            is_order_known: true,
+            deps: named.into_iter().filter_map(|library| self.image(library)).collect(),
+            objects: vec![object],
+            ..Draft::default()
+        }
+    }
+
+    /// Lets load commands find a library, and the others that come in the same bundle.
+    fn offer(&mut self, library: Library) {
+        let offered: Vec<_> = match library {
+            Library::Target(_) => vec![library],
+            Library::Prebuilt { target, input, .. } => (0..self.build.facts.units_of_input[input].len())
+                .map(|index| Library::Prebuilt { target, input, index })
+                .collect(),
+        };
+        for library in offered {
+            if let Some(name) = self.name_of(library) {
+                self.by_name.entry(name).or_insert(library);
+            }
+        }
+    }
+
+    fn name_of(&self, library: Library) -> Option<&'a str> {
+        let Build { plan, facts, .. } = self.build;
+        match library {
+            // A target that wraps a binary may bear its name.
+            Library::Target(target) => {
+                let target = &plan.targets[target];
+                let mut units = target.inputs.iter().flat_map(|input| &facts.units_of_input[*input]);
+                units.any(|unit| !matches!(facts.units[*unit].linkage, Linkage::Linked(_))).then_some(&target.name)
+            }
+            Library::Prebuilt { input, index, .. } => match &facts.units[facts.units_of_input[input][index]].linkage {
+                Linkage::Linked(linked) if !linked.is_executable => Some(&linked.name),
+                _ => None,
+            },
+        }
+    }
+
+    fn classes_of(&self, library: Library) -> Vec<&'a str> {
+        let image = self.ids.get(&library).copied().flatten();
+        let objects = image.iter().flat_map(|image| &self.images[*image].objects);
+        objects.flat_map(|object| &object.unit.classes).map(|class| class.name.as_str()).collect()
+    }
+
+    /// ld64's `Options::reconfigureDefaults`. An unknown deployment target is taken to be a current one.
+    fn has_relative_lists(&self, kind: TargetKind, input: Option<InputId>) -> bool {
+        let first_supported = match self.program.platform {
+            Platform::Macos => 11,
+            Platform::Watchos => 7,
+            Platform::Visionos => 1,
+            Platform::Ios | Platform::Tvos | Platform::Maccatalyst => 14,
+        };
+        let oldest = input.and_then(|input| self.build.plan.inputs[input].settings.deployment_target);
+        oldest.is_none_or(|(major, _)| major >= first_supported)
+            && (self.program.arch != Arch::X86_64 || kind == TargetKind::Dylib)
+    }
+}

@@ -1,0 +1,85 @@
+//! A target's link line: its own files, then its libraries, with each static library's own after it.
+
+use rustc_hash::FxHashSet;
+
+use super::{Build, Object};
+use crate::model::{InputId, LinkOrder, Linkage, TargetId, TargetKind};
+
+pub enum Entry<'a> {
+    Object(InputId, Object<'a>),
+    Archive { members: Vec<(InputId, Object<'a>)>, is_forced: bool },
+    Library(Library),
+}
+
+/// What becomes an image of its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Library {
+    Target(TargetId),
+    /// The linked image that is unit number `index` of an input that `target` lists.
+    Prebuilt { target: TargetId, input: InputId, index: usize },
+}
+
+pub fn line<'a>(build: Build<'a>, target: TargetId) -> Vec<Entry<'a>> {
+    let mut line = Line { build, entries: Vec::new(), seen: FxHashSet::from_iter([target]) };
+    line.add(target, false, false);
+    line.entries
+}
+
+struct Line<'a> {
+    build: Build<'a>,
+    entries: Vec<Entry<'a>>,
+    seen: FxHashSet<TargetId>,
+}
+
+impl<'a> Line<'a> {
+    fn add(&mut self, id: TargetId, is_archive: bool, is_forced: bool) {
+        let Build { plan, facts, .. } = self.build;
+        let target = &plan.targets[id];
+        let mut own_members = Vec::new();
+        for &input in &target.inputs {
+            let mut members = Vec::new();
+            for (index, &unit) in facts.units_of_input[input].iter().enumerate() {
+                let object = object(self.build, id, input, index);
+                match facts.units[unit].linkage {
+                    Linkage::Linked(_) if index > 0 => {}
+                    Linkage::Linked(_) => {
+                        self.entries.push(Entry::Library(Library::Prebuilt { target: id, input, index }));
+                    }
+                    _ if is_archive => own_members.push((input, object)),
+                    Linkage::Member(_) => members.push((input, object)),
+                    Linkage::Object => self.entries.push(Entry::Object(input, object)),
+                }
+            }
+            self.add_archive(members, is_forced);
+        }
+        self.add_archive(own_members, is_forced);
+
+        for dep in &target.deps {
+            if !self.seen.insert(dep.target) {
+                continue;
+            }
+            match plan.targets[dep.target].kind {
+                TargetKind::Archive => self.add(dep.target, true, dep.force_load),
+                TargetKind::Objects => self.add(dep.target, false, dep.force_load),
+                TargetKind::Dylib | TargetKind::Executable => {
+                    self.entries.push(Entry::Library(Library::Target(dep.target)));
+                }
+            }
+        }
+    }
+
+    fn add_archive(&mut self, members: Vec<(InputId, Object<'a>)>, is_forced: bool) {
+        if !members.is_empty() {
+            self.entries.push(Entry::Archive { members, is_forced });
+        }
+    }
+}
+
+/// Unit number `index` of an input. Its image is set once the images are in order.
+pub fn object<'a>(build: Build<'a>, target: TargetId, input: InputId, index: usize) -> Object<'a> {
+    let id = build.facts.units_of_input[input][index];
+    let unit = &build.facts.units[id];
+    let is_order_known = matches!(build.plan.targets[target].order, LinkOrder::Known(_))
+        || matches!(unit.linkage, Linkage::Linked(_));
+    Object { id, unit, owner: build.plan.inputs[input].owner, target, image: 0, is_order_known }
+}

@@ -1,0 +1,124 @@
+//! Category merging, which changes both the order of `+load` and the method that wins.
+//!
+//! It mirrors ld64's `OptimizeCategories::doit` and lld's `ObjcCategoryMerger::doMerge`.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{CategoryId, ClassId, Image, Link};
+use crate::model::{LinkedImage, Linker};
+
+/// An image's Objective-C lists as they leave the linker.
+#[derive(Default)]
+pub struct Lists {
+    /// `__objc_nlclslist`. The first `promoted` entries are there only because of a category.
+    pub nonlazy_classes: Vec<ClassId>,
+    pub promoted: usize,
+    /// `__objc_catlist`. An entry holds the categories that were folded into it, in lookup order.
+    pub categories: Vec<Vec<CategoryId>>,
+    /// `__objc_nlcatlist`.
+    pub nonlazy_categories: Vec<CategoryId>,
+    /// The categories that became part of a class, in lookup order.
+    pub folded: Vec<(ClassId, Vec<CategoryId>)>,
+}
+
+impl Lists {
+    pub(super) fn as_linked(linked: &LinkedImage, image: &Image) -> Self {
+        let (classes, categories) = (image.classes.clone(), image.categories.clone());
+        Self {
+            nonlazy_classes: linked.nonlazy_classes.iter().map(|index| classes.start + index).collect(),
+            nonlazy_categories: linked.nonlazy_categories.iter().map(|index| categories.start + index).collect(),
+            categories: categories.map(|category| vec![category]).collect(),
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    None,
+    /// Lazy categories are folded into one another, never into a class.
+    CategoriesOnly,
+    Ld64Old,
+    Ld64,
+    Lld,
+}
+
+impl Mode {
+    pub(super) fn of(linker: Linker, has_relative_lists: bool) -> Self {
+        match linker {
+            Linker::Ld64 => Self::Ld64,
+            Linker::Ld64NoMerge if has_relative_lists => Self::CategoriesOnly,
+            Linker::Ld64NoMerge | Linker::Lld => Self::None,
+            Linker::Ld64Old => Self::Ld64Old,
+            Linker::LldMerge => Self::Lld,
+        }
+    }
+}
+
+pub(super) fn merge(link: &Link<'_>, image: &Image, mode: Mode) -> Lists {
+    let (classes, categories) = (image.classes.clone(), image.categories.clone());
+    let is_nonlazy = |category: &CategoryId| link.categories[*category].1.members.nonlazy.is_some();
+    let mut lists = Lists::default();
+    let mut consumed = FxHashSet::default();
+    let mut combined = Vec::new();
+    for (local, all) in group_by_class(link, image) {
+        let mut lazy: Vec<_> = all.iter().copied().filter(|category| !is_nonlazy(category)).collect();
+        let nonlazy_count = all.len() - lazy.len();
+        let class_count = local.map_or(0, |class| usize::from(link.classes[class].1.members.nonlazy.is_some()));
+        if mode != Mode::Lld {
+            lazy.reverse();
+        }
+        match (mode, local) {
+            (Mode::None, _) => {}
+            (Mode::Ld64, Some(class)) if nonlazy_count + class_count <= 1 => {
+                lists.nonlazy_classes.extend((nonlazy_count == 1).then_some(class));
+                consumed.extend(all.iter().copied());
+                lists.folded.push((class, all.into_iter().rev().collect()));
+            }
+            (Mode::Ld64Old | Mode::Lld, Some(class)) if !lazy.is_empty() => {
+                consumed.extend(lazy.iter().copied());
+                lists.folded.push((class, lazy));
+            }
+            _ if lazy.len() > 1 => {
+                consumed.extend(lazy.iter().copied());
+                combined.push(lazy);
+            }
+            _ => {}
+        }
+    }
+
+    // ld64's `Layout::Comparer` puts the entries that it made first, by name.
+    lists.nonlazy_classes.sort_by_key(|class| &link.classes[*class].1.name);
+    lists.promoted = lists.nonlazy_classes.len();
+    lists.nonlazy_classes.extend(classes.filter(|class| link.classes[*class].1.members.nonlazy.is_some()));
+
+    let survivors = categories.filter(|category| !consumed.contains(category));
+    lists.nonlazy_categories = survivors.clone().filter(is_nonlazy).collect();
+    if mode == Mode::Lld {
+        let changed: FxHashSet<_> = consumed.iter().map(|category| link.categories[*category].0).collect();
+        let (late, early): (Vec<_>, Vec<_>) =
+            survivors.map(|category| vec![category]).partition(|entry| changed.contains(&link.categories[entry[0]].0));
+        lists.categories = [early, combined, late].concat();
+    } else {
+        // A combined entry takes the place of its first category, which is the last in lookup order.
+        lists.categories = survivors.map(|category| vec![category]).chain(combined).collect();
+        lists.categories.sort_by_key(|entry| entry.last().copied());
+    }
+    lists
+}
+
+/// The categories on each class, in link order, with the class if this image defines it.
+fn group_by_class(link: &Link<'_>, image: &Image) -> Vec<(Option<ClassId>, Vec<CategoryId>)> {
+    let mut groups = Vec::new();
+    let mut indices = FxHashMap::default();
+    for category in image.categories.clone() {
+        let class = link.category_classes[category];
+        let key = class.ok_or(link.categories[category].1.class.as_str());
+        let index = *indices.entry(key).or_insert_with(|| {
+            groups.push((class.filter(|class| image.classes.contains(class)), Vec::new()));
+            groups.len() - 1
+        });
+        groups[index].1.push(category);
+    }
+    groups
+}

@@ -1,0 +1,87 @@
+//! Which class a name means, where several images or languages define one.
+
+use rustc_hash::FxHashMap;
+
+use super::{ClassId, Link, ObjectId};
+use crate::catalog;
+use crate::model::Class;
+
+/// The classes that bear each name, in link order.
+#[derive(Default)]
+pub struct Names<'a>(FxHashMap<&'a str, Bearers>);
+
+/// Nearly every name has one bearer, which then costs no allocation.
+enum Bearers {
+    One([ClassId; 1]),
+    Many(Vec<ClassId>),
+}
+
+impl<'a> Names<'a> {
+    pub fn new(classes: &[(ObjectId, &'a Class)]) -> Self {
+        let mut names = FxHashMap::with_capacity_and_hasher(classes.len(), Default::default());
+        for (id, (_, class)) in classes.iter().enumerate() {
+            for name in std::iter::once(&class.name).chain(&class.source_name) {
+                let add = |bearers: &mut Bearers| match bearers {
+                    Bearers::One([first]) => *bearers = Bearers::Many(vec![*first, id]),
+                    Bearers::Many(all) => all.push(id),
+                };
+                names.entry(name.as_str()).and_modify(add).or_insert(Bearers::One([id]));
+            }
+        }
+        Self(names)
+    }
+
+    fn bearers(&self, name: &str) -> &[ClassId] {
+        match self.0.get(name) {
+            Some(Bearers::One(one)) => one,
+            Some(Bearers::Many(all)) => all,
+            None => &[],
+        }
+    }
+}
+
+impl Link<'_> {
+    /// The class that a reference in an object binds to: the nearest one, then the first linked.
+    pub fn bind(&self, from: ObjectId, name: &str) -> Option<ClassId> {
+        let user = &self.objects[from];
+        let bearers = self.names.bearers(name);
+        let mut visible = bearers.iter().copied().filter(|class| self.is_visible(*class, name, user.unit.is_swift));
+        if bearers.len() < 2 {
+            return visible.next();
+        }
+        let reach = self.reach(user.image);
+        visible.min_by_key(|class| {
+            let definer = self.classes[*class].0;
+            let object = &self.objects[definer];
+            let distance = reach.iter().position(|image| *image == object.image).unwrap_or(reach.len());
+            (definer != from, object.unit.is_swift && !user.unit.is_swift, distance, object.target != user.target)
+        })
+    }
+
+    /// The class that `objc_getClass` gives. Of two, the runtime keeps the one that it reads first.
+    pub fn look_up(&self, name: &str) -> Option<ClassId> {
+        let position = |class: &ClassId| {
+            self.attach_order.iter().position(|image| *image == self.objects[self.classes[*class].0].image)
+        };
+        self.registered(name).min_by_key(position)
+    }
+
+    /// The classes whose runtime name is sure to be `name`, in link order.
+    pub fn registered(&self, name: &str) -> impl Iterator<Item = ClassId> {
+        self.names.bearers(name).iter().copied().filter(move |id| {
+            let (object, class) = self.classes[*id];
+            // Swift mangles the name of a class unless `@objc(Name)` gives it another.
+            class.name == name && (!self.objects[object].unit.is_swift || class.source_name.is_some())
+        })
+    }
+
+    /// Objective-C sees a Swift class only if it has a superclass, and only by its Objective-C name.
+    fn is_visible(&self, class: ClassId, name: &str, is_from_swift: bool) -> bool {
+        let (object, class) = self.classes[class];
+        is_from_swift
+            || !self.objects[object].unit.is_swift
+            || class.name == name
+                && class.superclass.is_some()
+                && catalog::system(self.program.platform).class(name).is_none()
+    }
+}

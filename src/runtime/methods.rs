@@ -1,0 +1,152 @@
+//! Method lookup: the newest list first, the first match in a list, then the superclass.
+
+use rustc_hash::FxHashMap;
+
+use super::{ClassRef, Process, Table};
+use crate::link::{CategoryId, ClassId, ObjectId};
+use crate::model::{Members, Method, Side};
+use crate::source::Place;
+
+/// An `@implementation`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Holder {
+    Class(ClassId),
+    Category(CategoryId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Definition<'a> {
+    pub holder: Holder,
+    pub method: &'a Method,
+}
+
+/// A method that one class has two or more definitions of.
+pub struct Contest<'p, 'a> {
+    pub class: ClassRef<'a>,
+    /// The winner first.
+    pub definitions: &'p [Definition<'a>],
+}
+
+/// A class's definitions, with those of one method side by side and in lookup order.
+pub(super) struct Index<'a> {
+    definitions: Vec<Definition<'a>>,
+    direct: FxHashMap<(Side, &'a str), Definition<'a>>,
+}
+
+impl<'a> Definition<'a> {
+    fn key(&self) -> (Side, &'a str) {
+        (self.method.side, &self.method.selector)
+    }
+
+    /// Whether it was written in a category, even one that a linker has folded into its class.
+    pub fn is_in_category(&self) -> bool {
+        matches!(self.holder, Holder::Category(_)) || self.method.folded_from.is_some()
+    }
+}
+
+impl<'a> Process<'a> {
+    pub fn members(&self, holder: Holder) -> &'a Members {
+        match holder {
+            Holder::Class(id) => &self.link.classes[id].1.members,
+            Holder::Category(id) => &self.link.categories[id].1.members,
+        }
+    }
+
+    pub fn object_of(&self, holder: Holder) -> ObjectId {
+        match holder {
+            Holder::Class(id) => self.link.classes[id].0,
+            Holder::Category(id) => self.link.categories[id].0,
+        }
+    }
+
+    pub fn place_of(&self, holder: Holder) -> Place {
+        match holder {
+            Holder::Class(id) => self.link.classes[id].1.place,
+            Holder::Category(id) => self.link.categories[id].1.place,
+        }
+    }
+
+    pub fn class_holding(&self, holder: Holder) -> ClassRef<'a> {
+        match holder {
+            Holder::Class(id) => ClassRef::Own(id),
+            Holder::Category(id) => self.class_of(id),
+        }
+    }
+
+    /// The class's categories and the class itself, in lookup order.
+    pub fn holders(&self, class: ClassRef<'a>) -> impl Iterator<Item = Holder> {
+        let table = self.table(class).into_iter();
+        let categories = table.flat_map(|table| table.attached.iter().rev().chain(&table.folded));
+        let own = if let ClassRef::Own(id) = class { Some(Holder::Class(id)) } else { None };
+        categories.map(|category| Holder::Category(*category)).chain(own)
+    }
+
+    /// The `+load` in a class's base list, where `getLoadMethod` looks.
+    pub(super) fn base_load(&self, class: ClassId) -> Option<Definition<'a>> {
+        let folded = self.tables[class].folded.iter().map(|category| Holder::Category(*category));
+        folded.chain([Holder::Class(class)]).find_map(|holder| Some(Definition { holder, method: self.members(holder).load()? }))
+    }
+
+    /// The definitions that the class and its categories have, the winner first.
+    pub fn definitions(&self, class: ClassRef<'a>, side: Side, selector: &str) -> &[Definition<'a>] {
+        let Some(table) = self.table(class) else { return &[] };
+        let all = &self.index(table).definitions;
+        let start = all.partition_point(|definition| definition.key() < (side, selector));
+        let count = all[start..].partition_point(|definition| definition.key() == (side, selector));
+        &all[start..start + count]
+    }
+
+    /// The body that a send runs. `None` if it is the system's, or unknown.
+    pub fn dispatch(&self, class: ClassRef<'a>, side: Side, selector: &str) -> Option<Definition<'a>> {
+        let mut root = class;
+        for class in self.ancestry(class) {
+            let direct = || self.index(self.table(class)?).direct.get(&(side, selector)).copied();
+            if let Some(found) = self.definitions(class, side, selector).first().copied().or_else(direct) {
+                return Some(found);
+            }
+            if self.system_implements(class, side, selector) {
+                return None;
+            }
+            root = class;
+        }
+        // The root metaclass inherits from the root class.
+        self.definitions(root, Side::Instance, selector).first().copied().filter(|_| side == Side::Class)
+    }
+
+    /// The methods of a class that have several definitions, `+load` aside, sorted by side and selector.
+    pub fn contests(&self, class: ClassRef<'a>) -> impl Iterator<Item = Contest<'_, 'a>> {
+        // Only a linker puts one selector twice into one list.
+        let can_clash = |table: &&Table<'a>| {
+            let mut holders = self.holders(table.class);
+            holders.next().is_some_and(|first| {
+                holders.next().is_some() || self.link.image_of(self.object_of(first)).is_prebuilt
+            })
+        };
+        let definitions = self.table(class).filter(can_clash).map_or(&[][..], |table| &self.index(table).definitions);
+        definitions
+            .chunk_by(|a, b| a.key() == b.key())
+            .filter(|same| same.len() > 1 && !same[0].method.is_load() && !same[0].method.selector.starts_with('.'))
+            .map(move |definitions| Contest { class, definitions })
+    }
+
+    /// Whether the first of two definitions is sure to come before the second.
+    pub fn is_winner_known(&self, winner: Definition<'a>, other: Definition<'a>) -> bool {
+        matches!(other.holder, Holder::Class(_))
+            || self.link.is_order_known(self.object_of(winner.holder), self.object_of(other.holder))
+    }
+
+    fn index<'p>(&'p self, table: &'p Table<'a>) -> &'p Index<'a> {
+        table.index.get_or_init(|| {
+            let (mut definitions, mut direct) = (Vec::new(), FxHashMap::default());
+            for holder in self.holders(table.class) {
+                let members = self.members(holder);
+                definitions.extend(members.methods.iter().map(|method| Definition { holder, method }));
+                for definition in members.direct_methods.iter().map(|method| Definition { holder, method }) {
+                    direct.entry(definition.key()).or_insert(definition);
+                }
+            }
+            definitions.sort_by_key(Definition::key);
+            Box::new(Index { definitions, direct })
+        })
+    }
+}
