@@ -1,7 +1,24 @@
-//! What runs before `main`.
+//! What runs before `main`: each program's launch, computed once for all rules and queries.
 
+mod cost;
+mod graph;
+mod paths;
+mod timeline;
+mod trace;
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+pub use self::cost::{HEAVY_CALLS, RootCost, User, Work};
+pub use self::graph::*;
+pub use self::timeline::{Cause, Event, Realized, Timeline, Trail};
+use self::trace::Tracer;
+use crate::catalog::ApiTable;
 use crate::config::Config;
-use crate::model::{BuildPlan, Code, Facts, Linker, Problem};
+use crate::link::{self, Build, ObjectId};
+use crate::model::{BuildPlan, Code, Facts, Linker, NonLazy, Problem, Program};
+use crate::runtime::{self, ClassRef, Definition, Holder, Listing, Process, RootKind, Sdk};
 use crate::source::Sources;
 
 /// All that the reasoning may look at.
@@ -17,9 +34,120 @@ pub struct Evidence<'a> {
 
 pub struct Simulation<'a> {
     pub evidence: Evidence<'a>,
+    /// One for each program of the plan.
+    pub launches: Vec<Launch<'a>>,
     pub problems: Vec<Problem>,
 }
 
+pub struct Launch<'a> {
+    pub process: Process<'a>,
+    pub timeline: Timeline<'a>,
+    pub nodes: Vec<Node<'a>>,
+    /// The node of each of the process's roots.
+    pub entries: Vec<NodeId>,
+    /// Every `+initialize` that can run, whether or not launch code triggers it.
+    pub initializes: Vec<Initialize<'a>>,
+    /// Who needs each node before `main`.
+    pub users: Vec<User>,
+    /// The realizations that an attribute asks for, which no root accounts for.
+    unprompted: Vec<(ObjectId, NodeId)>,
+    /// The callers of each node, with the index of the calling step.
+    callers: OnceLock<Vec<Vec<(NodeId, usize)>>>,
+}
+
+pub struct Initialize<'a> {
+    pub definition: Definition<'a>,
+    /// What it does when sent to its own class.
+    pub for_class: NodeId,
+    /// What it does when a subclass inherits it.
+    pub for_subclass: NodeId,
+}
+
 pub fn simulate(evidence: Evidence<'_>) -> Simulation<'_> {
-    Simulation { evidence, problems: Vec::new() }
+    let apis = OnceLock::new();
+    let (launches, problems): (Vec<_>, Vec<_>) =
+        evidence.plan.programs.par_iter().map(|program| launch(evidence, program, &apis)).unzip();
+    Simulation { evidence, launches, problems: problems.concat() }
+}
+
+fn launch<'a>(
+    evidence: Evidence<'a>,
+    program: &'a Program,
+    apis: &OnceLock<ApiTable<'a>>,
+) -> (Launch<'a>, Vec<Problem>) {
+    let Evidence { plan, facts, code, sources, linker, config } = evidence;
+    let sdk: Sdk<'a> = facts.sdk_classes.iter().map(|class| (class.name.as_str(), class)).collect();
+    let mut process = runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), sdk);
+    let mut problems = std::mem::take(&mut process.problems);
+
+    let definitions = initialize_definitions(&process);
+    read_ahead(&process, &definitions, code);
+    let table = || apis.get_or_init(|| ApiTable::new(&config.apis));
+    let mut tracer = Tracer::new(evidence, &process, &table);
+    let entries: Vec<_> = process.roots.iter().map(|root| tracer.root(root)).collect();
+    let unprompted: Vec<_> = process
+        .listed
+        .iter()
+        .filter_map(|(class, listing)| {
+            Some((unprompted_by(&process, *class, *listing)?, tracer.realization(*class)))
+        })
+        .collect();
+    let initializes = definitions.into_iter().map(|definition| Initialize {
+        definition,
+        for_class: tracer.initialize(definition, false),
+        for_subclass: tracer.initialize(definition, true),
+    });
+    let initializes = initializes.collect();
+    problems.append(&mut tracer.problems);
+    let nodes = tracer.nodes;
+
+    let timeline = timeline::timeline(&process, &nodes, &entries);
+    let users = cost::users(&nodes, &entries, unprompted.iter().map(|(_, node)| *node));
+    (
+        Launch {
+            process,
+            timeline,
+            nodes,
+            entries,
+            initializes,
+            users,
+            unprompted,
+            callers: OnceLock::new(),
+        },
+        problems,
+    )
+}
+
+/// The `+initialize` that wins on each class.
+fn initialize_definitions<'a>(process: &Process<'a>) -> Vec<Definition<'a>> {
+    let winner = |class| {
+        process.holders(class).find_map(|holder| {
+            let method = process.members(holder).methods.iter().find(|method| method.is_initialize())?;
+            Some(Definition { holder, method })
+        })
+    };
+    process.classes().filter_map(winner).collect()
+}
+
+/// Tracing follows launch order on one thread, so the bodies that it is sure to need are parsed first, on all.
+fn read_ahead<'a>(process: &Process<'a>, initializes: &[Definition<'a>], code: &dyn Code) {
+    let of_method =
+        |definition: Definition<'_>| (process.object_of(definition.holder), definition.method.body);
+    let of_roots = process.roots.par_iter().map(|root| match root.kind {
+        RootKind::ClassLoad(load) | RootKind::CategoryLoad(load) => of_method(load),
+        RootKind::Initializer(initializer) => (root.object, initializer.body),
+    });
+    of_roots.chain(initializes.par_iter().copied().map(of_method)).for_each(|(object, body)| {
+        body.and_then(|body| code.body(process.link.objects[object].id, body));
+    });
+}
+
+/// The object that makes a class non-lazy with no `+load` that will be called.
+fn unprompted_by<'a>(process: &Process<'a>, class: ClassRef<'a>, listing: Listing) -> Option<ObjectId> {
+    let holder = match (listing, class) {
+        (Listing::Promoted(category) | Listing::Target(category), _) => Holder::Category(category),
+        (Listing::NonLazy(NonLazy::Load), _) | (_, ClassRef::External(_)) => return None,
+        (Listing::NonLazy(_), ClassRef::Own(class)) => Holder::Class(class),
+    };
+    process.members(holder).load().is_none().then(|| process.object_of(holder))
 }

@@ -83,7 +83,8 @@ fn as_mapped<'a>(candidates: &[Candidate<'a>], mapped: &[MappedObject]) -> Selec
     }
     let (mut selection, mut placed) = (Selection::default(), Vec::new());
     for Candidate { input, object, is_forced, .. } in candidates {
-        let member = if let Linkage::Member(name) = &object.unit.linkage { Some(name.as_str()) } else { None };
+        let member =
+            if let Linkage::Member(name) = &object.unit.linkage { Some(name.as_str()) } else { None };
         match position.get(&(*input, member)) {
             Some(index) => placed.push((*index, Object { is_order_known: true, ..*object })),
             None if !is_forced && object.is_ordered() => selection.dropped.push(*object),
@@ -98,7 +99,8 @@ fn as_mapped<'a>(candidates: &[Candidate<'a>], mapped: &[MappedObject]) -> Selec
 /// With `-ObjC`, lld takes the members that define a class before the rest (`addFile`). A member
 /// that a symbol pulls in lands wherever resolution happened to reach it.
 fn order_as_lld(candidates: &mut [Candidate<'_>]) {
-    candidates.sort_by_key(|member| (member.entry, !member.is_forced && member.object.unit.classes.is_empty()));
+    candidates
+        .sort_by_key(|member| (member.entry, !member.is_forced && member.object.unit.classes.is_empty()));
     for member in candidates.iter_mut().filter(|member| member.state == State::Needed) {
         member.object.is_order_known = false;
     }
@@ -114,8 +116,10 @@ impl Candidate<'_> {
 }
 
 fn symbols(unit: &Unit) -> impl Iterator<Item = &str> {
-    let classes = unit.classes.iter().flat_map(|class| std::iter::once(&class.name).chain(&class.source_name));
-    let functions = unit.functions.iter().filter(|function| !function.is_static).map(|function| &function.name);
+    let classes =
+        unit.classes.iter().flat_map(|class| std::iter::once(&class.name).chain(&class.source_name));
+    let functions =
+        unit.functions.iter().filter(|function| !function.is_static).map(|function| &function.name);
     let globals = unit.globals.iter().filter(|global| !global.is_static).map(|global| &global.variable.name);
     classes.chain(functions).chain(globals).map(|name| name.as_str())
 }
@@ -123,7 +127,8 @@ fn symbols(unit: &Unit) -> impl Iterator<Item = &str> {
 /// Swift and C++ sources define and use mangled symbols, which only a compiler can spell. A direct
 /// method is a symbol too, and a send does not show that it needs one.
 fn has_unseen_symbols(build: Build<'_>, unit: &Unit) -> bool {
-    let has_direct_methods = unit.categories.iter().any(|category| !category.members.direct_methods.is_empty());
+    let has_direct_methods =
+        unit.categories.iter().any(|category| !category.members.direct_methods.is_empty());
     let is_cxx = matches!(
         build.sources.path(unit.file).extension().and_then(|extension| extension.to_str()),
         Some("mm" | "cc" | "cpp" | "cxx")
@@ -153,14 +158,17 @@ impl<'r, 'a> Resolver<'r, 'a> {
         let mut defined: FxHashSet<_> =
             pending.iter().flat_map(|index| symbols(candidates[*index].object.unit)).collect();
         let (mut providers, mut next_entry) = (FxHashMap::default(), 0);
-        for (index, member) in candidates.iter().enumerate().filter(|(_, member)| member.state == State::Open) {
+        for (index, member) in candidates.iter().enumerate().filter(|(_, member)| member.state == State::Open)
+        {
             for entry in &line[next_entry..member.entry] {
                 if let Entry::Library(library) = entry {
                     defined.extend(exports(*library));
                 }
             }
             next_entry = member.entry;
-            providers.extend(symbols(member.object.unit).filter(|name| defined.insert(name)).map(|name| (name, index)));
+            providers.extend(
+                symbols(member.object.unit).filter(|name| defined.insert(name)).map(|name| (name, index)),
+            );
         }
 
         // A member is most often used by its neighbours, so they are read first.
@@ -176,14 +184,18 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 self.take(index);
             }
         }
-        let has_cxx_source = self.pending.iter().any(|index| has_unseen_symbols(self.build, self.candidates[*index].object.unit));
+        let has_cxx_source = self
+            .pending
+            .iter()
+            .any(|index| has_unseen_symbols(self.build, self.candidates[*index].object.unit));
         if has_cxx_source {
             self.take_providers(|name| name.starts_with("_Z"));
         }
         while self.in_question > 0 && !self.pending.is_empty() {
             let batch = self.pending.split_off(self.pending.len().saturating_sub(BATCH));
             let (code, candidates) = (self.build.code, &*self.candidates);
-            let lists: Vec<_> = batch.par_iter().map(|index| code.references(candidates[*index].object.id)).collect();
+            let lists: Vec<_> =
+                batch.par_iter().map(|index| code.references(candidates[*index].object.id)).collect();
             for list in lists {
                 let Some(names) = list else { return self.take_providers(|_| true) };
                 for name in names {

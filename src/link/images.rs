@@ -29,8 +29,13 @@ pub struct Loaded<'a> {
 }
 
 pub fn load<'a>(build: Build<'a>, program: &'a Program) -> Loaded<'a> {
-    let mut loader =
-        Loader { build, program, images: Vec::new(), ids: FxHashMap::default(), by_name: FxHashMap::default() };
+    let mut loader = Loader {
+        build,
+        program,
+        images: Vec::new(),
+        ids: FxHashMap::default(),
+        by_name: FxHashMap::default(),
+    };
     let roots = program.host.into_iter().chain([program.root]);
     let roots: Vec<_> = roots.flat_map(|target| loader.image(Library::Target(target))).collect();
 
@@ -47,7 +52,12 @@ pub fn load<'a>(build: Build<'a>, program: &'a Program) -> Loaded<'a> {
 }
 
 /// `JustInTimeLoader::loadDependents`: all direct dependencies, then those of each in turn.
-fn list_in_load_order(deps: &[ImageId], images: &[Draft<'_>], is_listed: &mut [bool], order: &mut Vec<ImageId>) {
+fn list_in_load_order(
+    deps: &[ImageId],
+    images: &[Draft<'_>],
+    is_listed: &mut [bool],
+    order: &mut Vec<ImageId>,
+) {
     let start = order.len();
     order.extend(deps.iter().filter(|dep| !std::mem::replace(&mut is_listed[**dep], true)));
     for index in start..order.len() {
@@ -69,7 +79,9 @@ impl<'a> Loader<'a> {
     fn image(&mut self, library: Library) -> Option<ImageId> {
         // Two targets that link one prebuilt library load it once.
         let library = match library {
-            Library::Prebuilt { .. } => self.name_of(library).and_then(|name| self.by_name.get(name)).map_or(library, |first| *first),
+            Library::Prebuilt { .. } => {
+                self.name_of(library).and_then(|name| self.by_name.get(name)).map_or(library, |first| *first)
+            }
             Library::Target(_) => library,
         };
         if let Some(id) = self.ids.get(&library) {
@@ -78,7 +90,9 @@ impl<'a> Loader<'a> {
         self.ids.insert(library, None);
         let draft = match library {
             Library::Target(target) => self.build_target(target),
-            Library::Prebuilt { target, input, index } => self.adopt(object(self.build, target, input, index)),
+            Library::Prebuilt { target, input, index } => {
+                self.adopt(object(self.build, target, input, index))
+            }
         };
         // A target that only names one binary is that binary.
         let id = match draft.deps[..] {
@@ -95,8 +109,10 @@ impl<'a> Loader<'a> {
     fn build_target(&mut self, id: TargetId) -> Draft<'a> {
         let target = &self.build.plan.targets[id];
         let line = line(self.build, id);
-        let libraries: Vec<_> =
-            line.iter().filter_map(|entry| if let Entry::Library(library) = entry { Some(*library) } else { None }).collect();
+        let libraries: Vec<_> = line
+            .iter()
+            .filter_map(|entry| if let Entry::Library(library) = entry { Some(*library) } else { None })
+            .collect();
         for library in &libraries {
             self.offer(*library);
         }
@@ -108,7 +124,8 @@ impl<'a> Loader<'a> {
             || !is_order_known
             || self.program.basis != Basis::Declared
             || matches!(target.kind, TargetKind::Archive | TargetKind::Objects);
-        let Selection { objects, dropped } = select(self.build, target, &line, takes_all, &|library| self.classes_of(library));
+        let Selection { objects, dropped } =
+            select(self.build, target, &line, takes_all, &|library| self.classes_of(library));
         Draft {
             name: target.name.clone(),
             prebuilt: None,
@@ -123,7 +140,8 @@ impl<'a> Loader<'a> {
 
     fn adopt(&mut self, object: Object<'a>) -> Draft<'a> {
         let Linkage::Linked(linked) = &object.unit.linkage else { return Draft::default() };
-        let named: Vec<_> = linked.loads.iter().filter_map(|name| self.by_name.get(name.as_str()).copied()).collect();
+        let named: Vec<_> =
+            linked.loads.iter().filter_map(|name| self.by_name.get(name.as_str()).copied()).collect();
         Draft {
             name: linked.name.clone(),
             prebuilt: Some(linked),
@@ -156,12 +174,16 @@ impl<'a> Loader<'a> {
             Library::Target(target) => {
                 let target = &plan.targets[target];
                 let mut units = target.inputs.iter().flat_map(|input| &facts.units_of_input[*input]);
-                units.any(|unit| !matches!(facts.units[*unit].linkage, Linkage::Linked(_))).then_some(&target.name)
+                units
+                    .any(|unit| !matches!(facts.units[*unit].linkage, Linkage::Linked(_)))
+                    .then_some(&target.name)
             }
-            Library::Prebuilt { input, index, .. } => match &facts.units[facts.units_of_input[input][index]].linkage {
-                Linkage::Linked(linked) if !linked.is_executable => Some(&linked.name),
-                _ => None,
-            },
+            Library::Prebuilt { input, index, .. } => {
+                match &facts.units[facts.units_of_input[input][index]].linkage {
+                    Linkage::Linked(linked) if !linked.is_executable => Some(&linked.name),
+                    _ => None,
+                }
+            }
         }
     }
 

@@ -16,7 +16,11 @@ pub enum Entry<'a> {
 pub enum Library {
     Target(TargetId),
     /// The linked image that is unit number `index` of an input that `target` lists.
-    Prebuilt { target: TargetId, input: InputId, index: usize },
+    Prebuilt {
+        target: TargetId,
+        input: InputId,
+        index: usize,
+    },
 }
 
 pub fn line<'a>(build: Build<'a>, target: TargetId) -> Vec<Entry<'a>> {

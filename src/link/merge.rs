@@ -26,7 +26,11 @@ impl Lists {
         let (classes, categories) = (image.classes.clone(), image.categories.clone());
         Self {
             nonlazy_classes: linked.nonlazy_classes.iter().map(|index| classes.start + index).collect(),
-            nonlazy_categories: linked.nonlazy_categories.iter().map(|index| categories.start + index).collect(),
+            nonlazy_categories: linked
+                .nonlazy_categories
+                .iter()
+                .map(|index| categories.start + index)
+                .collect(),
             categories: categories.map(|category| vec![category]).collect(),
             ..Self::default()
         }
@@ -64,7 +68,8 @@ pub(super) fn merge(link: &Link<'_>, image: &Image, mode: Mode) -> Lists {
     for (local, all) in group_by_class(link, image) {
         let mut lazy: Vec<_> = all.iter().copied().filter(|category| !is_nonlazy(category)).collect();
         let nonlazy_count = all.len() - lazy.len();
-        let class_count = local.map_or(0, |class| usize::from(link.classes[class].1.members.nonlazy.is_some()));
+        let class_count =
+            local.map_or(0, |class| usize::from(link.classes[class].1.members.nonlazy.is_some()));
         if mode != Mode::Lld {
             lazy.reverse();
         }
@@ -96,8 +101,9 @@ pub(super) fn merge(link: &Link<'_>, image: &Image, mode: Mode) -> Lists {
     lists.nonlazy_categories = survivors.clone().filter(is_nonlazy).collect();
     if mode == Mode::Lld {
         let changed: FxHashSet<_> = consumed.iter().map(|category| link.categories[*category].0).collect();
-        let (late, early): (Vec<_>, Vec<_>) =
-            survivors.map(|category| vec![category]).partition(|entry| changed.contains(&link.categories[entry[0]].0));
+        let (late, early): (Vec<_>, Vec<_>) = survivors
+            .map(|category| vec![category])
+            .partition(|entry| changed.contains(&link.categories[entry[0]].0));
         lists.categories = [early, combined, late].concat();
     } else {
         // A combined entry takes the place of its first category, which is the last in lookup order.

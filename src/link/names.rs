@@ -45,7 +45,8 @@ impl Link<'_> {
     pub fn bind(&self, from: ObjectId, name: &str) -> Option<ClassId> {
         let user = &self.objects[from];
         let bearers = self.names.bearers(name);
-        let mut visible = bearers.iter().copied().filter(|class| self.is_visible(*class, name, user.unit.is_swift));
+        let mut visible =
+            bearers.iter().copied().filter(|class| self.is_visible(*class, name, user.unit.is_swift));
         if bearers.len() < 2 {
             return visible.next();
         }
@@ -54,7 +55,12 @@ impl Link<'_> {
             let definer = self.classes[*class].0;
             let object = &self.objects[definer];
             let distance = reach.iter().position(|image| *image == object.image).unwrap_or(reach.len());
-            (definer != from, object.unit.is_swift && !user.unit.is_swift, distance, object.target != user.target)
+            (
+                definer != from,
+                object.unit.is_swift && !user.unit.is_swift,
+                distance,
+                object.target != user.target,
+            )
         })
     }
 

@@ -43,7 +43,10 @@ pub(super) fn superclasses<'a>(link: &Link<'a>) -> (Vec<Option<ClassRef<'a>>>, V
                 };
                 // Swift names are read without their modules, so a cycle among them proves nothing.
                 if !link.objects[object].unit.is_swift {
-                    problems.push(Problem::new(class.place, format!("{} {fault}, so its superclass is ignored", class.name)));
+                    problems.push(Problem::new(
+                        class.place,
+                        format!("{} {fault}, so its superclass is ignored", class.name),
+                    ));
                 }
                 (superclasses[id], depth) = (None, 0);
             }

@@ -20,7 +20,9 @@ impl<'a> Process<'a> {
         let ClassRef::Own(id) = class else { return name.into() };
         let image = self.link.image_of(self.link.classes[id].0);
         let mut copies = self.link.registered(name);
-        if !self.link.objects[self.link.classes[id].0].unit.is_swift && copies.any(|copy| !image.classes.contains(&copy)) {
+        if !self.link.objects[self.link.classes[id].0].unit.is_swift
+            && copies.any(|copy| !image.classes.contains(&copy))
+        {
             return format!("{name}@{}", image.name).into();
         }
         name.into()
@@ -39,7 +41,9 @@ impl<'a> Process<'a> {
     /// Where a definition was written, even if a linker has moved it.
     pub fn origin_label(&self, definition: Definition<'a>) -> Cow<'a, str> {
         match &definition.method.folded_from {
-            Some(category) => format!("{}({category})", self.name(self.class_holding(definition.holder))).into(),
+            Some(category) => {
+                format!("{}({category})", self.name(self.class_holding(definition.holder))).into()
+            }
             None => self.holder_label(definition.holder),
         }
     }
@@ -57,7 +61,9 @@ impl<'a> Process<'a> {
 
     pub fn root_label(&self, root: &Root<'a>) -> String {
         match root.kind {
-            RootKind::ClassLoad(definition) | RootKind::CategoryLoad(definition) => self.definition_label(definition),
+            RootKind::ClassLoad(definition) | RootKind::CategoryLoad(definition) => {
+                self.definition_label(definition)
+            }
             RootKind::Initializer(initializer) => initializer.name.to_string(),
         }
     }
@@ -75,7 +81,11 @@ impl<'a> Process<'a> {
         if !self.is_winner_known(winner, other) {
             "whichever is linked last wins, and the link order is assumed".to_owned()
         } else if !image.objects.contains(&second) {
-            format!("the categories of {} are attached after those of {}", image.name, self.link.image_of(second).name)
+            format!(
+                "the categories of {} are attached after those of {}",
+                image.name,
+                self.link.image_of(second).name
+            )
         } else if image.is_prebuilt {
             format!("comes first in the method lists of {}", image.name)
         } else if a < b {

@@ -55,13 +55,19 @@ pub(super) fn schedule<'a>(process: &Process<'a>) -> (Vec<Root<'a>>, Vec<(ClassR
     let link = &process.link;
     let mut listed = Vec::new();
     for image in link.attach_order.iter().map(|image| &link.images[*image]) {
-        listed.extend(image.lists.nonlazy_classes.iter().map(|class| (ClassRef::Own(*class), listing(process, *class))));
+        listed.extend(
+            image.lists.nonlazy_classes.iter().map(|class| (ClassRef::Own(*class), listing(process, *class))),
+        );
     }
 
     let mut roots = Vec::new();
     let mut is_scheduled = vec![false; link.classes.len()];
     for (id, image) in link.images.iter().enumerate() {
-        let root = |definition: Definition<'a>, kind| Root { image: id, object: process.object_of(definition.holder), kind };
+        let root = |definition: Definition<'a>, kind| Root {
+            image: id,
+            object: process.object_of(definition.holder),
+            kind,
+        };
         for class in &image.lists.nonlazy_classes {
             // `schedule_class_load`: superclasses first, each class once.
             let unscheduled = process.ancestry(ClassRef::Own(*class)).map_while(|class| match class {
@@ -69,7 +75,11 @@ pub(super) fn schedule<'a>(process: &Process<'a>) -> (Vec<Root<'a>>, Vec<(ClassR
                 _ => None,
             });
             let start = roots.len();
-            roots.extend(unscheduled.filter_map(|class| process.base_load(class)).map(|load| root(load, RootKind::ClassLoad(load))));
+            roots.extend(
+                unscheduled
+                    .filter_map(|class| process.base_load(class))
+                    .map(|load| root(load, RootKind::ClassLoad(load))),
+            );
             roots[start..].reverse();
         }
         for &category in &image.lists.nonlazy_categories {
@@ -80,7 +90,11 @@ pub(super) fn schedule<'a>(process: &Process<'a>) -> (Vec<Root<'a>>, Vec<(ClassR
         }
         for object in image.objects.clone() {
             let initializers = link.objects[object].unit.initializers.iter();
-            roots.extend(initializers.map(|initializer| Root { image: id, object, kind: RootKind::Initializer(initializer) }));
+            roots.extend(initializers.map(|initializer| Root {
+                image: id,
+                object,
+                kind: RootKind::Initializer(initializer),
+            }));
         }
     }
     (roots, listed)

@@ -84,7 +84,9 @@ impl<'a> Process<'a> {
     /// The `+load` in a class's base list, where `getLoadMethod` looks.
     pub(super) fn base_load(&self, class: ClassId) -> Option<Definition<'a>> {
         let folded = self.tables[class].folded.iter().map(|category| Holder::Category(*category));
-        folded.chain([Holder::Class(class)]).find_map(|holder| Some(Definition { holder, method: self.members(holder).load()? }))
+        folded
+            .chain([Holder::Class(class)])
+            .find_map(|holder| Some(Definition { holder, method: self.members(holder).load()? }))
     }
 
     /// The definitions that the class and its categories have, the winner first.
@@ -122,10 +124,13 @@ impl<'a> Process<'a> {
                 holders.next().is_some() || self.link.image_of(self.object_of(first)).is_prebuilt
             })
         };
-        let definitions = self.table(class).filter(can_clash).map_or(&[][..], |table| &self.index(table).definitions);
+        let definitions =
+            self.table(class).filter(can_clash).map_or(&[][..], |table| &self.index(table).definitions);
         definitions
             .chunk_by(|a, b| a.key() == b.key())
-            .filter(|same| same.len() > 1 && !same[0].method.is_load() && !same[0].method.selector.starts_with('.'))
+            .filter(|same| {
+                same.len() > 1 && !same[0].method.is_load() && !same[0].method.selector.starts_with('.')
+            })
             .map(move |definitions| Contest { class, definitions })
     }
 

@@ -36,7 +36,7 @@ pub struct Process<'a> {
     tables: Vec<Table<'a>>,
     externals: FxHashMap<&'a str, usize>,
     system: &'static SystemTable,
-    sdk: &'a Sdk<'a>,
+    sdk: Sdk<'a>,
 }
 
 /// What the headers of `--sdk` declare, by class.
@@ -54,7 +54,7 @@ struct Table<'a> {
     index: OnceLock<Box<methods::Index<'a>>>,
 }
 
-pub fn start<'a>(link: Link<'a>, sdk: &'a Sdk<'a>) -> Process<'a> {
+pub fn start<'a>(link: Link<'a>, sdk: Sdk<'a>) -> Process<'a> {
     let (superclasses, problems) = hierarchy::superclasses(&link);
     let mut process = Process {
         roots: Vec::new(),
@@ -122,7 +122,8 @@ impl<'a> Process<'a> {
         // Each list is in link order or its reverse.
         self.link.category_classes[category].is_some_and(|class| {
             let folded = &self.tables[class].folded;
-            folded.binary_search(&category).is_ok() || folded.binary_search_by(|other| category.cmp(other)).is_ok()
+            folded.binary_search(&category).is_ok()
+                || folded.binary_search_by(|other| category.cmp(other)).is_ok()
         })
     }
 }

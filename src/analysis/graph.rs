@@ -1,0 +1,156 @@
+//! The call graph of launch code. A node is one body with the arguments that matter to it, so a
+//! helper is shared by all callers that it cannot tell apart.
+
+use crate::catalog::ApiKind;
+use crate::link::ObjectId;
+use crate::model::{Name, Severity, Side};
+use crate::runtime::{ClassRef, Definition};
+use crate::source::Place;
+
+pub type NodeId = usize;
+
+pub struct Node<'a> {
+    /// `None` for a node that stands for the runtime's own work, such as realizing a class.
+    pub routine: Option<Routine<'a>>,
+    /// In the order in which they happen.
+    pub steps: Vec<Step<'a>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Routine<'a> {
+    Method(Definition<'a>),
+    Function(Name),
+    Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step<'a> {
+    pub effect: Effect<'a>,
+    pub place: Place,
+    /// The object whose code takes the step.
+    pub object: ObjectId,
+    pub guard: Guard,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Guard {
+    /// Whether control flow decides if the step is taken.
+    pub may: bool,
+    /// Whether `dispatch_once` or a test of stored state can keep it from being taken again.
+    pub once: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Effect<'a> {
+    Call(NodeId),
+    /// A `+load` or `+initialize` that code sends by hand.
+    Resend {
+        node: NodeId,
+        receiver: ClassRef<'a>,
+    },
+    /// `node` holds what the runtime does for the class.
+    Use {
+        class: ClassRef<'a>,
+        how: Use,
+        node: NodeId,
+    },
+    /// The runtime's own `+initialize`, sent to `class` at most once.
+    Initialize {
+        class: ClassRef<'a>,
+        node: NodeId,
+    },
+    Realize(ClassRef<'a>),
+    RealizeAll(NodeId),
+    Hazard(Box<Hazard<'a>>),
+    Swizzle(Box<Swizzle<'a>>),
+    /// `class_addMethod`; `None` if its class or selector is unknown.
+    AddMethod(Option<MethodRef<'a>>),
+    Read(GlobalId<'a>),
+    /// `is_assignment` tells `=` from `++` and from taking the address.
+    Write {
+        global: GlobalId<'a>,
+        is_assignment: bool,
+    },
+    NotFollowed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    /// Realizes and initializes the class.
+    Message,
+    /// `objc_getClass` or `NSClassFromString`.
+    Lookup,
+    /// `class_getInstanceMethod` and the like.
+    Introspection,
+}
+
+#[derive(Clone, Debug)]
+pub struct Hazard<'a> {
+    pub kind: ApiKind,
+    pub severity: Severity,
+    /// `reads user defaults`.
+    pub does: &'a str,
+    /// `+[NSUserDefaults standardUserDefaults]`.
+    pub call: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Swizzle<'a> {
+    pub how: Rewiring,
+    /// The method that is changed, if it is known.
+    pub method: Option<MethodRef<'a>>,
+    /// The method whose implementation it gets, if it is known.
+    pub other: Option<MethodRef<'a>>,
+    pub call: &'a str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rewiring {
+    /// `method_exchangeImplementations`, which changes whichever class holds each method.
+    Exchange,
+    /// `method_setImplementation`.
+    Set,
+    /// `class_replaceMethod`, or a library that adds the method before it changes it.
+    Replace,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MethodRef<'a> {
+    pub class: ClassRef<'a>,
+    pub side: Side,
+    pub selector: &'a str,
+}
+
+/// A file-scope variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GlobalId<'a> {
+    pub object: ObjectId,
+    pub name: &'a str,
+}
+
+impl Effect<'_> {
+    pub fn callee(&self) -> Option<NodeId> {
+        match *self {
+            Self::Call(node)
+            | Self::Resend { node, .. }
+            | Self::Use { node, .. }
+            | Self::Initialize { node, .. }
+            | Self::RealizeAll(node) => Some(node),
+            _ => None,
+        }
+    }
+}
+
+impl Node<'_> {
+    pub fn callees(&self) -> impl Iterator<Item = NodeId> {
+        self.steps.iter().filter_map(|step| step.effect.callee())
+    }
+}
+
+impl std::ops::BitOr for Guard {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self { may: self.may || other.may, once: self.once || other.once }
+    }
+}

@@ -1,0 +1,106 @@
+//! Shortest call chains. One search from the goals serves every root.
+
+use std::collections::VecDeque;
+
+use super::Launch;
+use super::graph::{Effect, NodeId, Routine, Step};
+use crate::finding::Label;
+
+/// For each node that can reach a goal, the step that leads toward the nearest one.
+pub struct Paths<'p, 'a> {
+    launch: &'p Launch<'a>,
+    /// Empty if there is no goal. With each step, whether it is the goal.
+    toward: Vec<Option<(usize, bool)>>,
+}
+
+impl<'a> Launch<'a> {
+    pub fn paths(
+        &self,
+        is_goal: impl Fn(&Step<'a>) -> bool,
+        is_passable: impl Fn(&Step<'a>) -> bool,
+    ) -> Paths<'_, 'a> {
+        let first_goal = |(id, node): (NodeId, &super::Node<'a>)| {
+            Some((id, node.steps.iter().position(|step| is_goal(step) && is_passable(step))?))
+        };
+        self.paths_to(self.nodes.iter().enumerate().filter_map(first_goal).collect(), &is_passable)
+    }
+
+    /// `goals` are nodes, each with the index of one of its steps.
+    pub fn paths_to(
+        &self,
+        goals: Vec<(NodeId, usize)>,
+        is_passable: impl Fn(&Step<'a>) -> bool,
+    ) -> Paths<'_, 'a> {
+        let mut toward = vec![None; if goals.is_empty() { 0 } else { self.nodes.len() }];
+        let mut pending = VecDeque::new();
+        for (node, step) in goals {
+            toward[node].get_or_insert((step, true));
+            pending.push_back(node);
+        }
+        while let Some(node) = pending.pop_front() {
+            for &(caller, step) in &self.callers()[node] {
+                if toward[caller].is_none() && is_passable(&self.nodes[caller].steps[step]) {
+                    toward[caller] = Some((step, false));
+                    pending.push_back(caller);
+                }
+            }
+        }
+        Paths { launch: self, toward }
+    }
+
+    fn callers(&self) -> &[Vec<(NodeId, usize)>] {
+        self.callers.get_or_init(|| {
+            let mut callers = vec![Vec::new(); self.nodes.len()];
+            for (caller, node) in self.nodes.iter().enumerate() {
+                for (index, step) in node.steps.iter().enumerate() {
+                    step.effect.callee().into_iter().for_each(|callee| callers[callee].push((caller, index)));
+                }
+            }
+            callers
+        })
+    }
+
+    /// Steps as users see them: what each calls, at the place of the call.
+    pub fn chain(&self, steps: &[&Step<'a>]) -> Vec<Label> {
+        steps.iter().filter_map(|step| Some(Label::new(step.place, self.step_label(step)?))).collect()
+    }
+
+    /// `None` for a step that is the runtime's own business.
+    fn step_label(&self, step: &Step<'a>) -> Option<String> {
+        Some(match &step.effect {
+            Effect::Hazard(hazard) => hazard.call.clone(),
+            Effect::Swizzle(swizzle) => swizzle.call.to_owned(),
+            Effect::Read(global) | Effect::Write { global, .. } => global.name.to_owned(),
+            Effect::Use { class, how: super::Use::Message, .. } => {
+                format!("a message to {}", self.process.class_label(*class))
+            }
+            Effect::Use { class, .. } => format!("a lookup of {}", self.process.class_label(*class)),
+            Effect::RealizeAll(_) => "a scan of all classes".to_owned(),
+            effect => match self.nodes[effect.callee()?].routine.as_ref()? {
+                Routine::Method(definition) => self.process.definition_label(*definition),
+                Routine::Function(name) => name.to_string(),
+                Routine::Block => "a block".to_owned(),
+            },
+        })
+    }
+}
+
+impl<'p, 'a> Paths<'p, 'a> {
+    pub fn reaches(&self, node: NodeId) -> bool {
+        self.toward.get(node).is_some_and(Option::is_some)
+    }
+
+    /// The steps from a node to its nearest goal, which is the last of them. Empty if it has none.
+    pub fn from(&self, mut node: NodeId) -> Vec<&'p Step<'a>> {
+        let mut steps = Vec::new();
+        while let Some(&Some((index, is_goal))) = self.toward.get(node) {
+            let step = &self.launch.nodes[node].steps[index];
+            steps.push(step);
+            match step.effect.callee().filter(|_| !is_goal) {
+                Some(callee) => node = callee,
+                None => break,
+            }
+        }
+        steps
+    }
+}

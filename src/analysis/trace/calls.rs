@@ -1,0 +1,127 @@
+//! Calls of C functions: the program's are followed, and the system's are looked up.
+
+use super::Tracer;
+use super::frame::Frame;
+use super::symbols::Symbol;
+use super::value::Value;
+use crate::analysis::graph::{Effect, Hazard};
+use crate::catalog::Api;
+use crate::model::Severity;
+use crate::model::body::Expr;
+use crate::source::Place;
+
+/// How the names of system functions start. They hold none of the program's code, so they are
+/// neither looked for in headers nor counted as calls that could not be followed.
+const SYSTEM_PREFIXES: [&str; 30] = [
+    "NS",
+    "CF",
+    "CG",
+    "CA",
+    "CT",
+    "UIGraphics",
+    "UIEdge",
+    "UIAccessibility",
+    "Sec",
+    "objc_",
+    "class_",
+    "object_",
+    "method_",
+    "sel_",
+    "ivar_",
+    "imp_",
+    "protocol_",
+    "property_",
+    "dispatch_",
+    "pthread_",
+    "os_",
+    "mach_",
+    "atomic_",
+    "OSAtomic",
+    "__builtin_",
+    "__sync_",
+    "_dyld_",
+    "std::",
+    "str",
+    "mem",
+];
+
+const SYSTEM_FUNCTIONS: [&str; 12] = [
+    "malloc", "calloc", "realloc", "free", "printf", "fprintf", "snprintf", "getenv", "assert", "abort",
+    "MIN", "MAX",
+];
+
+impl<'a> Tracer<'_, 'a> {
+    pub(super) fn call_expr(
+        &mut self,
+        frame: &mut Frame<'a>,
+        callee: &'a Expr,
+        arguments: &'a [Expr],
+        place: Place,
+    ) -> Value<'a> {
+        let name = match callee {
+            Expr::Name(name, _) if frame.local(name).is_none() => name.as_str(),
+            other => {
+                let arguments = self.exprs(frame, arguments);
+                return self.run_now(frame, other, &arguments, place);
+            }
+        };
+        if let Some(value) = self.queue_function(frame, name, arguments, place) {
+            return value;
+        }
+        let values = self.exprs(frame, arguments);
+        if let Some(value) = self.runtime_function(frame, name, &values, place) {
+            return value;
+        }
+        if asks_for_main_thread(name) {
+            return Value::Integer(1);
+        }
+
+        let api = (self.apis)().function(name);
+        let is_defined = match self.symbol(frame.object, name) {
+            Some((_, Symbol::Global(_))) => return self.run_now(frame, callee, &values, place),
+            symbol => symbol.is_some(),
+        };
+        match api {
+            Some(api) if !is_defined || self.is_team_api(api) => {
+                hazard(frame, api, Severity::Warning, name.to_owned(), place)
+            }
+            _ if !is_defined && is_system_function(name) => {}
+            _ => return self.invoke(frame, Value::Function(name), &values, place),
+        }
+        Value::Unknown
+    }
+
+    /// A team's row names its own code, which is then reported instead of followed.
+    pub(super) fn is_team_api(&self, api: &Api) -> bool {
+        self.evidence.config.apis.as_ptr_range().contains(&std::ptr::from_ref(api))
+    }
+}
+
+pub fn hazard<'a>(frame: &mut Frame<'a>, api: &'a Api, severity: Severity, call: String, place: Place) {
+    frame.record(Effect::Hazard(Box::new(Hazard { kind: api.kind, severity, does: &api.does, call })), place);
+}
+
+/// Launch code runs on the main thread, however a project words the question.
+pub fn asks_for_main_thread(name: &str) -> bool {
+    let Some(start) = name.strip_suffix("MainThread").or_else(|| name.strip_suffix("MainQueue")) else {
+        return name == "pthread_main_np";
+    };
+    let start = start.strip_suffix("RunningOn").or_else(|| start.strip_suffix("On")).unwrap_or(start);
+    start.ends_with("Is") || start == "is" || start.ends_with("_is")
+}
+
+fn is_system_function(name: &str) -> bool {
+    // `CGFloatFromString` is the system's; `CAFBootstrap` and `stripPrefix` are not.
+    let is_word_after = |prefix: &str| {
+        let rest = name.strip_prefix(prefix).map(str::as_bytes);
+        match (prefix.as_bytes().last(), rest) {
+            (_, None) => false,
+            (Some(b'_' | b':'), _) => true,
+            (_, Some(rest)) if matches!(prefix, "str" | "mem") => {
+                rest.len() <= 7 && rest.iter().all(u8::is_ascii_lowercase)
+            }
+            (_, Some(rest)) => matches!(rest, [b'A'..=b'Z', b'a'..=b'z', ..]),
+        }
+    };
+    SYSTEM_PREFIXES.into_iter().any(is_word_after) || SYSTEM_FUNCTIONS.contains(&name)
+}

@@ -1,0 +1,184 @@
+//! Expressions other than calls and sends.
+
+use super::Tracer;
+use super::frame::Frame;
+use super::value::{Queue, Value};
+use crate::model::body::{Expr, Operator};
+
+impl<'a> Tracer<'_, 'a> {
+    /// The value of an expression, for code that depends on it.
+    pub(super) fn known(&mut self, frame: &mut Frame<'a>, expr: &'a Expr) -> Value<'a> {
+        let value = self.expr(frame, expr);
+        frame.observe(value)
+    }
+
+    pub(super) fn exprs(&mut self, frame: &mut Frame<'a>, exprs: &'a [Expr]) -> Vec<Value<'a>> {
+        exprs.iter().map(|expr| self.expr(frame, expr)).collect()
+    }
+
+    pub(super) fn expr(&mut self, frame: &mut Frame<'a>, expr: &'a Expr) -> Value<'a> {
+        self.nesting += 1;
+        let value = match expr {
+            Expr::Name(name, place) => self.read_name(frame, name, *place).unwrap_or(Value::Unknown),
+            Expr::Integer(-1) => Value::Forever,
+            Expr::Integer(number) => Value::Integer(*number),
+            Expr::String(text) => Value::String(text),
+            Expr::Selector(selector) => Value::Selector(selector),
+            Expr::Array(items) => self.array(frame, items),
+            Expr::Send { receiver, selector, arguments, place } => {
+                self.send_expr(frame, receiver, selector, arguments, *place)
+            }
+            Expr::Call { callee, arguments, place } => self.call_expr(frame, callee, arguments, *place),
+            Expr::Dot { base, name, place } => self.property(frame, base, name, None, *place),
+            Expr::Arrow { base, name } => self.arrow(frame, base, name, None),
+            Expr::Index { base, index } => match (self.known(frame, base), self.known(frame, index)) {
+                // An index that is a variable may be that of a loop.
+                (Value::Array(array), Value::Integer(at)) if matches!(**index, Expr::Integer(_)) => {
+                    self.arrays.items[array].get(at as usize).copied().unwrap_or(Value::Unknown)
+                }
+                _ => Value::Unknown,
+            },
+            Expr::Assign { target, value, also_reads } => self.assignment(frame, target, value, *also_reads),
+            Expr::Not(inner) => Value::from_truth(self.known(frame, inner).truth().map(|truth| !truth)),
+            Expr::AddressOf(inner) => self.address(frame, inner),
+            Expr::Binary { operator, left, right } => self.binary(frame, *operator, left, right),
+            Expr::Conditional { condition, then, otherwise } => {
+                self.choice(frame, condition, then.as_deref(), otherwise)
+            }
+            Expr::Cast { type_name, value } => {
+                let value = self.expr(frame, value);
+                self.typed(value, Some(type_name), frame.object)
+            }
+            Expr::Block(body) => self.close(frame, body),
+            Expr::Statements(statements) => self.statements_value(frame, statements),
+            // `~0`, as `DISPATCH_TIME_FOREVER` expands.
+            Expr::Other(operands) if matches!(operands[..], [Expr::Integer(0)]) => Value::Forever,
+            Expr::Other(operands) => {
+                self.exprs(frame, operands);
+                Value::Unknown
+            }
+        };
+        self.nesting -= 1;
+        value
+    }
+
+    fn array(&mut self, frame: &mut Frame<'a>, items: &'a [Expr]) -> Value<'a> {
+        let elements = items.iter().map(|item| self.known(frame, item)).collect();
+        Value::Array(self.arrays.index(elements))
+    }
+
+    fn assignment(
+        &mut self,
+        frame: &mut Frame<'a>,
+        target: &'a Expr,
+        value: &'a Expr,
+        also_reads: bool,
+    ) -> Value<'a> {
+        let value = self.expr(frame, value);
+        let value = if also_reads { Value::Unknown } else { value };
+        match target {
+            Expr::Name(name, place) => {
+                if also_reads {
+                    self.read_name(frame, name, *place);
+                }
+                self.assign_name(frame, name, value, !also_reads, *place);
+            }
+            Expr::Dot { base, name, place } => drop(self.property(frame, base, name, Some(value), *place)),
+            Expr::Arrow { base, name } => drop(self.arrow(frame, base, name, Some(value))),
+            other => drop(self.expr(frame, other)),
+        }
+        value
+    }
+
+    /// Whoever gets a variable's address may change it.
+    fn address(&mut self, frame: &mut Frame<'a>, inner: &'a Expr) -> Value<'a> {
+        match inner {
+            Expr::Name(name, _) if name == "_dispatch_main_q" => Value::Queue(Queue::Main),
+            Expr::Name(name, _)
+                if frame.local(name).is_none() && self.function(frame.object, name).is_some() =>
+            {
+                Value::Function(name)
+            }
+            Expr::Name(name, place) => {
+                self.assign_name(frame, name, Value::Unknown, false, *place);
+                Value::Unknown
+            }
+            other => {
+                self.expr(frame, other);
+                Value::Unknown
+            }
+        }
+    }
+
+    /// Reads `base->name`, or stores into it.
+    fn arrow(
+        &mut self,
+        frame: &mut Frame<'a>,
+        base: &'a Expr,
+        name: &'a str,
+        new: Option<Value<'a>>,
+    ) -> Value<'a> {
+        let Value::Instance { class, .. } = self.known(frame, base) else { return Value::Unknown };
+        self.access_field(frame, class, name, new)
+    }
+
+    pub(super) fn access_field(
+        &mut self,
+        frame: &mut Frame<'a>,
+        class: crate::runtime::ClassRef<'a>,
+        name: &'a str,
+        new: Option<Value<'a>>,
+    ) -> Value<'a> {
+        let Some((cell, type_name)) = self.field_of(class, name) else { return Value::Unknown };
+        let Some(new) = new else { return self.load(frame, cell) };
+        let new = self.typed(frame.observe(new), type_name, frame.object);
+        self.store(cell, new);
+        new
+    }
+
+    fn binary(
+        &mut self,
+        frame: &mut Frame<'a>,
+        operator: Operator,
+        left: &'a Expr,
+        right: &'a Expr,
+    ) -> Value<'a> {
+        if matches!(operator, Operator::Equal | Operator::NotEqual) {
+            let is_equal = self.known(frame, left).equals(self.known(frame, right));
+            return Value::from_truth(is_equal.map(|is_equal| is_equal == (operator == Operator::Equal)));
+        }
+        // The truth of one operand that settles the whole.
+        let settles = operator == Operator::Or;
+        match self.condition(frame, left).1 {
+            Some(truth) if truth == settles => Value::from_truth(Some(settles)),
+            Some(_) => Value::from_truth(self.known(frame, right).truth()),
+            None => Value::from_truth(self.perhaps(frame, right).truth().filter(|truth| *truth == settles)),
+        }
+    }
+
+    fn choice(
+        &mut self,
+        frame: &mut Frame<'a>,
+        condition: &'a Expr,
+        then: Option<&'a Expr>,
+        otherwise: &'a Expr,
+    ) -> Value<'a> {
+        match (self.condition(frame, condition), then) {
+            ((_, Some(false)), _) => self.expr(frame, otherwise),
+            ((_, Some(true)), Some(then)) => self.expr(frame, then),
+            ((value, Some(true)), None) => value,
+            (_, Some(then)) => self.perhaps(frame, then).join(self.perhaps(frame, otherwise)),
+            ((value, None), None) => value.join(self.perhaps(frame, otherwise)),
+        }
+    }
+
+    /// An expression that an undecided condition may skip.
+    fn perhaps(&mut self, frame: &mut Frame<'a>, expr: &'a Expr) -> Value<'a> {
+        let (outer, before) = (frame.guard, frame.values());
+        frame.guard = frame.undecided();
+        let value = self.known(frame, expr);
+        frame.guard = outer;
+        frame.join(&before);
+        value
+    }
+}

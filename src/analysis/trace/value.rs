@@ -1,0 +1,135 @@
+//! What is known of a value. Only what decides which code runs, or what it swizzles, is kept.
+
+use crate::analysis::graph::MethodRef;
+use crate::model::Side;
+use crate::runtime::ClassRef;
+use crate::source::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Value<'a> {
+    Unknown,
+    /// An argument that nothing has looked at yet. `self` is number 0.
+    Parameter(usize),
+    /// Also `nil`, `YES` and `NO`.
+    Integer(i64),
+    /// `DISPATCH_TIME_FOREVER`.
+    Forever,
+    String(&'a str),
+    Selector(&'a str),
+    Class(ClassRef<'a>),
+    /// A subclass that the sources need not show, such as one that KVO makes.
+    Subclass(ClassRef<'a>),
+    Metaclass(ClassRef<'a>),
+    /// An object that was not made here may be of a subclass, or nil.
+    Instance {
+        class: ClassRef<'a>,
+        is_exact: bool,
+    },
+    Method(MethodRef<'a>),
+    Implementation(MethodRef<'a>),
+    Function(&'a str),
+    /// An index into the tracer's closures.
+    Block(usize),
+    /// An index into the tracer's arrays.
+    Array(usize),
+    Queue(Queue),
+    Semaphore {
+        is_lock: bool,
+    },
+}
+
+/// A dispatch queue or an operation queue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Queue {
+    Main,
+    Global,
+    /// Where it is made.
+    Private(Place),
+}
+
+pub const NIL: Value<'static> = Value::Integer(0);
+
+impl<'a> Value<'a> {
+    pub fn some_instance(class: ClassRef<'a>) -> Self {
+        Self::Instance { class, is_exact: false }
+    }
+
+    pub fn from_truth(truth: Option<bool>) -> Self {
+        truth.map_or(Self::Unknown, |truth| Self::Integer(truth.into()))
+    }
+
+    pub fn truth(self) -> Option<bool> {
+        match self {
+            Self::Integer(number) => Some(number != 0),
+            Self::Class(ClassRef::Own(_))
+            | Self::Subclass(_)
+            | Self::Instance { is_exact: true, .. }
+            | Self::String(_)
+            | Self::Selector(_)
+            | Self::Function(_)
+            | Self::Block(_) => Some(true),
+            _ => None,
+        }
+    }
+
+    /// `==`.
+    pub fn equals(self, other: Self) -> Option<bool> {
+        match (self, other) {
+            (Self::Integer(_), Self::Integer(_))
+            | (Self::Selector(_), Self::Selector(_))
+            | (Self::Class(_) | Self::Subclass(_), Self::Class(_) | Self::Subclass(_)) => Some(self == other),
+            (Self::Integer(0), value) | (value, Self::Integer(0)) => value.truth().map(|truth| !truth),
+            _ => None,
+        }
+    }
+
+    /// What holds of a value that is one of two.
+    pub fn join(self, other: Self) -> Self {
+        match (self, other) {
+            _ if self == other => self,
+            (Self::Instance { class, .. }, Self::Instance { class: same, .. }) if class == same => {
+                Self::some_instance(class)
+            }
+            (Self::Instance { class, .. }, Self::Integer(0))
+            | (Self::Integer(0), Self::Instance { class, .. }) => Self::some_instance(class),
+            (made @ (Self::Queue(_) | Self::Semaphore { .. }), Self::Integer(0))
+            | (Self::Integer(0), made @ (Self::Queue(_) | Self::Semaphore { .. })) => made,
+            (Self::Queue(a), Self::Queue(b)) if a != Queue::Main && b != Queue::Main => self,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// Where the lookup of a message to it starts.
+    pub fn as_receiver(self) -> Option<(ClassRef<'a>, Side)> {
+        match self {
+            Self::Class(class) | Self::Subclass(class) => Some((class, Side::Class)),
+            Self::Instance { class, .. } => Some((class, Side::Instance)),
+            Self::String(_) => Some((ClassRef::External("NSString"), Side::Instance)),
+            Self::Array(_) => Some((ClassRef::External("NSArray"), Side::Instance)),
+            Self::Queue(_) => Some((ClassRef::External("NSOperationQueue"), Side::Instance)),
+            _ => None,
+        }
+    }
+
+    /// The entry for a selector in the method lists of a class or metaclass.
+    pub fn method(self, selector: Self) -> Option<MethodRef<'a>> {
+        let Self::Selector(selector) = selector else { return None };
+        match self {
+            Self::Class(class) | Self::Subclass(class) => {
+                Some(MethodRef { class, side: Side::Instance, selector })
+            }
+            Self::Metaclass(class) => Some(MethodRef { class, side: Side::Class, selector }),
+            _ => None,
+        }
+    }
+
+    /// `object_getClass`.
+    pub fn isa(self) -> Self {
+        match self {
+            Self::Class(class) | Self::Subclass(class) => Self::Metaclass(class),
+            // A system class may be a cluster, whose instances have private classes.
+            Self::Instance { class: class @ ClassRef::Own(_), is_exact: true } => Self::Class(class),
+            _ => Self::Unknown,
+        }
+    }
+}
