@@ -213,6 +213,7 @@ shapes! { io, "io-before-main";
         "Keep(NSURLSessionConfiguration.defaultSessionConfiguration);",
         "Keep([NSURLSessionConfiguration ephemeralSessionConfiguration]);",
         "[NSURLConnection connectionWithRequest:Request() delegate:nil];",
+        "Keep([NSURLConnection sendSynchronousRequest:Request() returningResponse:NULL error:NULL]);",
         "Keep(SCNetworkReachabilityCreateWithName(NULL, \"shop.example\"));",
         "getaddrinfo(\"shop.example\", NULL, NULL, NULL);",
         "connect(Socket(), NULL, 0);",
