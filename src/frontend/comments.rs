@@ -4,6 +4,7 @@ use memchr::memmem;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::swift;
 use super::syntax::literal;
 use crate::model::{Comment, Unit};
 use crate::source::{FileId, Place, Sources};
@@ -27,10 +28,11 @@ pub fn collect(files: Vec<FileId>, sources: &Sources) -> Vec<Comment> {
     let files: FxHashSet<FileId> = files.into_par_iter().filter(mentions).collect();
     let mut files: Vec<FileId> = files.into_iter().collect();
     files.sort_unstable_by_key(|file| sources.path(*file).as_os_str());
-    files
-        .into_par_iter()
-        .flat_map_iter(|file| in_file(file, sources.text(file).unwrap_or_default()))
-        .collect()
+    let comments_of = |file: FileId| match sources.path(file).extension() {
+        Some(extension) if extension == "swift" => swift::comments(file, sources),
+        _ => in_file(file, sources.text(file).unwrap_or_default()),
+    };
+    files.into_par_iter().flat_map_iter(comments_of).collect()
 }
 
 fn in_file(file: FileId, text: &str) -> Vec<Comment> {

@@ -129,7 +129,7 @@ fn read_file<'s>(
     };
     match first.kind {
         InputKind::Binary => each(&|input| macho::read(input, sources)),
-        InputKind::Swift => each(&|_| Reading::default()),
+        InputKind::Swift => each(&|input| swift::read(input, sources)),
         InputKind::Source => scan(&ids, plan, scanner),
     }
 }

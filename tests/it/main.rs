@@ -3,6 +3,8 @@
 mod example;
 mod support;
 
+#[cfg(unix)]
+mod bad_input;
 mod baselines;
 mod diff;
 mod formats;

@@ -17,6 +17,7 @@ const MAX_SUPERCLASSES: usize = 64;
 pub struct Interfaces<'a, 's> {
     translation: &'a Translation<'s>,
     options: parse::Options<'static>,
+    unimported: &'a dyn Fn(&str) -> Vec<Interface>,
     known: FxHashMap<Key, Vec<Rc<Interface>>>,
     /// Identifies the interfaces in `known`. One macro can make several at one place.
     added: FxHashSet<(Place, Key)>,
@@ -30,10 +31,12 @@ impl<'a, 's> Interfaces<'a, 's> {
         translation: &'a Translation<'s>,
         own: Vec<Interface>,
         options: parse::Options<'static>,
+        unimported: &'a dyn Fn(&str) -> Vec<Interface>,
     ) -> Self {
         let mut interfaces = Self {
             translation,
             options,
+            unimported,
             known: FxHashMap::default(),
             added: FxHashSet::default(),
             searched: FxHashSet::default(),
@@ -70,6 +73,9 @@ impl<'a, 's> Interfaces<'a, 's> {
         }
         let own = &self.translation.own;
         self.read(own, &own.mentioning(class));
+        if !self.is_declared(Subject::Class(class).key()) {
+            (self.unimported)(class).into_iter().for_each(|interface| self.add(interface));
+        }
         self.of(Subject::Class(class))
     }
 

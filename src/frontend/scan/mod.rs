@@ -5,6 +5,7 @@
 //! `interfaces`). Bodies are passed over by matching braces, and parsed when asked for (`code`).
 
 mod code;
+mod compile;
 mod files;
 mod headers;
 mod initializers;
@@ -25,16 +26,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::code::State;
 pub use self::code::UnitCode;
+use self::compile::{Compiled, compile};
 use self::files::Files;
 pub use self::files::Store;
 use self::headers::Indexed;
-use self::interfaces::Interfaces;
-use self::objc::Emitter;
-use self::preprocess::{HeaderSearch, IncludeFolders, Language, Preprocessor};
+use self::parse::Interface;
+use self::preprocess::{HeaderSearch, IncludeFolders, Language, Nearby, Preprocessor};
 use self::sharing::Mentions;
-use self::translation::{Fragment, Translation};
-use super::syntax::{Limit, Token, literal};
-use crate::catalog::system;
+use self::translation::Translation;
+use super::syntax::Limit;
 use crate::model::body::Body;
 use crate::model::{BuildPlan, CompileSettings, Function, Input, Members, Problem, Unit};
 use crate::source::{FileId, Place, Sources};
@@ -110,7 +110,7 @@ impl<'s> Scanner<'s> {
         let mut scanned = Vec::with_capacity(1);
         let mut by_signature = FxHashMap::default();
         let position = |input: &&'s Input| {
-            let translation = self.translate(input);
+            let translation = self.translate(input, input.file);
             let comparable = translation.as_ref().ok().filter(|_| inputs.len() > 1);
             let signature = comparable.and_then(|translation| self.signature(input, translation));
             let position = signature
@@ -140,7 +140,8 @@ impl<'s> Scanner<'s> {
         (profile, language, &profile.prefixes[language as usize])
     }
 
-    fn translate(&self, input: &Input) -> Result<Translation<'s>, Refusal> {
+    /// Preprocesses `file` as `input` is compiled.
+    fn translate(&self, input: &Input, file: FileId) -> Result<Translation<'s>, Refusal> {
         let (profile, language, prefix) = self.prefix(input);
         let preprocessor = Preprocessor {
             files: self.files,
@@ -154,9 +155,9 @@ impl<'s> Scanner<'s> {
             .clone()?;
         Ok(Translation {
             files: self.files,
-            file: input.file,
+            file,
             is_cxx: language.is_cxx(),
-            own: Indexed::new(preprocessor.source(input.file, &prefix.preprocessed)?),
+            own: Indexed::new(preprocessor.source(file, &prefix.preprocessed)?),
             prefix,
             tokens: Vec::new(),
             records: Vec::new(),
@@ -178,8 +179,8 @@ impl<'s> Scanner<'s> {
     }
 
     fn finish(&self, input: &'s Input, translation: Result<Translation<'s>, Refusal>) -> Scanned<'s> {
-        match translation.and_then(|translation| compile(translation, &input.settings)) {
-            Ok((unit, state, problems)) => {
+        match translation.and_then(|translation| self.compile(translation, input)) {
+            Ok(Compiled { unit, state, problems }) => {
                 Scanned { code: UnitCode::new(input, has_roots(&unit).then_some(state)), unit, problems }
             }
             Err(refusal) => Scanned {
@@ -191,10 +192,28 @@ impl<'s> Scanner<'s> {
     }
 
     fn rescan(&self, input: &Input) -> Option<Box<State<'s>>> {
-        self.translate(input)
-            .and_then(|translation| compile(translation, &input.settings))
+        self.translate(input, input.file)
+            .and_then(|translation| self.compile(translation, input))
             .ok()
-            .map(|(_, state, _)| state)
+            .map(|compiled| compiled.state)
+    }
+
+    fn compile(&self, translation: Translation<'s>, input: &Input) -> Result<Compiled<'s>, Refusal> {
+        compile(translation, &input.settings, &|class| {
+            self.unimported_interfaces(input, class).unwrap_or_default()
+        })
+    }
+
+    /// What `Class.h` declares. Without a project, the prefix header that imports it is not known.
+    fn unimported_interfaces(&self, input: &Input, class: &str) -> Option<Vec<Interface>> {
+        let (Nearby::Beside(slot) | Nearby::ByName(slot)) =
+            self.search.nearby(input.file, &format!("\"{class}.h\""))
+        else {
+            return None;
+        };
+        let header = self.translate(input, self.files.id(slot)).ok()?;
+        let fragment = header.parse(header.own.preprocessed.code.iter().copied(), header.options()).ok()?;
+        Some(fragment.scope.interfaces)
     }
 
     fn refused(&self, file: FileId, Refusal { limit, place }: Refusal) -> Problem {
@@ -212,57 +231,6 @@ impl<'s> Scanner<'s> {
 
 fn address(input: &Input) -> usize {
     Arc::as_ptr(&input.settings).addr()
-}
-
-fn compile<'s>(
-    mut translation: Translation<'s>,
-    settings: &CompileSettings,
-) -> Result<(Unit, Box<State<'s>>, Vec<Problem>), Refusal> {
-    let code = &translation.own.preprocessed.code;
-    let mut options = translation.options();
-    let mut fragment = translation.parse(code.iter().copied(), options)?;
-    if fragment.scope.implementations.iter().any(|implementation| implementation.has_direct_members) {
-        options.keeps_declared_methods = true;
-        fragment.scope = parse::parse(&fragment.tokens, options);
-    }
-    let Fragment { tokens, mut scope } = fragment;
-    let mut problems: Vec<_> =
-        translation.layers().iter().flat_map(|layer| &layer.preprocessed.problems).cloned().collect();
-    problems.extend(unclosed_comment(&translation, tokens.last()));
-    problems.append(&mut scope.problems);
-    translation.tokens = tokens;
-    translation.records = std::mem::take(&mut scope.records);
-    translation.aliases = std::mem::take(&mut scope.aliases);
-
-    let mut unit = Unit::new(translation.file);
-    unit.includes = translation.layers().map(|layer| layer.preprocessed.includes.clone()).into();
-    unit.initializers = initializers::initializers(&translation, &mut scope);
-    unit.functions = scope.functions.into_iter().map(|found| found.function).collect();
-    unit.globals = scope.globals.into_iter().map(|found| found.global).collect();
-    let interfaces = Interfaces::new(&translation, scope.interfaces, options);
-    let mut emitter = Emitter { translation: &translation, interfaces, system: system(settings.platform) };
-    scope.implementations.into_iter().for_each(|implementation| emitter.emit(implementation, &mut unit));
-    problems.append(&mut emitter.interfaces.problems);
-
-    let superclasses = unit.classes.iter().filter_map(|class| class.superclass.clone());
-    let extended =
-        superclasses.chain(unit.categories.iter().map(|category| category.class.clone())).collect();
-    Ok((unit, State::new(translation, scope.bodies, extended), problems))
-}
-
-/// A comment that is never closed hides the rest of the file without upsetting any parser.
-fn unclosed_comment(translation: &Translation<'_>, last: Option<&Token<'_>>) -> Option<Problem> {
-    let text = translation.files.sources.text(translation.file).ok()?;
-    let start = last.filter(|token| token.file == translation.file).map_or(0, |token| token.offset as usize);
-    let comment = literal::comments(&text[start..]).pop()?;
-    let spelling = &text[start..][comment.clone()];
-    let is_unclosed = spelling.strip_prefix("/*").is_some_and(|rest| !rest.ends_with("*/"));
-    is_unclosed.then(|| {
-        Problem::new(
-            Place::offset(translation.file, start + comment.start),
-            "this comment is never closed, so what follows it was not read",
-        )
-    })
 }
 
 fn has_roots(unit: &Unit) -> bool {

@@ -100,6 +100,7 @@ impl Emitter<'_, '_> {
                 !selectors.contains(&(method.side, &method.selector))
                     && !self.is_in_system(*outside, method.side, &method.selector)
                     && !self.system.is_protocol_method(method.side, &method.selector)
+                    && !(outside.is_some() && (method.is_load() || method.is_initialize()))
             })
         };
         let mut members =

@@ -18,7 +18,7 @@ pub use self::macros::Macros;
 pub use self::outline::{Outline, Span};
 pub use self::predefined::{Language, REACT_NATIVE_MACROS};
 pub use self::replay::Preprocessor;
-pub use self::search::{HeaderSearch, IncludeFolders};
+pub use self::search::{HeaderSearch, IncludeFolders, Nearby};
 use super::files::{File, Slot};
 use crate::frontend::syntax::lexer::Text;
 use crate::model::Problem;

@@ -133,6 +133,12 @@ impl<'a, 's> Replay<'a, 's> {
                 return Ok(());
             }
         };
+        if is_binary(file.text) {
+            self.problems.extend(is_new.then(|| {
+                Problem::new(Place::whole(file.id()), "is not text in UTF-8, UTF-16 or an 8-bit encoding")
+            }));
+            return Ok(());
+        }
         let outline = file.outline();
         if let Some((limit, at)) = outline.refusal {
             return Err(Refusal { limit, place: Place::offset(file.id(), at) });
@@ -265,6 +271,10 @@ impl<'a, 's> Replay<'a, 's> {
         let mut expander = Expander::new(self.preprocessor.files, &self.macros).for_condition();
         expander.expand(&tokens).map_err(|limit| Refusal { limit, place: frame.place(span) })
     }
+}
+
+fn is_binary(text: &str) -> bool {
+    text.as_bytes().first_chunk::<16>().is_some_and(|start| start.contains(&0))
 }
 
 struct Asker<'r, 'a, 's> {

@@ -58,8 +58,9 @@ fn read_all(source: &str, header: &str) -> usize {
 
 #[test]
 fn any_prefix_of_a_valid_file_is_read() {
-    let expected = "R:NSObject! +name8 +load -p -setP: -isOn -put: ~-f::; UIView(K) -g; start(); reg()";
-    assert_eq!(facts(&[("A.mm", SOURCE), ("A.h", HEADER)]).replace("~+", "+").len(), expected.len());
+    let expected =
+        "R:NSObject! +load -isOn -put: -p -setP: ~+name__LINE__ ~-f::; UIView(K) -g; start(); reg()";
+    assert_eq!(facts(&[("A.mm", SOURCE), ("A.h", HEADER)]), expected);
     let class_is_named = SOURCE.find("Box { id").unwrap() + 1;
     for (end, _) in SOURCE.char_indices() {
         assert_eq!(

@@ -164,3 +164,8 @@ fn settings_share_a_unit_unless_it_looks_at_what_differs() {
         assert_eq!(program.facts.units_of_input, [[0], [0], [1]]);
     });
 }
+
+#[test]
+fn a_class_header_that_nothing_imports_still_counts() {
+    assert_eq!(facts(&[("A.m", "@implementation A @end"), ("A.h", "@interface A : Base @end")]), "A:Base");
+}

@@ -1,0 +1,125 @@
+//! Programs of any size, each in a temporary folder.
+
+use tempfile::TempDir;
+
+type Generator = fn(usize) -> TempDir;
+
+/// What time must grow linearly with, and the largest size that is measured.
+pub const SERIES: [(&str, usize, Generator); 5] = [
+    ("classes in one program", 100_000, classes),
+    ("categories on one class", 20_000, categories),
+    ("roots that share helpers", 10_000, roots),
+    ("targets that share files", 500, targets),
+    ("headers in the prefix header", 10_000, prefix_header),
+];
+
+/// Every tree has one, which is empty in all but one series.
+pub const PREFIX_HEADER: &str = "App.pch";
+const PER_FILE: usize = 10;
+
+fn tree(files: impl IntoIterator<Item = (String, String)>) -> TempDir {
+    let folder = tempfile::Builder::new().prefix("loadlint").tempdir().unwrap();
+    std::fs::write(folder.path().join(PREFIX_HEADER), "").unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// `count` items, a few to a file.
+fn packed(folder: &str, count: usize, item: impl Fn(usize) -> String) -> Vec<(String, String)> {
+    let file =
+        |first: usize| (format!("{folder}/F{first}.m"), (first..first + PER_FILE).map(&item).collect());
+    (0..count).step_by(PER_FILE).map(file).collect()
+}
+
+fn interface(index: usize) -> String {
+    let superclass = if index < 10 { "NSObject".to_owned() } else { format!("Class{}", index / 10) };
+    format!(
+        "@interface Class{index} : {superclass}\n@property (copy) NSString *name{index};\n- (void)refresh;\n@end\n"
+    )
+}
+
+fn implementation(index: usize) -> String {
+    let load = if index.is_multiple_of(20) { "+ (void)load { [[self new] refresh]; }\n" } else { "" };
+    format!("@implementation Class{index}\n{load}- (void)refresh {{ self.name{index} = nil; }}\n@end\n")
+}
+
+/// Files of about the size, and with about the imports, of a real app's.
+pub fn app(count: usize) -> TempDir {
+    let method = |index: usize| {
+        let step = "    // Keep the cache and the view in step.\n    if ([item isKindOfClass:[NSString class]]) {\n        \
+                    [self.cache setObject:item forKey:@\"key\"];\n    }\n";
+        format!("- (void)update{index}:(id)item animated:(BOOL)animated {{\n{}}}\n\n", step.repeat(3))
+    };
+    let methods: String = (0..10).map(method).collect();
+    let class = |index: usize| {
+        let licence = "// This file is part of an app that exists to be measured.\n".repeat(12);
+        let import = |other: usize| format!("#import \"Class{other}.h\"\n");
+        let imports: String = (1..6).map(|step| import(index * step * 7 % count)).collect();
+        let header =
+            format!("{licence}#import <Foundation/Foundation.h>\n{}{}", import(index / 10), interface(index));
+        let body = implementation(index).replace("@end", &format!("{methods}@end"));
+        let stem = format!("Module{}/Class{index}", index / 30);
+        [
+            (format!("{stem}.h"), header),
+            (format!("{stem}.m"), format!("{licence}{}{imports}{body}", import(index))),
+        ]
+    };
+    tree((0..count).flat_map(class))
+}
+
+fn classes(count: usize) -> TempDir {
+    tree(packed("App", count, |index| interface(index) + &implementation(index)))
+}
+
+fn categories(count: usize) -> TempDir {
+    let category = |index| {
+        format!(
+            "@implementation NSString (K{index})\n- (void)shop{index} {{}}\n- (void)shopShared {{}}\n@end\n"
+        )
+    };
+    tree(packed("App", count, category))
+}
+
+/// Each root calls into one chain of helpers, which also grows.
+fn roots(count: usize) -> TempDir {
+    let helper = |index: usize| {
+        format!("void helper{index}(void) {{ helper{}(); helper{}(); }}\n", 2 * index + 1, 2 * index + 2)
+    };
+    let root = |index| {
+        format!(
+            "@interface Root{index} : NSObject\n@end\n@implementation Root{index}\n+ (void)load {{ helper0(); }}\n@end\n"
+        )
+    };
+    tree([packed("Helpers", count, helper), packed("Roots", count, root)].concat())
+}
+
+fn targets(count: usize) -> TempDir {
+    let image = |index| {
+        format!(
+            "[[image]]\nname = \"App{index}\"\nkind = \"executable\"\nsources = [\"Shared/*.m\", \"Main{index}.m\"]\n"
+        )
+    };
+    let mut files = packed("Shared", 500, |index| interface(index) + &implementation(index));
+    files.extend(
+        (0..count).map(|index| (format!("Main{index}.m"), "int main(void) { return 0; }\n".to_owned())),
+    );
+    files.push(("loadlint.toml".to_owned(), (0..count).map(image).collect()));
+    tree(files)
+}
+
+fn prefix_header(count: usize) -> TempDir {
+    let header = |index| format!("#define FEATURE_{index} 1\n{}", interface(index));
+    let class = |index| {
+        [
+            (format!("App/Class{index}.h"), header(index)),
+            (format!("App/Class{index}.m"), implementation(index)),
+        ]
+    };
+    let prefix = (0..count).map(|index| format!("#import \"Class{index}.h\"\n")).collect();
+
+    tree((0..count).flat_map(class).chain([(PREFIX_HEADER.to_owned(), prefix)]))
+}

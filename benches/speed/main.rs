@@ -1,0 +1,111 @@
+//! Times a whole check beside other tools, and shows how that time grows.
+//!
+//! `cargo bench` generates its input; `cargo bench -- FOLDER` compares the tools on a folder.
+
+#![allow(clippy::print_stdout)]
+
+mod generate;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use walkdir::WalkDir;
+
+const LOADLINT: &str = env!("CARGO_BIN_EXE_loadlint");
+const CHECK: [&str; 4] = ["check", "--no-project", "--format", "json"];
+const RUNS: usize = 7;
+const APP_CLASSES: usize = 1_500;
+/// clang-tidy takes too long to run on every file.
+const TIDY_SAMPLE: usize = 20;
+
+fn main() {
+    if let Some(folder) = std::env::args_os().skip(1).find(|argument| argument != "--bench") {
+        return compare(Path::new(&folder));
+    }
+    compare(generate::app(APP_CLASSES).path());
+    println!("\n{:<34}{:>8}{:>10}{:>8}{:>10}{:>8}", "Growth with", "size", "time", "size", "time", "ratio");
+    for (name, size, generate) in generate::SERIES {
+        let time = |size| {
+            best_of(
+                3,
+                generate(size).path(),
+                LOADLINT,
+                &["check", "--format", "json", "--include", generate::PREFIX_HEADER],
+            )
+            .expect("loadlint failed")
+        };
+        let (tenth, small, large) = (size / 10, time(size / 10), time(size));
+        println!("{name:<34}{tenth:>8}{small:>8.3} s{size:>8}{large:>8.3} s{:>7.1}x", large / small);
+    }
+}
+
+fn compare(folder: &Path) {
+    let is_source =
+        |path: &PathBuf| path.extension().is_some_and(|extension| extension == "m" || extension == "mm");
+    let entries =
+        WalkDir::new(std::path::absolute(folder).unwrap()).sort_by_file_name().into_iter().flatten();
+    let sources: Vec<PathBuf> = entries.map(walkdir::DirEntry::into_path).filter(is_source).collect();
+    assert!(!sources.is_empty(), "{} holds no .m or .mm file", folder.display());
+    println!("{} Objective-C files; the best of {RUNS} runs, and one run of the clang tools", sources.len());
+
+    let check = |runs, more: &[&str]| best_of(runs, folder, LOADLINT, &[&CHECK, more].concat());
+    let ours = check(RUNS, &["."]).expect("loadlint failed");
+    let ripgrep = best_of(RUNS, folder, "rg", &["-uu", "-c", "@implementation", "."]);
+    let rows = [
+        ("ripgrep", ripgrep),
+        ("loadlint", Some(ours)),
+        ("loadlint --frontend libclang", check(1, &["--frontend", "libclang", "."])),
+        ("clang-tidy, scaled from a sample", clang_tidy(folder, &sources)),
+    ];
+    let (base_name, base) = ripgrep.map_or(("loadlint", ours), |seconds| ("ripgrep", seconds));
+    for (name, seconds) in rows {
+        match seconds {
+            Some(seconds) => println!("{name:<34}{seconds:>8.3} s{:>9.1}x {base_name}", seconds / base),
+            None => println!("{name:<34}not installed, or it failed"),
+        }
+    }
+    let ratio = |slow: Option<f64>, fast: Option<f64>| {
+        slow.zip(fast).map(|(slow, fast)| slow / fast).expect("loadlint failed")
+    };
+    println!(
+        "Two threads are {:.2}x as fast as one",
+        ratio(check(RUNS, &["-j1", "."]), check(RUNS, &["-j2", "."]))
+    );
+    let one_file = check(RUNS * 5, &[&sources[0].to_string_lossy()]);
+    println!(
+        "One file takes {:.1}x `loadlint --version`",
+        ratio(one_file, best_of(RUNS * 5, folder, LOADLINT, &["--version"]))
+    );
+}
+
+/// The time for all of `sources`, were they spread over every core.
+fn clang_tidy(folder: &Path, sources: &[PathBuf]) -> Option<f64> {
+    let sample: Vec<_> = sources
+        .iter()
+        .step_by(sources.len().div_ceil(TIDY_SAMPLE))
+        .filter_map(|path| path.to_str())
+        .collect();
+    let arguments = [&["--checks=-*,objc-*"], sample.as_slice(), &["--", "-fblocks"]].concat();
+    let seconds =
+        ["clang-tidy", "clang-tidy-19"].iter().find_map(|program| best_of(1, folder, program, &arguments))?;
+    let cores = std::thread::available_parallelism().ok()?.get();
+    Some(seconds * sources.len() as f64 / (sample.len() * cores) as f64)
+}
+
+/// The shortest wall time in seconds. `None` if the program is missing or cannot do its work.
+fn best_of(runs: usize, folder: &Path, program: &str, arguments: &[&str]) -> Option<f64> {
+    let run = || {
+        let start = Instant::now();
+        let mut command = Command::new(program);
+        let status = command
+            .args(arguments)
+            .current_dir(folder)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status()
+            .ok()?;
+        matches!(status.code(), Some(0 | 1)).then(|| start.elapsed().as_secs_f64())
+    };
+    (0..runs).try_fold(f64::INFINITY, |best, _| Some(best.min(run()?)))
+}

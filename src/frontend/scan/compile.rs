@@ -1,0 +1,71 @@
+//! A preprocessed file to its unit.
+
+use super::code::State;
+use super::interfaces::Interfaces;
+use super::objc::Emitter;
+use super::parse::{self, Interface};
+use super::translation::{Fragment, Translation};
+use super::{Refusal, initializers};
+use crate::catalog::system;
+use crate::frontend::syntax::{Token, literal};
+use crate::model::{CompileSettings, Problem, Unit};
+use crate::source::Place;
+
+pub struct Compiled<'s> {
+    pub unit: Unit,
+    pub state: Box<State<'s>>,
+    pub problems: Vec<Problem>,
+}
+
+/// `unimported` is the last place to look for a class's interface.
+pub fn compile<'s>(
+    mut translation: Translation<'s>,
+    settings: &CompileSettings,
+    unimported: &dyn Fn(&str) -> Vec<Interface>,
+) -> Result<Compiled<'s>, Refusal> {
+    let code = &translation.own.preprocessed.code;
+    let mut options = translation.options();
+    let mut fragment = translation.parse(code.iter().copied(), options)?;
+    if fragment.scope.implementations.iter().any(|implementation| implementation.has_direct_members) {
+        options.keeps_declared_methods = true;
+        fragment.scope = parse::parse(&fragment.tokens, options);
+    }
+    let Fragment { tokens, mut scope } = fragment;
+    let mut problems: Vec<_> =
+        translation.layers().iter().flat_map(|layer| &layer.preprocessed.problems).cloned().collect();
+    problems.extend(unclosed_comment(&translation, tokens.last()));
+    problems.append(&mut scope.problems);
+    translation.tokens = tokens;
+    translation.records = std::mem::take(&mut scope.records);
+    translation.aliases = std::mem::take(&mut scope.aliases);
+
+    let mut unit = Unit::new(translation.file);
+    unit.includes = translation.layers().map(|layer| layer.preprocessed.includes.clone()).into();
+    unit.initializers = initializers::initializers(&translation, &mut scope);
+    unit.functions = scope.functions.into_iter().map(|found| found.function).collect();
+    unit.globals = scope.globals.into_iter().map(|found| found.global).collect();
+    let interfaces = Interfaces::new(&translation, scope.interfaces, options, unimported);
+    let mut emitter = Emitter { translation: &translation, interfaces, system: system(settings.platform) };
+    scope.implementations.into_iter().for_each(|implementation| emitter.emit(implementation, &mut unit));
+    problems.append(&mut emitter.interfaces.problems);
+
+    let superclasses = unit.classes.iter().filter_map(|class| class.superclass.clone());
+    let extended =
+        superclasses.chain(unit.categories.iter().map(|category| category.class.clone())).collect();
+    Ok(Compiled { unit, state: State::new(translation, scope.bodies, extended), problems })
+}
+
+/// A comment that is never closed hides the rest of the file without upsetting any parser.
+fn unclosed_comment(translation: &Translation<'_>, last: Option<&Token<'_>>) -> Option<Problem> {
+    let text = translation.files.sources.text(translation.file).ok()?;
+    let start = last.filter(|token| token.file == translation.file).map_or(0, |token| token.offset as usize);
+    let comment = literal::comments(&text[start..]).pop()?;
+    let spelling = &text[start..][comment.clone()];
+    let is_unclosed = spelling.strip_prefix("/*").is_some_and(|rest| !rest.ends_with("*/"));
+    is_unclosed.then(|| {
+        Problem::new(
+            Place::offset(translation.file, start + comment.start),
+            "this comment is never closed, so what follows it was not read",
+        )
+    })
+}
