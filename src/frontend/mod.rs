@@ -1,8 +1,10 @@
 //! Inputs to facts. Each input goes to the front end for its kind, and all give one model.
 
 mod comments;
+mod encoding;
 mod macho;
 mod reader;
+mod rewrite;
 mod scan;
 mod swift;
 mod syntax;
@@ -80,7 +82,8 @@ pub fn read<'s>(
     let batches: Vec<Batch<'s>> =
         inputs_by_file(plan).into_par_iter().with_max_len(8).flat_map_iter(read_file).collect();
 
-    let included = included_sources(plan, &batches);
+    let mut included = included_sources(plan, &batches);
+    included.extend(rewritten_copies(plan, &batches, sources));
     let mut facts = Facts { units_of_input: vec![Vec::new(); plan.inputs.len()], ..Facts::default() };
     let mut code = Vec::with_capacity(batches.len());
     let mut commented: Vec<FileId> = scanner.files_read().collect();
@@ -130,6 +133,10 @@ fn read_file<'s>(
     match first.kind {
         InputKind::Binary => each(&|input| macho::read(input, sources)),
         InputKind::Swift => each(&|input| swift::read(input, sources)),
+        InputKind::Source if sources.text(first.file).is_ok_and(rewrite::recognizes) => {
+            // It has been preprocessed, so no setting changes it.
+            vec![Batch::of(ids, rewrite::read(first, sources))]
+        }
         InputKind::Source => scan(&ids, plan, scanner),
     }
 }
@@ -151,6 +158,25 @@ impl Batch<'_> {
         let split = |ReadUnit { unit, bodies, references }| (unit, UnitCode::Read { bodies, references });
         Self { inputs, units: reading.units.into_iter().map(split).collect(), problems: reading.problems }
     }
+}
+
+/// Rewriter output whose source is in the same target. `clang -rewrite-objc` leaves it beside that
+/// source, and reading both would define everything twice.
+fn rewritten_copies(plan: &BuildPlan, batches: &[Batch<'_>], sources: &Sources) -> Vec<InputId> {
+    let was_read = |batch: &&Batch<'_>| matches!(batch.units.first(), Some((_, UnitCode::Read { .. })));
+    let inputs = batches.iter().filter(was_read).flat_map(|batch| batch.inputs.iter().copied());
+    let originals: FxHashMap<InputId, Vec<FileId>> = inputs
+        .filter(|id| plan.inputs[*id].kind == InputKind::Source)
+        .map(|id| (id, rewrite::originals(plan.inputs[id].file, sources)))
+        .collect();
+    let mut copies = Vec::new();
+    for target in plan.targets.iter().filter(|_| !originals.is_empty()) {
+        let files: FxHashSet<FileId> = target.inputs.iter().map(|id| plan.inputs[*id].file).collect();
+        let is_copy =
+            |id: &&InputId| originals.get(id).into_iter().flatten().any(|file| files.contains(file));
+        copies.extend(target.inputs.iter().filter(is_copy));
+    }
+    copies
 }
 
 /// The sources that another source includes, and that no project says are compiled too. Taking them for

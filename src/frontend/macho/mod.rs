@@ -6,7 +6,6 @@
 mod app;
 mod bundle;
 mod container;
-mod encoding;
 mod error;
 mod image;
 mod objc;

@@ -3,10 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::format_smolstr;
 
+use super::Error;
 use super::image::Image;
 use super::pointers::{Pointers, Target};
 use super::symbols::{Symbols, class_of_symbol};
-use super::{Error, encoding};
+use crate::frontend::encoding;
 use crate::model::{
     Category, Class, Members, Method, Name, NonLazy, Property, Side, SwiftClass, Types, Variable,
 };

@@ -3,16 +3,44 @@
 //! Without types, a C++ global counts only where its value visibly runs code. Those of the standard
 //! library's types, which run no code of the project, are left out.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::parse::{BodyTokens, CxxValue, Scope};
 use super::translation::Translation;
 use crate::frontend::syntax::declarator::{is_builtin_type, is_macro_like};
-use crate::frontend::syntax::{Kind, Token, Tokens};
+use crate::frontend::syntax::{Kind, Limit, Token, Tokens};
 use crate::model::body::Expr;
 use crate::model::{BodyId, Initializer, InitializerKind, Name};
 
-pub fn initializers<'s>(translation: &Translation<'s>, scope: &mut Scope<'s>) -> Vec<Initializer> {
+/// The unit that a scope was parsed from, be it a source file or rewriter output.
+pub trait Surroundings {
+    fn tokens(&self) -> &[Token<'_>];
+    fn value(&self, range: Range<usize>) -> Result<Vec<Expr>, Limit>;
+    fn declares_constructor(&self, class: &str) -> bool;
+    fn is_constexpr_in_header(&self, function: &str) -> bool;
+}
+
+impl Surroundings for Translation<'_> {
+    fn tokens(&self) -> &[Token<'_>] {
+        &self.tokens
+    }
+
+    fn value(&self, range: Range<usize>) -> Result<Vec<Expr>, Limit> {
+        self.expressions(&self.tokens, range)
+    }
+
+    fn declares_constructor(&self, class: &str) -> bool {
+        self.cxx_class(class).is_some_and(|members| members.scope.has_constructor)
+    }
+
+    fn is_constexpr_in_header(&self, function: &str) -> bool {
+        self.inline_function(function).is_some_and(|(found, _)| found.is_constexpr)
+    }
+}
+
+pub fn initializers(unit: &dyn Surroundings, scope: &mut Scope<'_>) -> Vec<Initializer> {
     let mut constructors: Vec<_> =
         scope.functions.iter().filter_map(|found| Some((found.priority?, &found.function))).collect();
     constructors.sort_by_key(|(priority, _)| *priority);
@@ -29,7 +57,7 @@ pub fn initializers<'s>(translation: &Translation<'s>, scope: &mut Scope<'s>) ->
         return initializers;
     }
     let functions = scope.functions.iter().map(|found| (&found.function.name, found.is_constexpr)).collect();
-    let mut judge = Judge { translation, functions, classes: FxHashMap::default() };
+    let mut judge = Judge { unit, functions, classes: FxHashMap::default() };
     for found in &scope.globals {
         if let Some(body) = found.cxx.as_ref().and_then(|value| judge.code_of(value)) {
             let (name, place) = (found.global.variable.name.clone(), found.global.place);
@@ -41,25 +69,23 @@ pub fn initializers<'s>(translation: &Translation<'s>, scope: &mut Scope<'s>) ->
     initializers
 }
 
-struct Judge<'a, 's> {
-    translation: &'a Translation<'s>,
+struct Judge<'a> {
+    unit: &'a dyn Surroundings,
     /// The unit's functions, and whether each is `constexpr`.
     functions: FxHashMap<&'a Name, bool>,
     /// Whether each type has a constructor that runs code.
     classes: FxHashMap<Name, bool>,
 }
 
-impl Judge<'_, '_> {
+impl Judge<'_> {
     fn code_of(&mut self, value: &CxxValue) -> Option<BodyTokens> {
-        let tokens = self.translation.tokens.as_slice();
+        let tokens = self.unit.tokens();
         let may_call = |token: &Token<'_>| match token.kind {
             Kind::Group => token.text.contains(['(', '[']),
             kind => matches!(kind, Kind::Punct(b'(' | b'[' | b'.')),
         };
-        let parsed = tokens[value.tokens.clone()]
-            .iter()
-            .any(may_call)
-            .then(|| self.translation.expressions(tokens, value.tokens.clone()));
+        let parsed =
+            tokens[value.tokens.clone()].iter().any(may_call).then(|| self.unit.value(value.tokens.clone()));
         // A value past a limit is kept, so that reading it reports the limit.
         let runs_code = parsed
             .is_some_and(|parsed| parsed.map_or(true, |parts| parts.iter().any(|part| self.runs_code(part))));
@@ -73,8 +99,7 @@ impl Judge<'_, '_> {
 
     fn has_constructor(&mut self, class: &str) -> bool {
         let class = Name::from(class);
-        let in_class =
-            || self.translation.cxx_class(&class).is_some_and(|members| members.scope.has_constructor);
+        let in_class = || self.unit.declares_constructor(&class);
         *self
             .classes
             .entry(class.clone())
@@ -117,6 +142,6 @@ impl Judge<'_, '_> {
             || makes_struct
             || is_macro_like(name)
             || name.bytes().all(|byte| byte.is_ascii_uppercase())
-            || self.translation.inline_function(name).is_some_and(|(found, _)| found.is_constexpr)
+            || self.unit.is_constexpr_in_header(name)
     }
 }

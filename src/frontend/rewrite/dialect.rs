@@ -1,0 +1,218 @@
+//! Reads the C++ that stands for an Objective-C expression or statement as that expression or statement.
+
+use super::items::Items;
+use super::lines::Lines;
+use crate::frontend::syntax::Token;
+use crate::frontend::syntax::body::Dialect;
+use crate::frontend::syntax::declarator::declarator;
+use crate::model::body::{Expr, Statement};
+use crate::model::{Name, Variable};
+use crate::source::Place;
+
+pub struct Rewritten<'a, 's> {
+    pub items: &'a Items<'a, 's>,
+    pub lines: &'a Lines<'s>,
+}
+
+impl Dialect for Rewritten<'_, '_> {
+    fn place(&self, token: &Token<'_>) -> Place {
+        self.lines.place(token.offset)
+    }
+
+    fn expr(&self, expr: Expr) -> Expr {
+        match expr {
+            Expr::Call { callee, arguments, place } => call(*callee, arguments, place),
+            // A message that returns a struct is sent by a helper's constructor.
+            Expr::Dot { base, name, place } => match *base {
+                Expr::Call { callee, arguments, place } if name_of(&callee) == "__Stret" => {
+                    send(arguments, place)
+                }
+                Expr::Call { callee, arguments, .. } if name_of(&callee) == "__NSContainer_literal" => {
+                    Expr::Array(arguments.into_iter().skip(1).collect())
+                }
+                Expr::Name(group, at) if group.contains("__GRBF_") => Expr::Name(name, at),
+                base => Expr::Dot { base: Box::new(base), name, place },
+            },
+            // A `__block` variable is `x.__forwarding->x`.
+            Expr::Arrow { base, name } => match *base {
+                Expr::Dot { base, name, .. } | Expr::Arrow { base, name } if name == "__forwarding" => *base,
+                base => Expr::Arrow { base: Box::new(base), name },
+            },
+            Expr::Cast { type_name, value }
+                if type_name == "NSString" && matches!(*value, Expr::String(_)) =>
+            {
+                *value
+            }
+            Expr::Other(mut operands) => ivar(&mut operands).unwrap_or(Expr::Other(operands)),
+            other => other,
+        }
+    }
+
+    fn statements(&self, statements: Vec<Statement>) -> Vec<Statement> {
+        let mut plain = Vec::with_capacity(statements.len());
+        for statement in statements {
+            match statement {
+                Statement::Declare { variable, is_static, value } => {
+                    plain.extend(self.declaration(variable, is_static, value))
+                }
+                Statement::Expr(Expr::Call { callee, arguments, .. })
+                    if name_of(&callee) == "objc_sync_enter"
+                        && arguments.iter().any(|lock| name_of(lock) == "_sync_obj") => {}
+                Statement::Failure(handler) if matches!(&handler[..], [Statement::Expr(Expr::Assign { target, .. })] if name_of(target) == "_rethrow") =>
+                    {}
+                // `@synchronized`, and `@try` with `@finally`, are wrapped in braces of their own.
+                Statement::Scope(inner) if inner.first().is_some_and(|first| declares(first, "_rethrow")) => {
+                    let is_empty = |statement: &Statement| matches!(statement, Statement::Scope(inner) if inner.is_empty());
+                    plain.extend(inner.into_iter().skip(1).filter(|statement| !is_empty(statement)));
+                }
+                Statement::Scope(mut inner) => {
+                    plain.push(for_each(&mut inner).unwrap_or(Statement::Scope(inner)))
+                }
+                other => plain.push(other),
+            }
+        }
+        plain
+    }
+}
+
+impl Rewritten<'_, '_> {
+    fn declaration(&self, variable: Variable, is_static: bool, value: Option<Expr>) -> Option<Statement> {
+        match variable.name.as_str() {
+            "__autoreleasepool" | "_sync_exit" | "_fin_force_rethow" => return None,
+            "_sync_obj" => return value.map(Statement::Expr),
+            _ => {}
+        }
+        let members = variable.type_name.as_deref().and_then(|name| self.items.byref_structs.get(name));
+        let Some(members) = members else { return Some(Statement::Declare { variable, is_static, value }) };
+        // The variable is the struct's last member, so it has a value if every member has one.
+        let tokens = self.items.tokens;
+        let ends: Vec<_> = members.clone().filter(|index| tokens[*index].is(b';')).collect();
+        let &[.., before, end] = &ends[..] else { return None };
+        let type_name =
+            declarator(tokens, before + 1..end).and_then(|member| member.variable(tokens).type_name);
+        let value = match value {
+            Some(Expr::Array(values)) => values.into_iter().nth(ends.len() - 1),
+            _ => None,
+        };
+        Some(Statement::Declare { variable: Variable { type_name, ..variable }, is_static, value })
+    }
+}
+
+fn call(callee: Expr, mut arguments: Vec<Expr>, place: Place) -> Expr {
+    match (callee, &mut arguments[..]) {
+        (callee, [Expr::String(selector)]) if name_of(&callee) == "sel_registerName" => {
+            Expr::Selector(std::mem::take(selector))
+        }
+        (callee, [_, Expr::Selector(_), ..]) if name_of(&callee).starts_with("objc_msgSend") => {
+            send(arguments, place)
+        }
+        // A block is called through its struct, and passed to itself.
+        (Expr::Arrow { base, name }, [_, ..]) if name == "FuncPtr" => match *base {
+            Expr::Cast { type_name, value } if type_name == "__block_impl" => {
+                Expr::Call { callee: value, arguments: arguments.split_off(1), place }
+            }
+            base => {
+                Expr::Call { callee: Box::new(Expr::Arrow { base: Box::new(base), name }), arguments, place }
+            }
+        },
+        (callee, _) => Expr::Call { callee: Box::new(callee), arguments, place },
+    }
+}
+
+/// From `receiver, selector, arguments…`.
+fn send(mut operands: Vec<Expr>, place: Place) -> Expr {
+    let [receiver, Expr::Selector(selector), ..] = &mut operands[..] else { return Expr::Other(operands) };
+    let (receiver, selector) = (plain_receiver(take(receiver), place), std::mem::take(selector));
+    let mut arguments = operands.split_off(2);
+    match (selector.as_str(), &mut arguments[..]) {
+        ("arrayWithObjects:count:", [elements @ Expr::Array(_), _]) => take(elements),
+        ("dictionaryWithObjects:forKeys:count:", [Expr::Array(values), Expr::Array(keys), _]) => {
+            Expr::Other(keys.drain(..).zip(values.drain(..)).flat_map(<[Expr; 2]>::from).collect())
+        }
+        _ => Expr::Send { receiver: Box::new(receiver), selector, arguments, place },
+    }
+}
+
+fn plain_receiver(receiver: Expr, place: Place) -> Expr {
+    let is_super = |expr: &Expr| match expr {
+        Expr::Array(fields) => is_super_pair(fields),
+        Expr::Call { callee, .. } => name_of(callee) == "__rw_objc_super",
+        _ => false,
+    };
+    match uncast(&receiver) {
+        Expr::AddressOf(inner) if is_super(inner) => Expr::Name("super".into(), place),
+        direct if is_super(direct) => Expr::Name("super".into(), place),
+        Expr::Call { callee, arguments, .. } if name_of(callee) == "objc_getClass" => match &arguments[..] {
+            [Expr::String(class)] => Expr::Name(class.clone(), place),
+            _ => receiver,
+        },
+        _ => receiver,
+    }
+}
+
+/// `{self, class_getSuperclass(…)}`, which an array literal could hardly be.
+fn is_super_pair(fields: &[Expr]) -> bool {
+    matches!(fields, [_, Expr::Call { callee, .. }] if name_of(callee) == "class_getSuperclass")
+}
+
+/// The operand of `*(T *)((char *)object + OBJC_IVAR_$_Class$name)`.
+fn ivar(operands: &mut [Expr]) -> Option<Expr> {
+    let [address] = operands else { return None };
+    let address = if let Expr::Cast { value, .. } = address { &mut **value } else { address };
+    let Expr::Other(sum) = address else { return None };
+    let [object, Expr::Name(offset, place)] = &mut sum[..] else { return None };
+    let name = Name::from(offset.strip_prefix("OBJC_IVAR_$_")?.rsplit('$').next()?);
+    Some(if name_of(object) == "self" {
+        Expr::Name(name, *place)
+    } else {
+        Expr::Arrow { base: Box::new(take(object)), name }
+    })
+}
+
+/// The loop that the statements of a fast enumeration stand for.
+fn for_each(statements: &mut [Statement]) -> Option<Statement> {
+    let [
+        declared @ ..,
+        state,
+        _,
+        Statement::Declare { value: Some(collection), .. },
+        _,
+        Statement::If { then, .. },
+    ] = statements
+    else {
+        return None;
+    };
+    if !declares(state, "enumState") {
+        return None;
+    }
+    let [_, Statement::Scope(batches), ..] = &mut then[..] else { return None };
+    let [_, Statement::Scope(step), ..] = &mut batches[..] else { return None };
+    // The check for mutation, the next element, the user's statement and the loop's condition.
+    let [_, Statement::Expr(Expr::Assign { target, .. }), .., _] = &step[..] else { return None };
+    let variable = match declared {
+        [Statement::Declare { variable, .. }] => variable.clone(),
+        _ => Variable { name: name_of(target).into(), type_name: None },
+    };
+    let mut body: Vec<_> = step.drain(2..step.len() - 1).collect();
+    if let [Statement::Scope(inner)] = &mut body[..] {
+        body = std::mem::take(inner);
+    }
+    Some(Statement::ForEach { variable, collection: take(collection), body })
+}
+
+fn declares(statement: &Statement, name: &str) -> bool {
+    matches!(statement, Statement::Declare { variable, .. } if variable.name == name)
+}
+
+/// The name that an expression is, or else the empty string.
+fn name_of(expr: &Expr) -> &str {
+    if let Expr::Name(name, _) = expr { name } else { "" }
+}
+
+fn uncast(expr: &Expr) -> &Expr {
+    if let Expr::Cast { value, .. } = expr { value } else { expr }
+}
+
+fn take(expr: &mut Expr) -> Expr {
+    std::mem::replace(expr, Expr::Other(Vec::new()))
+}

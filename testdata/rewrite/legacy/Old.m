@@ -1,0 +1,8 @@
+__attribute__((objc_root_class))
+@interface Old
+@end
+
+@implementation Old
++ (void)load {
+}
+@end
