@@ -99,7 +99,11 @@ impl<'a, 's> Items<'a, 's> {
     /// Records the declaration if the rewriter made it, and says whether it did.
     fn add_generated(&mut self, found: &Declaration) -> bool {
         let (tokens, head) = (self.tokens, found.head.clone());
-        if tokens.text(head.start) == "__OBJC_RW_DLLIMPORT" {
+        // A class's typedef can follow the attributes of the `@interface` that it stands for.
+        let is_class = tokens[head.clone()]
+            .windows(3)
+            .any(|three| three[0].text == "typedef" && three[2].text == "objc_object");
+        if is_class || tokens.text(head.start) == "__OBJC_RW_DLLIMPORT" {
             return true;
         }
         if let Some(body) = &found.body {

@@ -284,5 +284,6 @@ fn is_added_break(line: &str, next: &str) -> bool {
         || line == "\t}"
         || ENDS.iter().any(|end| line.ends_with(end))
         || (line == "try {" && next.starts_with("try"))
-        || (line.is_empty() && (stretch_end(next).is_some() || is_generated_line(next)))
+        || stretch_end(next).is_some_and(|last_line| line.is_empty() || last_line != "};")
+        || (line.is_empty() && is_generated_line(next))
 }

@@ -562,7 +562,7 @@ static void _I_Forms_values_(Forms * self, SEL _cmd, Store *other) {
 
 #line 62 "src/Forms.m"
 static void _I_Forms_wrapped_count_(Forms * self, SEL _cmd, id item, int count) {
-    ((void (*)(id, SEL, id, int))(void *)objc_msgSend)((id)self, sel_registerName("add:times:"), (id)item, (int)count);
+    ((void (*)(id, SEL, id, int))(void *)objc_msgSend)((id)self, sel_registerName("add:times:"), (id)item, 2);
 
 
     sleep(8);

@@ -63,7 +63,7 @@
           count:(int)count
 {
     [self add:item
-        times:count];
+        times:2];
 
     // The lines of that message are joined, so only the original shows where the next one is.
     sleep(8);
