@@ -49,8 +49,9 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
             show(console, view.format, &why, &analysis.problems(), |out| views::write_why(out, &why))?;
         }
         Command::Plan(view) => {
-            let _planned = driver::plan(view.input.options()?)?;
-            unimplemented!()
+            let planned = driver::plan(view.input.options()?)?;
+            let plan = query::plan(planned.plan, planned.sources);
+            show(console, view.format, &plan, &planned.problems(), |out| report::plan::write(out, &plan))?;
         }
 
         Command::Diff { old, new, format, build } => return diff::run([&old, &new], format, &build, console),

@@ -82,6 +82,10 @@ pub struct Target {
     /// Whether the link has parts that were not found, such as pods that are not installed. Their
     /// symbol references and linker flags are unknown, so nothing is claimed to be dropped.
     pub is_incomplete: bool,
+    /// Those of the parts that have a name.
+    pub unseen: Vec<String>,
+    /// The project, podspec or other file that describes it.
+    pub manifest: Option<PathBuf>,
     /// Every object of the image in order, archive members included, where a link map gives them.
     pub mapped_objects: Option<Vec<MappedObject>>,
 }
@@ -98,7 +102,18 @@ impl Target {
             order,
             is_test: false,
             is_incomplete: false,
+            unseen: Vec::new(),
+            manifest: None,
             mapped_objects: None,
+        }
+    }
+
+    /// Notes a part of the link that was not found.
+    pub fn cannot_see(&mut self, part: impl Into<String>) {
+        let part = part.into();
+        self.is_incomplete = true;
+        if !self.unseen.contains(&part) {
+            self.unseen.push(part);
         }
     }
 }

@@ -11,8 +11,8 @@ use super::kind::{self, Kind};
 use super::{Request, owners};
 use crate::config::Config;
 use crate::model::{
-    Basis, BuildPlan, CompileSettings, Dependency, Input, InputId, InputKind, Name, Owner, OwnerId, Platform,
-    Problem, Program, Target, TargetId,
+    Basis, BuildPlan, CompileSettings, Dependency, Input, InputId, InputKind, LinkOrder, Name, Owner,
+    OwnerId, Platform, Problem, Program, Target, TargetId, TargetKind,
 };
 use crate::source::{FileId, Place, Sources};
 
@@ -26,6 +26,7 @@ pub struct Draft<'a> {
     settings: FxHashSet<Arc<CompileSettings>>,
     input_ids: FxHashMap<(FileId, *const CompileSettings), InputId>,
     file_owners: FxHashMap<FileId, OwnerId>,
+    prebuilt: FxHashMap<(FileId, Platform), TargetId>,
     owner_ids: FxHashMap<(Name, bool), OwnerId>,
     /// Files come folder by folder, so the last answer is nearly always the next one too.
     last_folder: (PathBuf, Option<Owner>),
@@ -34,6 +35,7 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn new(request: &'a Request, config: &'a Config, sources: &'a Sources, roots: &[PathBuf]) -> Self {
         let mut homes = roots.to_vec();
+        homes.retain(|root| !root.starts_with(sources.working_folder()));
         homes.push(sources.working_folder().to_owned());
         homes.sort_by_key(|home| std::cmp::Reverse(home.as_os_str().len()));
         Self {
@@ -45,6 +47,7 @@ impl<'a> Draft<'a> {
             settings: FxHashSet::default(),
             input_ids: FxHashMap::default(),
             file_owners: FxHashMap::default(),
+            prebuilt: FxHashMap::default(),
             owner_ids: FxHashMap::default(),
             last_folder: Default::default(),
         }
@@ -100,7 +103,13 @@ impl<'a> Draft<'a> {
     }
 
     /// Appends a source or binary to a target. `owner` applies unless the path names a dependency.
-    pub fn add_file(&mut self, target: TargetId, path: &Path, settings: &Arc<CompileSettings>, owner: &Name) {
+    pub fn add_file(
+        &mut self,
+        target: TargetId,
+        path: &Path,
+        settings: &Arc<CompileSettings>,
+        owner: &Owner,
+    ) {
         let kind = match kind::of_path(path) {
             Some(Kind::Input(kind)) => kind,
             _ if path.is_file() && kind::of_content(path) == Some(kind::BINARY) => InputKind::Binary,
@@ -124,8 +133,26 @@ impl<'a> Draft<'a> {
         self.plan.targets[target].inputs.push(input);
     }
 
-    pub fn path_of(&self, input: InputId) -> &'a Path {
-        self.sources.path(self.plan.inputs[input].file)
+    /// The target that stands for a library which comes as a binary.
+    pub fn prebuilt(&mut self, path: &Path, platform: Platform) -> TargetId {
+        let key = (self.sources.id(path), platform);
+        if let Some(target) = self.prebuilt.get(&key) {
+            return *target;
+        }
+        let owner = Owner { name: kind::stem_of(path).into(), is_vendored: true };
+        let order = LinkOrder::Known(self.sources.display(path));
+        let target = self.add_target(Target::new(owner.name.clone(), TargetKind::Objects, order));
+        let settings = self.plain_settings(platform);
+        self.add_file(target, path, &settings, &owner);
+        self.prebuilt.insert(key, target);
+        target
+    }
+
+    /// The platform that a target, or the first of its libraries with a file, is compiled for.
+    pub fn platform_of(&self, target: TargetId) -> Platform {
+        let targets = super::prune::reached_from([target], &self.plan.targets);
+        let input = targets.iter().find_map(|target| self.plan.targets[*target].inputs.first());
+        input.map(|input| self.plan.inputs[*input].settings.platform).unwrap_or_default()
     }
 
     pub fn problem(&mut self, path: &Path, message: impl Into<String>) {
@@ -133,7 +160,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn is_excluded(&self, path: &Path) -> bool {
-        self.configured_match(&self.config.exclude, path).is_some()
+        is_excluded(self.config, path)
     }
 
     /// The dependency that a folder or bundle is in, by its path.
@@ -142,7 +169,7 @@ impl<'a> Draft<'a> {
         owners::dependency_holding(inside?)
     }
 
-    fn owner(&mut self, file: FileId, path: &Path, kind: InputKind, fallback: &Name) -> OwnerId {
+    fn owner(&mut self, file: FileId, path: &Path, kind: InputKind, fallback: &Owner) -> OwnerId {
         if let Some(owner) = self.file_owners.get(&file) {
             return *owner;
         }
@@ -151,13 +178,13 @@ impl<'a> Draft<'a> {
             self.last_folder = (folder.to_owned(), self.dependency_holding(folder));
         }
         let configured = || {
-            let matched = self.configured_match(&self.config.vendored, path)?;
+            let matched = configured_match(self.config, &self.config.vendored, path)?;
             let is_the_file = matched.file_name() == path.file_name() && kind != InputKind::Binary;
             let name = if is_the_file { folder } else { matched }.file_name()?;
             Some(Owner { name: name.to_string_lossy().into(), is_vendored: true })
         };
         let owner = self.last_folder.1.clone().or_else(configured);
-        let owner = owner.unwrap_or_else(|| Owner { name: fallback.clone(), is_vendored: false });
+        let owner = owner.unwrap_or_else(|| fallback.clone());
         let id = *self.owner_ids.entry((owner.name.clone(), owner.is_vendored)).or_insert_with(|| {
             self.plan.owners.push(owner);
             self.plan.owners.len() - 1
@@ -165,13 +192,17 @@ impl<'a> Draft<'a> {
         self.file_owners.insert(file, id);
         id
     }
+}
 
-    /// The outermost of `path` and its folders that a pattern of `loadlint.toml` matches.
-    fn configured_match<'p>(&self, patterns: &GlobSet, path: &'p Path) -> Option<&'p Path> {
-        if patterns.is_empty() {
-            return None;
-        }
-        let inside = path.strip_prefix(&self.config.folder).ok()?;
-        inside.ancestors().filter(|part| !part.as_os_str().is_empty() && patterns.is_match(part)).last()
+pub fn is_excluded(config: &Config, path: &Path) -> bool {
+    configured_match(config, &config.exclude, path).is_some()
+}
+
+/// The outermost of `path` and its folders that a pattern of `loadlint.toml` matches.
+fn configured_match<'p>(config: &Config, patterns: &GlobSet, path: &'p Path) -> Option<&'p Path> {
+    if patterns.is_empty() {
+        return None;
     }
+    let inside = path.strip_prefix(&config.folder).ok()?;
+    inside.ancestors().filter(|part| !part.as_os_str().is_empty() && patterns.is_match(part)).last()
 }

@@ -20,7 +20,7 @@ pub enum Error {
     UnknownTarget { name: String, known: Vec<String> },
 
     #[error("no project has a configuration named `{name}`")]
-    #[diagnostic(help("the configurations are: {}", known.join(", ")))]
+    #[diagnostic(help("the configurations are: {}", if known.is_empty() { "none".to_owned() } else { known.join(", ") }))]
     UnknownConfiguration { name: String, known: Vec<String> },
 
     #[error("{config}: image `{image}` has the invalid pattern `{pattern}`: {cause}")]

@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::kind::{self, Kind};
 use super::walk::{self, Tree};
 use crate::config::ImageConfig;
-use crate::model::{Basis, LinkOrder, Name, Platform, Target, TargetKind};
+use crate::model::{Basis, LinkOrder, Name, Owner, Platform, Target, TargetKind};
 use crate::source::normalize;
 
 pub fn add_images(draft: &mut Draft<'_>, tree: &Tree) -> Result<(), Error> {
@@ -20,7 +20,9 @@ pub fn add_images(draft: &mut Draft<'_>, tree: &Tree) -> Result<(), Error> {
     let first = draft.plan.targets.len();
     for image in images {
         let name = Name::from(&image.name);
+        let owner = Owner { name: name.clone(), is_vendored: false };
         let target = draft.add_target(Target {
+            manifest: Some(config_path.clone()),
             objc_flag: image.objc_flag,
             all_load: image.all_load,
             ..Target::new(name.clone(), image.kind, LinkOrder::Known(config_name.clone()))
@@ -36,7 +38,7 @@ pub fn add_images(draft: &mut Draft<'_>, tree: &Tree) -> Result<(), Error> {
                 draft.problem(&config_path, format!("`{pattern}` of image `{name}` matches no file"));
                 draft.plan.targets[target].is_incomplete = true;
             }
-            files.iter().for_each(|file| draft.add_file(target, file, &settings, &name));
+            files.iter().for_each(|file| draft.add_file(target, file, &settings, &owner));
         }
     }
     let is_linked = |image: &ImageConfig| images.iter().any(|other| other.deps.contains(&image.name));

@@ -13,15 +13,15 @@ pub enum Kind {
     Manifest(Manifest),
 }
 
-/// A file or bundle that describes a build.
+/// A file or bundle that describes a build, from the most exact to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Manifest {
     Workspace,
     XcodeProject,
     CompileCommands,
+    CordovaPlugin,
     Podspec,
     SwiftPackage,
-    CordovaPlugin,
 }
 
 pub const SOURCE: Kind = Kind::Input(InputKind::Source);
@@ -104,6 +104,23 @@ pub fn is_skipped_folder(name: &[u8]) -> bool {
 /// Whether a binary is a whole app rather than a part of one.
 pub fn is_app(path: &Path) -> bool {
     matches!(extension(name_of(path)), b"app" | b"appex" | b"ipa")
+}
+
+pub fn is_source(path: &Path) -> bool {
+    matches!(of_file(name_of(path)), Some(SOURCE | Kind::Input(InputKind::Swift)))
+}
+
+pub fn is_swift(path: &Path) -> bool {
+    extension(name_of(path)) == b"swift"
+}
+
+pub fn is_cpp(path: &Path) -> bool {
+    matches!(extension(name_of(path)), b"mm" | b"M" | b"cc" | b"cpp" | b"cxx" | b"c++")
+}
+
+/// Whether a build turns a file that loadlint does not read into code that may refer to classes.
+pub fn becomes_code(path: &Path) -> bool {
+    matches!(extension(name_of(path)), b"s" | b"S" | b"l" | b"lm" | b"y" | b"ym" | b"proto")
 }
 
 pub fn is_objective_c(path: &Path) -> bool {

@@ -1,23 +1,55 @@
 //! Paths to a build plan.
+//!
+//! `walk` lists the files. A reader for each format turns a manifest into a `description`, `resolve`
+//! turns those into targets, `declared` and `assumed` make programs of them and of what is left, and
+//! `select` keeps the programs that the command line asks about.
 
+mod assumed;
+mod compdb;
+mod conflicts;
+mod cordova;
+mod declared;
+mod description;
+mod discover;
+mod disk;
 mod draft;
 mod error;
+mod flags;
+#[cfg(test)]
+mod fuzz;
 mod images;
 mod kind;
+mod layout;
+mod linkmap;
+mod manifests;
 mod named;
+mod node;
+mod offer;
 mod owners;
+mod pods;
 mod prune;
+mod resolve;
+mod scope;
+mod select;
+mod split;
+mod swiftpm;
+mod system;
 mod walk;
+mod xcode;
+mod xml;
 
 use std::path::{Path, PathBuf};
 
-use draft::Draft;
-pub use error::Error;
-use named::Named;
-use walk::Tree;
-
+use self::description::Context;
+use self::discover::Discovery;
+use self::draft::Draft;
+pub use self::error::Error;
+use self::kind::Kind;
+use self::named::Named;
+use self::scope::PathSet;
+use self::walk::Tree;
 use crate::config::Config;
-use crate::model::{Arch, Basis, BuildPlan, Define, LinkOrder, Name, Platform, Target, TargetKind};
+use crate::model::{Arch, BuildPlan, Define, Platform};
 use crate::source::Sources;
 
 /// What the command line says about the build. Paths are absolute and normalized.
@@ -36,53 +68,140 @@ pub struct Request {
     pub prefix_headers: Vec<PathBuf>,
 }
 
+/// Where the programs come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Method {
+    /// Everything that is named is one program.
+    Whole,
+    /// `[[image]]` in `loadlint.toml`.
+    Images,
+    Discovery,
+}
+
 pub fn plan(request: &Request, config: &Config, sources: &Sources) -> Result<BuildPlan, Error> {
-    let named = Named::new(request, sources)?;
-    let working_folder = sources.working_folder();
-    let homes: Vec<PathBuf> =
-        named.folders.iter().filter(|path| !path.starts_with(working_folder)).cloned().collect();
-    let mut draft = Draft::new(request, config, sources, &homes);
-    let has_images = !config.images.is_empty() && !request.no_project && !named.is_only_binaries();
-    let tree = if has_images {
-        Tree::walk(std::slice::from_ref(&config.folder), &[])
-    } else if request.focus {
-        Tree::walk(&[working_folder.to_owned()], &[])
-    } else {
-        Tree::walk(&named.folders, &named.files)
-    };
-    if has_images {
-        images::add_images(&mut draft, &tree)?;
-    } else {
-        let name = Name::from(kind::stem_of(named.paths().next().unwrap_or(working_folder)));
-        let order = match named.files.as_slice() {
-            [(binary, _)] if named.is_only_binaries() => LinkOrder::Known(sources.display(binary)),
-            _ => LinkOrder::Assumed("no project file".to_owned()),
-        };
-        let target = draft.add_target(Target {
-            all_load: true,
-            ..Target::new(name.clone(), TargetKind::Executable, order)
-        });
-        let settings = draft.plain_settings(Platform::default());
-        for file in tree.sources.iter().map(PathBuf::as_path).chain(named.binaries()) {
-            draft.add_file(target, file, &settings, &name);
+    let mut named = Named::new(request, sources)?;
+    if request.focus {
+        named.files.retain(|(path, _)| !draft::is_excluded(config, path));
+        if named.paths().next().is_none() && !named.has_build_file {
+            return Ok(BuildPlan { scope: Some(Vec::new()), ..BuildPlan::default() });
         }
-        draft.add_program(target, Platform::default(), Basis::Declared);
     }
-    for (folder, cause) in &tree.unreadable {
-        draft.problem(folder, format!("cannot be listed: {cause}"));
-    }
+    let working_folder = sources.working_folder();
+    let (method, roots) = match request.focus {
+        true if request.no_project => (Method::Whole, vec![working_folder.to_owned()]),
+        false if request.no_project || named.is_only_binaries() => (Method::Whole, Vec::new()),
+        _ if !config.images.is_empty() => (Method::Images, vec![config.folder.clone()]),
+        _ => (Method::Discovery, scope::search_roots(request, &named, working_folder)),
+    };
+    let tree = Tree::walk(&[roots.as_slice(), &named.folders].concat(), &named.files);
+    let mut draft = Draft::new(request, config, sources, tree.roots());
+    add_programs(&mut draft, Context { request, tree: &tree, sources }, &named, method)?;
+
     let mut plan = draft.plan;
     plan.headers = tree.headers;
-    if request.focus && !named.has_build_file {
-        plan.scope = Some(named.paths().map(Path::to_owned).collect());
-    }
     prune::prune(&mut plan);
     if plan.inputs.is_empty() && !request.focus {
-        let paths: Vec<_> = request.paths.iter().map(|path| sources.display(path)).collect();
-        return Err(Error::NothingToRead {
-            paths: paths.join(", "),
-            cause: "no source file or binary".to_owned(),
-        });
+        return Err(nothing_to_read(request, &plan, &tree.sources, sources));
+    }
+    if let Some(map) = request.link_map.as_ref().filter(|_| !plan.inputs.is_empty()) {
+        linkmap::apply(map, &mut plan, sources)?;
     }
     Ok(plan)
+}
+
+fn add_programs(
+    draft: &mut Draft<'_>,
+    context: Context<'_>,
+    named: &Named,
+    method: Method,
+) -> Result<(), Error> {
+    let Context { request, tree, sources } = context;
+    let mut scope = PathSet::new(named.paths_but_manifests(), tree);
+    let working_folder = request.focus.then_some(sources.working_folder());
+    let area = PathSet::new(named.paths_but_manifests().chain(working_folder), tree);
+    let mut discovery = None;
+    match method {
+        Method::Whole => {
+            let (apps, parts): (Vec<_>, Vec<_>) = named.binaries().partition(|binary| kind::is_app(binary));
+            let files: Vec<_> = tree.sources.iter().map(PathBuf::as_path).chain(parts).collect();
+            let folders = PathSet::new(named.folders.iter().map(AsRef::as_ref), tree);
+            assumed::add_whole(draft, &named.base_and_name(context).1, &files, &folders);
+            apps.iter().for_each(|app| assumed::add_whole(draft, &kind::stem_of(app), &[app], &folders));
+        }
+        Method::Images => images::add_images(draft, tree)?,
+        Method::Discovery => {
+            let found = discovery.insert(Discovery::new(draft, context, named, &area)?);
+            found.add_programs(draft);
+            found.files_of_named().for_each(|file| scope.insert(file));
+        }
+    }
+
+    let is_everything = match working_folder {
+        Some(_) => named.has_build_file,
+        None => {
+            method == Method::Whole
+                || area.iter().next().is_none()
+                || tree.roots().iter().all(|it| scope.holds(it)) && !tree.roots().is_empty()
+        }
+    };
+    // Any program may include a header.
+    let keeps_all = is_everything || named.files.iter().any(|(_, kind)| *kind == Kind::Header);
+    let is_wanted = |file: &Path| scope.holds(file) || (keeps_all && request.focus && area.holds(file));
+    let (unlinked, strays) = left_over(draft, tree, is_wanted, method);
+    select::by_name(draft)?;
+    select::by_scope(&mut draft.plan, (!keeps_all).then_some(&scope), sources);
+    if method != Method::Whole {
+        assumed::join_binaries(draft, &named.binaries().collect::<Vec<_>>());
+    }
+    if request.targets.is_empty() {
+        if !unlinked.is_empty() {
+            assumed::add_unlinked(draft, &unlinked);
+        }
+        assumed::add_strays(
+            draft,
+            tree,
+            strays.into_iter().filter(|path| !named.binaries().any(|it| it == *path)),
+        );
+    }
+
+    if let Some(discovery) = discovery {
+        named.manifests().for_each(|(path, _)| scope.insert(path));
+        discovery.report(draft, if is_everything && request.focus { &area } else { &scope });
+    }
+    for (folder, cause) in tree.unreadable.iter().filter(|(folder, _)| area.holds(folder)) {
+        draft.problem(folder, format!("cannot be listed: {cause}"));
+    }
+    draft.plan.scope = (!is_everything).then(|| scope.sorted());
+    Ok(())
+}
+
+/// The wanted sources and binaries that no program holds.
+fn left_over<'t>(
+    draft: &Draft<'_>,
+    tree: &'t Tree,
+    is_wanted: impl Fn(&Path) -> bool,
+    method: Method,
+) -> (Vec<&'t Path>, Vec<&'t Path>) {
+    match method {
+        Method::Whole => Default::default(),
+        Method::Images => (declared::left_over(draft, &tree.sources, &is_wanted), Vec::new()),
+        Method::Discovery => (
+            declared::left_over(draft, &tree.sources, &is_wanted),
+            declared::left_over(draft, &tree.binaries, &is_wanted),
+        ),
+    }
+}
+
+fn nothing_to_read(request: &Request, plan: &BuildPlan, found: &[PathBuf], sources: &Sources) -> Error {
+    let paths: Vec<_> = request.paths.iter().map(|path| sources.display(path)).collect();
+    let has_sources = found.iter().any(|file| request.paths.iter().any(|path| file.starts_with(path)));
+    let cause = match plan.problems.first() {
+        Some(problem) => format!("{}: {}", sources.name(problem.place.file), problem.message),
+        None if has_sources && !request.targets.is_empty() => {
+            "the chosen targets compile no file there".to_owned()
+        }
+        None if has_sources => "every source is excluded".to_owned(),
+        None => "no source file or binary".to_owned(),
+    };
+    Error::NothingToRead { paths: paths.join(", "), cause }
 }

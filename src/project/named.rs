@@ -3,7 +3,9 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use super::description::Context;
 use super::kind::{self, BINARY, Kind, Manifest};
+use super::scope::common_folder;
 use super::{Error, Request};
 use crate::source::Sources;
 
@@ -64,6 +66,25 @@ impl Named {
             Kind::Manifest(manifest) => Some((path.as_path(), *manifest)),
             _ => None,
         })
+    }
+
+    pub fn paths_but_manifests(&self) -> impl Iterator<Item = &Path> {
+        let files = self.files.iter().filter(|(_, kind)| !matches!(kind, Kind::Manifest(_)));
+        self.folders.iter().chain(files.map(|(path, _)| path)).map(PathBuf::as_path)
+    }
+
+    /// The folder that holds all that is analysed, and a name for it as one program.
+    pub fn base_and_name(&self, context: Context<'_>) -> (PathBuf, String) {
+        let working_folder = context.sources.working_folder();
+        let files = self.files.iter().filter_map(|(path, _)| path.parent());
+        let mut folders = self.folders.iter().map(PathBuf::as_path).chain(files);
+        let first =
+            if context.request.focus { working_folder } else { folders.next().unwrap_or(working_folder) };
+        let base = common_folder(first, folders);
+        let names: Vec<_> = self.paths().map(kind::stem_of).collect();
+        let name =
+            if context.request.focus || names.len() > 3 { kind::stem_of(base) } else { names.join("+") };
+        (context.tree.listed_path(base.to_owned()), name)
     }
 
     pub fn is_only_binaries(&self) -> bool {

@@ -18,7 +18,12 @@ pub fn dependency_holding(folder: &Path) -> Option<Owner> {
         ["Pods", "Target Support Files", name, ..]
         | ["Pods" | "node_modules", name, ..]
         | ["Carthage", "Checkouts", name, ..]
-        | [".build" | "SourcePackages", "checkouts", name, ..] => Some(name.to_owned()),
+        | [".build" | "SourcePackages", "checkouts", name, ..]
+        | ["platforms", "ios" | "osx", _, "Plugins", name, ..]
+        | ["platforms", "ios" | "osx", name @ "CordovaLib", ..] => Some(name.to_owned()),
+        ["plugins", name, ..] if name.contains("cordova") || name.contains("phonegap") => {
+            Some(name.to_owned())
+        }
         ["Carthage", .., name] | [name @ ("Pods" | "Carthage")] => Some(without_bundle_extension(name)),
         _ => None,
     });
@@ -27,6 +32,13 @@ pub fn dependency_holding(folder: &Path) -> Option<Owner> {
         Some(without_bundle_extension(parts.get(index + 1).unwrap_or(&parts[index])))
     })?;
     Some(Owner { name: name.into(), is_vendored: true })
+}
+
+/// Whether a package manager put a folder there.
+pub fn is_installed(folder: &Path) -> bool {
+    folder
+        .iter()
+        .any(|part| ["Pods", "node_modules", "Carthage", "SourcePackages"].iter().any(|name| part == *name))
 }
 
 fn is_vendor_folder(name: &str) -> bool {

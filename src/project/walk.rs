@@ -1,5 +1,6 @@
 //! Lists the files under some folders, in parallel, without a system call for each file.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -22,6 +23,8 @@ pub struct Tree {
     pub manifests: Vec<(PathBuf, Manifest)>,
     /// Folders that could not be listed, with the cause.
     pub unreadable: Vec<(PathBuf, String)>,
+    /// The folders that were listed.
+    roots: Vec<PathBuf>,
     /// Symbolic links to what is listed under another path.
     aliases: FxHashMap<PathBuf, PathBuf>,
     links: Vec<PathBuf>,
@@ -41,8 +44,9 @@ impl Tree {
         let mut roots: Vec<_> = folders.iter().map(|folder| (real_path(folder), folder)).collect();
         roots.sort();
         for (real, folder) in roots {
-            if !tree.add_alias(folder, &real, &visited) {
+            if !(tree.add_alias(folder, &real, &visited) && tree.covers(&tree.listed_path(folder.clone()))) {
                 tree.append(list(folder));
+                tree.roots.push(folder.clone());
                 visited.push(Visited { real, listed: folder.clone() });
             }
         }
@@ -80,6 +84,38 @@ impl Tree {
         }
         let alias = path.ancestors().find_map(|link| Some((link, self.aliases.get(link)?)));
         alias.and_then(|(link, listed)| rebase(&path, link, listed)).unwrap_or(path)
+    }
+
+    pub fn roots(&self) -> &[PathBuf] {
+        &self.roots
+    }
+
+    /// The innermost listed folder that holds a path.
+    pub fn root_of(&self, path: &Path) -> Option<&Path> {
+        self.roots
+            .iter()
+            .filter(|root| path.starts_with(root))
+            .max_by_key(|it| it.as_os_str().len())
+            .map(AsRef::as_ref)
+    }
+
+    /// Whether a file at this path would have been listed.
+    pub fn covers(&self, path: &Path) -> bool {
+        let inside = self.root_of(path).and_then(|root| path.strip_prefix(root).ok());
+        let is_closed = |name: &[u8]| kind::is_skipped_folder(name) || kind::of_bundle(name).is_some();
+        inside.is_some_and(|inside| {
+            let is_skipped = kind::is_skipped_folder(kind::name_of(inside));
+            !is_skipped && !inside.iter().rev().skip(1).any(|name| is_closed(name.as_encoded_bytes()))
+        })
+    }
+
+    /// The part of one of the lists that lies in `folder`, which is walked now if it has not been.
+    pub fn below(&self, folder: &Path, list: fn(&Self) -> &[PathBuf]) -> Cow<'_, [PathBuf]> {
+        if self.covers(folder) {
+            Cow::Borrowed(under(list(self), &self.listed_path(folder.to_owned())))
+        } else {
+            Cow::Owned(list(&Self::walk(&[folder.to_owned()], &[])).to_vec())
+        }
     }
 
     fn follow(&mut self, link: PathBuf, real: PathBuf, visited: &mut Vec<Visited>) {

@@ -4,6 +4,9 @@ mod diff;
 mod structs;
 
 pub use self::diff::diff;
+mod plan;
+
+pub use self::plan::plan;
 use crate::analysis::Simulation;
 use crate::model::RuntimeEra;
 use crate::view::{ModelView, ProgramView, SummaryView, WhyView};

@@ -7,6 +7,7 @@ pub mod diff;
 mod excerpt;
 pub mod html;
 pub mod json;
+pub mod plan;
 mod table;
 pub mod terminal;
 pub mod trouble;

@@ -4,6 +4,7 @@
 mod cost;
 mod diff;
 mod launch;
+mod plan;
 mod run;
 mod structs;
 mod why;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use cost::*;
 pub use diff::*;
 pub use launch::*;
+pub use plan::*;
 pub use run::*;
 pub use structs::*;
 pub use why::*;

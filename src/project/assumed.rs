@@ -1,0 +1,188 @@
+//! The programs that nothing declares: trees without a project, libraries that are named together,
+//! binaries on their own, and the sources that are in no target.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::description::Module;
+use super::draft::Draft;
+use super::prune::reached_from;
+use super::scope::{PathSet, common_folder};
+use super::walk::Tree;
+use super::{kind, layout, split};
+use crate::model::{Basis, CompileSettings, LinkOrder, Name, Owner, Platform, Target, TargetId, TargetKind};
+
+/// The sources of a tree without a project.
+pub struct Loose<'l> {
+    /// In bytewise order.
+    pub files: Vec<&'l Path>,
+    /// The folder in which their layout counts.
+    pub base: &'l Path,
+    /// The folders that were named, each of which owns its files.
+    pub folders: &'l PathSet,
+    pub name: &'l str,
+}
+
+/// Adds the programs of a tree without a project, with `libraries` linked into the main ones.
+pub fn add_loose(draft: &mut Draft<'_>, loose: Loose<'_>, libraries: &[TargetId]) {
+    let mut parts = split::split(loose.files, loose.base, loose.name, draft.sources);
+    let mut why = "no project file";
+    if !libraries.is_empty() {
+        let joined: FxHashSet<_> =
+            reached_from(libraries.iter().copied(), &draft.plan.targets).into_iter().collect();
+        draft.plan.programs.retain(|program| !joined.contains(&program.root));
+        if !parts.iter().any(|part| part.is_main) {
+            why = "no project links these libraries";
+            let platform = draft.platform_of(libraries[0]);
+            parts.push(split::Part {
+                name: loose.name.to_owned(),
+                files: Vec::new(),
+                platform: Some(platform),
+                is_main: true,
+            });
+        }
+    }
+    for part in parts {
+        let platform = part.platform.unwrap_or_default();
+        let target = add_root(draft, &part.name, LinkOrder::Assumed(why.to_owned()));
+        add_files(draft, target, &part.files, platform, loose.folders);
+        libraries.iter().filter(|_| part.is_main).for_each(|library| draft.link(target, *library, true));
+        draft.add_program(target, platform, Basis::Inferred);
+    }
+}
+
+/// Adds the programs of a compilation database's files.
+pub fn add_compiled(draft: &mut Draft<'_>, database: &Path, module: &Module) {
+    let covered = super::declared::files_in_programs(&draft.plan);
+    let mut variants: FxHashMap<&Path, Vec<Arc<CompileSettings>>> = FxHashMap::default();
+    for (file, settings) in module.files.iter().filter(|(file, _)| !covered.contains(&draft.sources.id(file)))
+    {
+        let (known, settings) = (variants.entry(file).or_default(), draft.settings((**settings).clone()));
+        known.extend((!known.contains(&settings)).then_some(settings));
+    }
+    let mut files: Vec<&Path> = variants.keys().copied().collect();
+    files.sort_unstable_by_key(|file| file.as_os_str());
+    let Some(first) = files.first().and_then(|file| file.parent()) else { return };
+    let base = common_folder(first, files.iter().copied());
+    let owner = own(kind::stem_of(common_folder(base, database.parent())));
+    let add = |draft: &mut Draft<'_>, name: &str, files: &[&Path], variant: usize, basis| {
+        let target = add_root(draft, name, module.target.order.clone());
+        draft.plan.targets[target].manifest = Some(database.to_owned());
+        for (file, settings) in files.iter().filter_map(|file| Some((file, variants[file].get(variant)?))) {
+            draft.add_file(target, file, settings, &owner);
+        }
+        let settings = &variants[files[0]][0];
+        draft.add_program(target, settings.platform, basis).arch = settings.arch;
+    };
+    for part in split::split(files.clone(), base, &owner.name, draft.sources) {
+        add(draft, &part.name, &part.files, 0, Basis::Inferred);
+    }
+    // Nothing says which other files a second compilation of a file is linked with.
+    for variant in 1..variants.values().map(Vec::len).max().unwrap_or(0) {
+        add(
+            draft,
+            &format!("{} (compilation {})", owner.name, variant + 1),
+            &files,
+            variant,
+            Basis::Unlinked,
+        );
+    }
+}
+
+/// Adds one program in which everything is linked.
+pub fn add_whole(draft: &mut Draft<'_>, name: &str, files: &[&Path], folders: &PathSet) {
+    let order = match files {
+        [binary] if !kind::is_source(binary) && kind::of_content(binary) != Some(kind::SOURCE) => {
+            LinkOrder::Known(draft.sources.display(binary))
+        }
+        _ => LinkOrder::Assumed("no project file".to_owned()),
+    };
+    let target = add_root(draft, name, order);
+    add_files(draft, target, files, Platform::default(), folders);
+    draft.add_program(target, Platform::default(), Basis::Declared);
+}
+
+pub fn add_unlinked(draft: &mut Draft<'_>, files: &[&Path]) {
+    let platform = draft.plan.programs.first().map(|program| program.platform).unwrap_or_default();
+    let target =
+        add_root(draft, "sources in no target", LinkOrder::Assumed("they are in no target".to_owned()));
+    add_files(draft, target, files, platform, &PathSet::default());
+    draft.add_program(target, platform, Basis::Unlinked);
+}
+
+/// Adds each binary that nothing links as a program of its own. Object files beside sources are build
+/// output; without sources they form one program.
+pub fn add_strays<'p>(draft: &mut Draft<'_>, tree: &Tree, binaries: impl Iterator<Item = &'p Path>) {
+    let is_apple = |binary: &&Path| {
+        let inside = tree.root_of(binary).and_then(|root| binary.strip_prefix(root).ok()).unwrap_or(binary);
+        !inside.iter().any(|part| layout::is_for_another_system(&part.to_string_lossy()))
+    };
+    let (objects, libraries): (Vec<_>, Vec<_>) =
+        binaries.filter(is_apple).partition(|it| kind::name_of(it).ends_with(b".o"));
+    if let Some(folder) =
+        objects.first().and_then(|first| first.parent()).filter(|_| draft.plan.programs.is_empty())
+    {
+        add_whole(
+            draft,
+            &kind::stem_of(common_folder(folder, objects.iter().copied())),
+            &objects,
+            &PathSet::default(),
+        );
+    }
+    for library in libraries {
+        add_whole(draft, &kind::stem_of(library), &[library], &PathSet::default());
+    }
+}
+
+/// Links the prebuilt libraries that the user named into every program of sources.
+pub fn join_binaries(draft: &mut Draft<'_>, binaries: &[&Path]) {
+    for binary in binaries {
+        let file = draft.sources.id(binary);
+        let mut is_linked = false;
+        for program in draft
+            .plan
+            .programs
+            .clone()
+            .iter()
+            .filter(|it| it.basis != Basis::Unlinked && !kind::is_app(binary))
+        {
+            let (plan, root) = (&draft.plan, program.host.unwrap_or(program.root));
+            let inputs = super::prune::targets_of(program, &plan.targets)
+                .into_iter()
+                .flat_map(|it| &plan.targets[it].inputs);
+            if !inputs.into_iter().any(|input| plan.inputs[*input].file == file) {
+                let library = draft.prebuilt(binary, program.platform);
+                draft.link(root, library, true);
+            }
+            is_linked = true;
+        }
+        if !is_linked {
+            add_whole(draft, &kind::stem_of(binary), &[binary], &PathSet::default());
+        }
+    }
+}
+
+fn add_root(draft: &mut Draft<'_>, name: &str, order: LinkOrder) -> TargetId {
+    draft.add_target(Target { all_load: true, ..Target::new(name, TargetKind::Executable, order) })
+}
+
+fn add_files(
+    draft: &mut Draft<'_>,
+    target: TargetId,
+    files: &[&Path],
+    platform: Platform,
+    folders: &PathSet,
+) {
+    let settings = draft.plain_settings(platform);
+    for run in files.chunk_by(|a, b| a.parent() == b.parent()) {
+        let folder = folders.holder_of(run[0]).and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let owner = folder.map_or_else(|| own(draft.plan.targets[target].name.clone()), own);
+        run.iter().for_each(|file| draft.add_file(target, file, &settings, &owner));
+    }
+}
+
+fn own(name: impl Into<Name>) -> Owner {
+    Owner { name: name.into(), is_vendored: false }
+}

@@ -1,0 +1,111 @@
+//! Chooses the programs among the targets that manifests describe.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::description::Role;
+use super::draft::Draft;
+use super::kind::Manifest;
+use super::manifests::Entry;
+use super::prune::{linked_into, reached_from, targets_of};
+use super::resolve::{self, Resolved};
+use crate::model::{Basis, BuildPlan, TargetId, TargetKind};
+use crate::source::FileId;
+
+/// Adds a program for each app, tool and test bundle of the chosen entries, and for each library that
+/// none of them links. A format adds nothing for files that a more exact one has described.
+pub fn add_programs(
+    draft: &mut Draft<'_>,
+    entries: &[Entry],
+    resolved: &Resolved,
+    kind: Manifest,
+    is_chosen: &[bool],
+) {
+    let covered = files_in_programs(&draft.plan);
+    let plan = &draft.plan;
+    let adds_files = |target: TargetId| {
+        let has_own = !plan.targets[target].inputs.is_empty();
+        let targets = if has_own { vec![target] } else { reached_from([target], &plan.targets) };
+        targets
+            .iter()
+            .flat_map(|it| &plan.targets[*it].inputs)
+            .any(|input| !covered.contains(&plan.inputs[*input].file))
+    };
+    let modules =
+        resolve::modules(entries).filter(|((entry, _), _)| is_chosen[*entry] && entries[*entry].kind == kind);
+    let candidates: Vec<_> = modules
+        .map(|(id, module)| (resolved.targets[&id], module))
+        .filter(|(it, _)| adds_files(*it))
+        .collect();
+
+    // A library is the same whether it is built for its own platform, for its user's, or merged.
+    let identity =
+        |target: &TargetId| (resolved.entries.get(target).copied(), plan.targets[*target].name.clone());
+    let users = candidates.iter().filter(|(_, module)| !matches!(module.role, Role::Test { .. }));
+    let used =
+        users.clone().flat_map(|(target, _)| &plan.targets[*target].deps).map(|dependency| dependency.target);
+    let linked: FxHashSet<_> = reached_from(used, &plan.targets).iter().map(identity).collect();
+    let mut roots: FxHashSet<_> =
+        users.clone().map(|(target, _)| *target).filter(|it| !linked.contains(&identity(it))).collect();
+    // Libraries that link each other in a cycle are all linked, yet need a program.
+    let mut reached: FxHashSet<_> =
+        reached_from(roots.iter().copied(), &plan.targets).iter().map(identity).collect();
+    for (target, _) in users {
+        if !reached.contains(&identity(target)) {
+            roots.insert(*target);
+            reached.extend(reached_from([*target], &plan.targets).iter().map(identity));
+        }
+    }
+    for (target, module) in
+        candidates.iter().filter(|(target, module)| module.role != Role::Library || roots.contains(target))
+    {
+        draft.add_program(*target, module.platform, Basis::Declared).host =
+            resolved.hosts.get(target).copied();
+    }
+}
+
+pub fn files_in_programs(plan: &BuildPlan) -> FxHashSet<FileId> {
+    let targets = reached_from(super::prune::roots(plan), &plan.targets);
+    targets
+        .iter()
+        .flat_map(|target| &plan.targets[*target].inputs)
+        .map(|input| plan.inputs[*input].file)
+        .collect()
+}
+
+/// The wanted files that no program holds, and that are not excluded.
+pub fn left_over<'f>(
+    draft: &Draft<'_>,
+    files: &'f [PathBuf],
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Vec<&'f Path> {
+    let covered = files_in_programs(&draft.plan);
+    let is_left = |file: &&Path| {
+        !covered.contains(&draft.sources.id(file)) && is_wanted(file) && !draft.is_excluded(file)
+    };
+    files.iter().map(PathBuf::as_path).filter(is_left).collect()
+}
+
+/// Xcode builds a package's library as a framework where two images of a program would each hold a copy.
+pub fn share_packages(plan: &mut BuildPlan, entries: &[Entry], resolved: &Resolved) {
+    let is_from = |target: TargetId, kind| {
+        resolved.entries.get(&target).is_some_and(|entry| entries[*entry].kind == kind)
+    };
+    for program in plan.programs.iter().filter(|program| is_from(program.root, Manifest::XcodeProject)) {
+        let mut copies: FxHashMap<TargetId, usize> = FxHashMap::default();
+        let is_image = |target: &TargetId| {
+            matches!(plan.targets[*target].kind, TargetKind::Executable | TargetKind::Dylib)
+        };
+        let images = targets_of(program, &plan.targets).into_iter().filter(is_image);
+        images
+            .flat_map(|image| linked_into(image, &plan.targets))
+            .for_each(|it| *copies.entry(it).or_default() += 1);
+        for (target, count) in copies {
+            if count > 1 && is_from(target, Manifest::SwiftPackage) && !plan.targets[target].inputs.is_empty()
+            {
+                plan.targets[target].kind = TargetKind::Dylib;
+            }
+        }
+    }
+}

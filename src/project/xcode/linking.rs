@@ -1,0 +1,140 @@
+//! What an Xcode target links: `OTHER_LDFLAGS`, then its Frameworks phase.
+
+use std::path::{Path, PathBuf};
+
+use super::Project;
+use super::members::{self, NameFilter};
+use super::pbxproj::Object;
+use super::settings::Settings;
+use crate::model::TargetKind;
+use crate::project::description::{Library, Link, Module, Product, product_name};
+use crate::project::flags::{self, BUILD_FOLDER, LinkerFlag};
+use crate::project::system::{is_system_library, is_system_path};
+use crate::project::{disk, kind, pods, walk};
+
+pub fn add<'a>(project: &Project<'a>, target: Object<'a>, settings: &Settings<'_>, module: &mut Module) {
+    // An archive is made by libtool, which never sees the linker's flags.
+    let is_linked = matches!(module.target.kind, TargetKind::Executable | TargetKind::Dylib);
+    let flags = if is_linked { flags::linker_flags(&settings.words("OTHER_LDFLAGS")) } else { Vec::new() };
+    let mut search_paths =
+        [settings.words("LIBRARY_SEARCH_PATHS"), settings.words("FRAMEWORK_SEARCH_PATHS")].concat();
+    search_paths.extend(flags.iter().filter_map(|flag| match flag {
+        LinkerFlag::SearchPath(path) => Some(path.clone()),
+        _ => None,
+    }));
+    let mut linker = Linker { project, settings, search_paths, module };
+    for flag in flags {
+        linker.add_flag(flag);
+    }
+    let filter = NameFilter::new(settings);
+    for file in members::build_files(project, target, "PBXFrameworksBuildPhase", linker.module) {
+        if let Some(name) = file.object("productRef").and_then(|product| product.text("productName")) {
+            linker.module.link(Library::Package(name.to_owned()));
+        } else if let Some(reference) = file.object("fileRef") {
+            let path = project.path_of(reference, settings);
+            if filter.admits(&path) {
+                linker.add_file(&path, linker.builder_of(reference), false);
+            }
+        }
+    }
+}
+
+struct Linker<'l, 'a> {
+    project: &'l Project<'a>,
+    settings: &'l Settings<'l>,
+    search_paths: Vec<String>,
+    module: &'l mut Module,
+}
+
+impl<'a> Linker<'_, 'a> {
+    fn add_flag(&mut self, flag: LinkerFlag) {
+        match flag {
+            LinkerFlag::ObjC => self.module.target.objc_flag = true,
+            LinkerFlag::AllLoad => self.module.target.all_load = true,
+            LinkerFlag::Named(name) if is_system_library(&name) => {}
+            LinkerFlag::Named(name) => {
+                let prebuilt = self.search(&name);
+                self.module.link(Library::Product(Product { name, prebuilt, ..Product::default() }));
+            }
+            LinkerFlag::File { path, force_load } => {
+                let path = crate::source::normalize(&self.project.folder.join(path));
+                let is_framework = |part: &&Path| kind::name_of(part).ends_with(b".framework");
+                self.add_file(path.ancestors().find(is_framework).unwrap_or(&path), None, force_load);
+            }
+            LinkerFlag::Indirect(list) => self.module.target.cannot_see(list),
+            LinkerFlag::SearchPath(_) => {}
+        }
+    }
+
+    /// The project in which a reference is a target's product, and its id there.
+    fn builder_of(&self, reference: Object<'a>) -> Option<(PathBuf, String)> {
+        let Some(proxy) = reference.object("remoteRef") else {
+            return Some((self.project.path.to_owned(), reference.id.to_owned()));
+        };
+        let subproject = self.project.path_of(proxy.object("containerPortal")?, self.settings);
+        Some((
+            self.project.context.tree.listed_path(subproject),
+            proxy.text("remoteGlobalIDString")?.to_owned(),
+        ))
+    }
+
+    fn add_file(&mut self, path: &Path, built_by: Option<(PathBuf, String)>, force_load: bool) {
+        let Project { context, file, .. } = *self.project;
+        let text = path.to_string_lossy();
+        let name = product_name(&text);
+        let is_built = path.starts_with(BUILD_FOLDER);
+        let is_in_sdk = is_system_path(&text) && !context.tree.covers(path);
+        if is_in_sdk || text.ends_with(".tbd") || (!is_built && is_system_library(&name) && !path.exists()) {
+            return;
+        }
+        let on_disk =
+            if is_built { None } else { disk::find(context, path, file, &mut self.module.problems) };
+        let prebuilt = on_disk.or_else(|| self.search(&name));
+        if pods::is_umbrella(&name) && pods::installed_project(self.project.path).is_none() {
+            return pods::note_not_installed(context, self.project.path, self.module);
+        }
+        let message = match &built_by {
+            // A missing subproject is a problem of its own.
+            Some((builder, _)) if builder != self.project.path => None,
+            _ if is_built => Some(format!("{}, which no known target builds", product_file(path))),
+            _ => Some(format!("{}, which does not exist", context.sources.display(path))),
+        };
+        let if_missing = message.map(|what| context.problem(file, format!("links {what}")));
+        let library = Library::Product(Product { name, built_by, prebuilt, if_missing });
+        self.module.links.push(Link { library, force_load });
+    }
+
+    /// The prebuilt library that the search paths offer under a product name.
+    fn search(&self, name: &str) -> Option<PathBuf> {
+        let tree = self.project.context.tree;
+        let bare = name.strip_suffix(".framework").or(name.strip_prefix("lib")).unwrap_or(name);
+        let files = if name.ends_with(".framework") {
+            vec![name.to_owned()]
+        } else {
+            vec![format!("{name}.dylib"), format!("{name}.a")]
+        };
+        let files = [files, vec![format!("{bare}.xcframework")]].concat();
+        let anywhere_in = |folder: &Path| {
+            let mut binaries = walk::under(&tree.binaries, &tree.listed_path(folder.to_owned())).iter();
+            binaries.find(|path| files.iter().any(|file| kind::name_of(path) == file.as_bytes())).cloned()
+        };
+        self.search_paths.iter().find_map(|path| {
+            // CocoaPods unpacks a pod's xcframeworks into a build folder that is named after the pod.
+            if let Some((_, pod)) = path.split_once("/XCFrameworkIntermediates/") {
+                return anywhere_in(&self.project.folder.join("Pods").join(pod.split('/').next()?));
+            }
+            if let Some(top) = path.strip_suffix("/**") {
+                return anywhere_in(&flags::path_in(&self.project.folder, top)?);
+            }
+            let folder = tree.listed_path(flags::path_in(&self.project.folder, path)?);
+            let mut candidates = files.iter().map(|file| tree.listed_path(folder.join(file)));
+            candidates.find(|path| {
+                if tree.covers(path) { walk::contains(&tree.binaries, path) } else { path.exists() }
+            })
+        })
+    }
+}
+
+fn product_file(path: &Path) -> String {
+    String::from_utf8_lossy(kind::name_of(path)).into_owned()
+}

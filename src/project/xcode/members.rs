@@ -1,0 +1,189 @@
+//! The sources of an Xcode target: its Sources phase, then its synchronized folders.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use globset::{GlobBuilder, GlobSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Project;
+use super::pbxproj::{self, Object};
+use super::settings::Settings;
+use crate::model::{CompileSettings, LinkOrder, Platform};
+use crate::project::description::{Module, some_of};
+use crate::project::flags::{self, BUILD_FOLDER};
+use crate::project::{disk, kind};
+
+/// A file with its own compiler flags.
+type Member = (PathBuf, String);
+
+pub fn add<'a>(
+    project: &Project<'a>,
+    target: Object<'a>,
+    settings: &Settings<'_>,
+    base: CompileSettings,
+    module: &mut Module,
+) {
+    let mut members = Vec::new();
+    for file in build_files(project, target, "PBXSourcesBuildPhase", module) {
+        let flags = file.table("settings").and_then(|table| table.get("COMPILER_FLAGS")).map(pbxproj::joined);
+        let path = file.object("fileRef").map(|reference| project.path_of(reference, settings));
+        members.extend(path.map(|path| (path, flags.unwrap_or_default().into_owned())));
+    }
+    let listed = members.len();
+    members.extend(synchronized(project, target, settings, module.platform));
+    if members[listed..].iter().any(|(path, _)| kind::is_source(path)) && members.len() > 1 {
+        module.target.order = LinkOrder::Assumed("a synchronized folder records no order".to_owned());
+    }
+
+    let filter = NameFilter::new(settings);
+    let c_flags = settings.words("OTHER_CFLAGS");
+    let cpp_flags = Some(settings.words("OTHER_CPLUSPLUSFLAGS")).filter(|flags| !flags.is_empty());
+    let mut variants: FxHashMap<(bool, String), Arc<CompileSettings>> = FxHashMap::default();
+    let mut missing = Vec::new();
+    for (path, own_flags) in members.into_iter().filter(|(path, _)| filter.admits(path)) {
+        let is_source = kind::is_source(&path);
+        if kind::becomes_code(&path) || (is_source && path.starts_with(BUILD_FOLDER)) {
+            module.target.cannot_see(String::from_utf8_lossy(kind::name_of(&path)));
+        }
+        if !is_source || path.starts_with(BUILD_FOLDER) {
+            continue;
+        }
+        let Some(path) = disk::find(project.context, &path, project.file, &mut module.problems) else {
+            missing.push(project.context.sources.display(&path));
+            continue;
+        };
+        let cpp_flags = cpp_flags.as_ref().filter(|_| kind::is_cpp(&path));
+        let variant =
+            variants.entry((cpp_flags.is_some(), own_flags)).or_insert_with_key(|(_, own_flags)| {
+                let mut variant = base.clone();
+                flags::apply_compiler_flags(&mut variant, &project.folder, cpp_flags.unwrap_or(&c_flags));
+                flags::apply_compiler_flags(
+                    &mut variant,
+                    &project.folder,
+                    &flags::words(&settings.expanded(own_flags)),
+                );
+                Arc::new(variant)
+            });
+        module.files.push((path, Arc::clone(variant)));
+    }
+    if !missing.is_empty() {
+        let (name, files) = (&module.target.name, some_of(&missing));
+        let verb = if missing.len() == 1 { "does" } else { "do" };
+        let message = format!("target {name} compiles {files}, which {verb} not exist");
+        module.problems.push(project.context.problem(project.file, message));
+        module.target.cannot_see(files);
+    }
+}
+
+/// The entries of a target's phases of one kind that apply to its platform, in order.
+pub fn build_files<'a>(
+    project: &Project<'a>,
+    target: Object<'a>,
+    isa: &str,
+    module: &mut Module,
+) -> Vec<Object<'a>> {
+    let mut files = Vec::new();
+    let mut lost: Vec<String> =
+        target.entries("buildPhases").filter_map(Result::err).map(str::to_owned).collect();
+    for entry in
+        target.objects("buildPhases").filter(|phase| phase.isa() == isa).flat_map(|it| it.entries("files"))
+    {
+        match entry {
+            Ok(file) if file.object("fileRef").is_none() && file.object("productRef").is_none() => {
+                lost.extend(file.text("fileRef").map(str::to_owned));
+            }
+            Ok(file)
+                if is_for(
+                    module.platform,
+                    file.texts("platformFilters").chain(file.text("platformFilter")),
+                ) =>
+            {
+                files.push(file);
+            }
+            Ok(_) => {}
+            Err(id) => lost.push(id.to_owned()),
+        }
+    }
+    if !lost.is_empty() {
+        let message =
+            format!("target {} lists ids that have no object: {}", module.target.name, some_of(&lost));
+        module.problems.push(project.context.problem(project.file, message));
+        module.target.is_incomplete = true;
+    }
+    files
+}
+
+fn is_for<'f>(platform: Platform, filters: impl Iterator<Item = &'f str>) -> bool {
+    let mut filters = filters.peekable();
+    filters.peek().is_none() || filters.any(|filter| flags::platform_named(filter) == Some(platform))
+}
+
+fn synchronized<'a>(
+    project: &Project<'a>,
+    target: Object<'a>,
+    settings: &Settings<'_>,
+    platform: Platform,
+) -> Vec<Member> {
+    let mut members = Vec::new();
+    for group in &project.synchronized {
+        let is_owner = target.texts("fileSystemSynchronizedGroups").any(|id| id == group.id);
+        let sets: Vec<_> =
+            group.objects("exceptions").filter(|set| set.text("target") == Some(target.id)).collect();
+        if !is_owner && sets.is_empty() {
+            continue;
+        }
+        let folder = project.context.tree.listed_path(project.path_of(*group, settings));
+        let exceptions: FxHashSet<_> =
+            sets.iter().flat_map(|set| set.texts("membershipExceptions")).map(Path::new).collect();
+        let opaque: Vec<_> = group.texts("explicitFolders").collect();
+        for path in project.context.tree.below(&folder, |tree| &tree.sources).iter() {
+            let relative = path.strip_prefix(&folder).unwrap_or(path);
+            let entry = |key| {
+                sets.iter().find_map(|set| set.table(key)?.get(relative.to_str()?)).map(pbxproj::joined)
+            };
+            // An exception takes a file from the folder's own targets, and gives it to any other.
+            let is_member = is_owner != relative.ancestors().any(|part| exceptions.contains(part));
+            let filters = entry("platformFiltersByRelativePath").unwrap_or_default();
+            if is_member
+                && is_for(platform, filters.split_whitespace())
+                && !opaque.iter().any(|it| relative.starts_with(it))
+            {
+                members.push((
+                    path.clone(),
+                    entry("additionalCompilerFlagsByRelativePath").unwrap_or_default().into_owned(),
+                ));
+            }
+        }
+    }
+    members.sort_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
+    members
+}
+
+/// `EXCLUDED_SOURCE_FILE_NAMES`, with the exceptions in `INCLUDED_SOURCE_FILE_NAMES`.
+pub struct NameFilter {
+    excluded: GlobSet,
+    included: GlobSet,
+}
+
+impl NameFilter {
+    pub fn new(settings: &Settings<'_>) -> Self {
+        let patterns = |key| {
+            let words = settings.words(key);
+            let globs = words.iter().filter_map(|word| {
+                let pattern = format!("**/{}", word.trim_start_matches("./").trim_start_matches('/'));
+                // A `*` stays within a name, unless the pattern itself spells out folders.
+                GlobBuilder::new(&pattern).literal_separator(!word.contains('/')).build().ok()
+            });
+            GlobSet::new(globs).unwrap_or_default()
+        };
+        Self {
+            excluded: patterns("EXCLUDED_SOURCE_FILE_NAMES"),
+            included: patterns("INCLUDED_SOURCE_FILE_NAMES"),
+        }
+    }
+
+    pub fn admits(&self, path: &Path) -> bool {
+        !self.excluded.is_match(path) || self.included.is_match(path)
+    }
+}

@@ -1,0 +1,182 @@
+//! Xcode projects and workspaces.
+
+mod linking;
+mod members;
+mod pbxproj;
+mod settings;
+mod target;
+pub mod workspace;
+mod xcconfig;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use self::pbxproj::{Graph, Object};
+use self::settings::{Assignment, Settings};
+use super::conflicts::{self, Keep};
+use super::description::{Context, Description};
+use super::flags::{BUILD_FOLDER, SDK_FOLDER};
+use super::kind::Manifest;
+use super::{disk, pods};
+use crate::model::{Platform, Problem};
+use crate::source::normalize;
+
+const MAX_GROUP_DEPTH: usize = 256;
+
+pub fn read(context: Context<'_>, path: &Path, user: Option<Platform>) -> Result<Description, Problem> {
+    let file = path.join("project.pbxproj");
+    let text = context.read(&file)?;
+    let conflict = conflicts::problem(context, &file, &text);
+    let invalid = |cause: &str| {
+        conflict.clone().unwrap_or_else(|| context.problem(&file, format!("is not a valid project: {cause}")))
+    };
+    // Two branches have usually each added files, so both sides together are the best guess.
+    let graph = match Graph::parse(&conflicts::resolved(&text, Keep::Both)) {
+        Err(_) if conflict.is_some() => Graph::parse(&conflicts::resolved(&text, Keep::Ours)),
+        parsed => parsed,
+    };
+    let graph = graph.map_err(|cause| invalid(&cause))?;
+    let root = graph.root().ok_or_else(|| invalid("it has no root object"))?;
+    let project = Project::new(context, path, &file, &graph, root);
+
+    let mut description = Description::default();
+    project.add_references(&mut description);
+    let mut reader = target::Reader::new(&project);
+    for entry in root.entries("targets") {
+        match entry {
+            Ok(target) => description.modules.extend(reader.read(target, user)),
+            Err(id) => description
+                .problems
+                .push(context.problem(&file, format!("has no object for the target {id}"))),
+        }
+    }
+    description.modules.iter_mut().for_each(|module| module.target.is_incomplete |= conflict.is_some());
+    description.problems.extend(conflict);
+    pods::podfile::add_to(context, path, &mut description);
+    let names = configurations(root).filter_map(|configuration| configuration.text("name"));
+    description.configurations = names.map(str::to_owned).collect();
+    Ok(description)
+}
+
+struct Project<'a> {
+    context: Context<'a>,
+    /// The `.xcodeproj` bundle.
+    path: &'a Path,
+    /// Its `project.pbxproj`.
+    file: &'a Path,
+    /// `SRCROOT`.
+    folder: PathBuf,
+    graph: &'a Graph,
+    root: Object<'a>,
+    parents: FxHashMap<&'a str, Object<'a>>,
+    synchronized: Vec<Object<'a>>,
+    /// The settings that every level starts from.
+    defaults: Vec<Assignment>,
+}
+
+impl<'a> Project<'a> {
+    fn new(context: Context<'a>, path: &'a Path, file: &'a Path, graph: &'a Graph, root: Object<'a>) -> Self {
+        let folder =
+            normalize(&path.with_file_name("").join(root.text("projectDirPath").unwrap_or_default()));
+        let parents =
+            graph.objects().flat_map(|group| group.texts("children").map(move |child| (child, group)));
+        let name = super::kind::stem_of(path);
+        // The project's own folder is `.`, so that a space in its path never splits a word.
+        let values: [(&str, &str); 4] = [
+            ("SRCROOT SOURCE_ROOT PROJECT_DIR", "."),
+            ("PROJECT PROJECT_NAME", &name),
+            (
+                "DEVELOPER_DIR DEVELOPER_FRAMEWORKS_DIR DEVELOPER_LIBRARY_DIR PLATFORM_DIR SDK_DIR TOOLCHAIN_DIR",
+                SDK_FOLDER,
+            ),
+            (
+                "BUILT_PRODUCTS_DIR BUILD_DIR BUILD_ROOT CONFIGURATION_BUILD_DIR CONFIGURATION_TEMP_DIR DERIVED_FILE_DIR \
+                 DERIVED_SOURCES_DIR OBJROOT PROJECT_TEMP_DIR SYMROOT TARGET_BUILD_DIR TARGET_TEMP_DIR",
+                BUILD_FOLDER,
+            ),
+        ];
+        let defaults =
+            values.iter().flat_map(|(keys, value)| keys.split(' ').map(|key| Assignment::new(key, value)));
+        let synchronized =
+            graph.objects().filter(|it| it.isa() == "PBXFileSystemSynchronizedRootGroup").collect();
+        Self {
+            context,
+            path,
+            file,
+            folder,
+            graph,
+            root,
+            parents: parents.collect(),
+            synchronized,
+            defaults: defaults.collect(),
+        }
+    }
+
+    /// Where a file or group is. The result may lie in [`BUILD_FOLDER`] or [`SDK_FOLDER`].
+    fn path_of(&self, object: Object<'a>, settings: &Settings<'_>) -> PathBuf {
+        let mut parts = Vec::new();
+        let mut next = Some(object);
+        while let Some(object) = next.take().filter(|_| parts.len() < MAX_GROUP_DEPTH) {
+            let part = object.text("path").unwrap_or_default();
+            parts.push(if part.contains("$(") || part.contains("${") {
+                settings.expanded(part).into()
+            } else {
+                part.into()
+            });
+            match object.text("sourceTree").unwrap_or("<group>") {
+                "<group>" => next = self.parents.get(object.id).copied(),
+                "<absolute>" => {}
+                "SDKROOT" => parts.push(Cow::Borrowed(SDK_FOLDER)),
+                setting => {
+                    parts.push(settings.expanded(&format!("$({setting}:default={BUILD_FOLDER})")).into())
+                }
+            }
+        }
+        let mut path = self.folder.clone();
+        path.extend(parts.iter().rev().map(|part| &**part));
+        normalize(&path)
+    }
+
+    /// Notes the subprojects and the local packages.
+    fn add_references(&self, description: &mut Description) {
+        let settings = Settings::new(self.defaults.iter().collect(), "");
+        for object in self.graph.objects() {
+            let file_type = object.text("lastKnownFileType");
+            if object.isa() == "XCLocalSwiftPackageReference" {
+                let folder = normalize(&self.folder.join(object.text("relativePath").unwrap_or_default()));
+                description.references.extend(package_in(self.context, &folder));
+            } else if object.isa() == "PBXFileSystemSynchronizedRootGroup" {
+                let folder = self.path_of(object, &settings);
+                let packages =
+                    self.context.tree.manifests.iter().filter(|(path, _)| path.starts_with(&folder));
+                description
+                    .references
+                    .extend(packages.filter(|(_, kind)| *kind == Manifest::SwiftPackage).cloned());
+            } else if matches!(file_type, Some("wrapper" | "folder")) {
+                description.references.extend(package_in(self.context, &self.path_of(object, &settings)));
+            } else if object.text("path").is_some_and(|path| path.ends_with(".xcodeproj")) {
+                let path = self.path_of(object, &settings);
+                match disk::find(self.context, &path, self.file, &mut description.problems) {
+                    Some(found) => description.references.push((found, Manifest::XcodeProject)),
+                    None => {
+                        let name = self.context.sources.display(&path);
+                        let message = format!("names the subproject {name}, which does not exist");
+                        description.problems.push(self.context.problem(self.file, message));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The configurations of a project or target.
+fn configurations(owner: Object<'_>) -> impl Iterator<Item = Object<'_>> {
+    owner.object("buildConfigurationList").into_iter().flat_map(|list| list.objects("buildConfigurations"))
+}
+
+fn package_in(context: Context<'_>, folder: &Path) -> Option<(PathBuf, Manifest)> {
+    let manifest = context.tree.listed_path(folder.join("Package.swift"));
+    manifest.is_file().then_some((manifest, Manifest::SwiftPackage))
+}

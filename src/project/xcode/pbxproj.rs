@@ -1,0 +1,188 @@
+//! `project.pbxproj` as a graph of objects.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+
+use plist::{Dictionary, Value};
+
+const MAX_NESTING: usize = 64;
+
+pub struct Graph {
+    objects: Dictionary,
+    root: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Object<'g> {
+    pub id: &'g str,
+    fields: &'g Dictionary,
+    graph: &'g Graph,
+}
+
+impl Graph {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let value = if text.trim_start().starts_with('<') {
+            check_xml_nesting(text)?;
+            Value::from_reader_xml(text.trim_start().as_bytes()).map_err(|error| error.to_string())?
+        } else {
+            let parsed = Value::from_reader_ascii(Cursor::new(tidy(text)?));
+            parsed.or_else(|error| serde_json::from_str(text).map_err(|_| error.to_string()))?
+        };
+        let mut top = value.into_dictionary().unwrap_or_default();
+        let objects = top.remove("objects").and_then(Value::into_dictionary).ok_or("it has no objects")?;
+        let root = top.remove("rootObject").and_then(Value::into_string).unwrap_or_default();
+        Ok(Self { objects, root })
+    }
+
+    pub fn root(&self) -> Option<Object<'_>> {
+        self.get(&self.root)
+    }
+
+    pub fn get<'g>(&'g self, id: &'g str) -> Option<Object<'g>> {
+        Some(Object { id, fields: self.objects.get(id)?.as_dictionary()?, graph: self })
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
+        self.objects
+            .iter()
+            .filter_map(|(id, value)| Some(Object { id, fields: value.as_dictionary()?, graph: self }))
+    }
+}
+
+impl<'g> Object<'g> {
+    pub fn isa(self) -> &'g str {
+        self.text("isa").unwrap_or_default()
+    }
+
+    pub fn text(self, key: &str) -> Option<&'g str> {
+        self.fields.get(key)?.as_string()
+    }
+
+    pub fn texts(self, key: &str) -> impl Iterator<Item = &'g str> + use<'g> {
+        self.fields.get(key).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_string)
+    }
+
+    pub fn table(self, key: &str) -> Option<&'g Dictionary> {
+        self.fields.get(key)?.as_dictionary()
+    }
+
+    pub fn object(self, key: &str) -> Option<Self> {
+        self.graph.get(self.text(key)?)
+    }
+
+    pub fn objects(self, key: &str) -> impl Iterator<Item = Self> + use<'g> {
+        self.texts(key).filter_map(|id| self.graph.get(id))
+    }
+
+    /// Each listed object, or its id if there is no such object.
+    pub fn entries(self, key: &str) -> impl Iterator<Item = Result<Self, &'g str>> + use<'g> {
+        self.texts(key).map(|id| self.graph.get(id).ok_or(id))
+    }
+}
+
+/// A setting as one string, though it may be saved as a list of words or as a number.
+pub fn joined(value: &Value) -> Cow<'_, str> {
+    match value {
+        Value::String(text) => Cow::Borrowed(text),
+        Value::Integer(number) => Cow::Owned(number.to_string()),
+        Value::Array(items) => Cow::Owned(items.iter().map(joined).collect::<Vec<_>>().join(" ")),
+        _ => Cow::Borrowed(""),
+    }
+}
+
+/// Removes comments and quotes numbers. The `plist` crate would read on past a comment that ends in
+/// `**/`, and would turn an id or a file name of digits into an integer.
+fn tidy(text: &str) -> Result<Vec<u8>, String> {
+    let mut rest = text.as_bytes();
+    let mut tidied = Vec::with_capacity(rest.len());
+    let mut depth = 0usize;
+    while let Some(first) = rest.first() {
+        let through =
+            |end: &[u8]| memchr::memmem::find(&rest[2..], end).map_or(rest.len(), |at| at + 2 + end.len());
+        let length = match rest {
+            [b'/', b'*', ..] => through(b"*/"),
+            [b'/', b'/', ..] => through(b"\n"),
+            [b' ' | b'\t' | b'\n', ..] => 1,
+            [b'"', ..] => {
+                let mut length = 1;
+                while rest.get(length).is_some_and(|byte| *byte != b'"') {
+                    length += if rest[length] == b'\\' { 2 } else { 1 };
+                }
+                let quoted = rest.get(..=length).ok_or("a quote is never closed")?;
+                tidied.extend_from_slice(quoted);
+                quoted.len()
+            }
+            _ if is_punctuation(*first) => {
+                depth += usize::from(matches!(first, b'{' | b'('));
+                depth = depth.saturating_sub(usize::from(matches!(first, b'}' | b')')));
+                if depth > MAX_NESTING {
+                    return Err(too_deep());
+                }
+                tidied.push(*first);
+                1
+            }
+            _ => {
+                let ends = |byte: &u8| is_punctuation(*byte) || matches!(byte, b' ' | b'\t' | b'\n' | b'"');
+                let word = &rest[..rest.iter().position(ends).unwrap_or(rest.len())];
+                let word = word.windows(2).position(|pair| pair == b"/*").map_or(word, |at| &word[..at]);
+                tidied.push(b'"');
+                tidied.extend_from_slice(word);
+                tidied.push(b'"');
+                word.len()
+            }
+        };
+        rest = &rest[length..];
+    }
+    Ok(tidied)
+}
+
+fn is_punctuation(byte: u8) -> bool {
+    matches!(byte, b'{' | b'}' | b'(' | b')' | b'=' | b';' | b',')
+}
+
+fn check_xml_nesting(text: &str) -> Result<(), String> {
+    let mut depth = 0usize;
+    for tag in text.split('<').filter_map(|rest| rest.split_once('>')).map(|(tag, _)| tag) {
+        if tag.starts_with('/') {
+            depth = depth.saturating_sub(1);
+        } else if !tag.ends_with('/') && !tag.starts_with(['!', '?']) {
+            depth += 1;
+        }
+        if depth > MAX_NESTING {
+            return Err(too_deep());
+        }
+    }
+    Ok(())
+}
+
+fn too_deep() -> String {
+    format!("it nests deeper than the limit of {MAX_NESTING}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_stay_text_and_comments_end_where_they_should() {
+        let text = "// !$*UTF8*$!\n{ objects = { 000000000000000000000001 /* a **/ = { path = 007; name = \"\\\"é\"; }; };
+            rootObject = 000000000000000000000001/* b */; }";
+        let graph = Graph::parse(text).unwrap();
+        let root = graph.root().unwrap();
+        assert_eq!((root.text("path"), root.text("name")), (Some("007"), Some("\"é")));
+    }
+
+    #[test]
+    fn deep_nesting_is_refused() {
+        for open in ["(", "<array>"] {
+            assert_eq!(Graph::parse(&open.repeat(200_000)).err(), Some(too_deep()));
+        }
+    }
+
+    #[test]
+    fn fuzz_project_files() {
+        let sample =
+            "{ objects = { A /* c */ = { isa = X; l = ( \"a\\n\", 1, ); }; }; // d\n rootObject = A; }";
+        crate::project::fuzz::run(sample, |text| drop(Graph::parse(text)));
+    }
+}

@@ -1,0 +1,220 @@
+//! Evaluates build settings: levels, conditions, `$(inherited)` and other references.
+
+use std::cell::OnceCell;
+
+use crate::project::flags;
+
+const MAX_DEPTH: usize = 64;
+/// Bounds the references that one setting follows, and the bytes that it makes.
+const MAX_WORK: usize = 4 << 20;
+const WORK_PER_REFERENCE: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assignment {
+    pub key: String,
+    conditions: Vec<(String, String)>,
+    value: String,
+}
+
+impl Assignment {
+    /// `key` may carry conditions: `KEY[sdk=iphoneos*][arch=arm64]`.
+    pub fn new(key: &str, value: &str) -> Self {
+        let (key, conditions) = key.split_once('[').unwrap_or((key, ""));
+        let conditions = conditions.split(['[', ']', ',']).filter_map(|condition| condition.split_once('='));
+        Self {
+            key: key.trim().to_owned(),
+            conditions: conditions
+                .map(|(name, pattern)| (name.trim().into(), pattern.trim().into()))
+                .collect(),
+            value: value.to_owned(),
+        }
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        !self.conditions.is_empty()
+    }
+}
+
+pub struct Settings<'a> {
+    /// From the weakest to the strongest.
+    assignments: Vec<&'a Assignment>,
+    configuration: &'a str,
+    pub sdk: &'static str,
+    pub arch: &'static str,
+    /// A setting that was cut short at a limit.
+    runaway: OnceCell<String>,
+}
+
+/// The state of one evaluation.
+struct Evaluation {
+    /// The assignments being expanded. A reference to one of them means the value below it.
+    open: Vec<usize>,
+    depth: usize,
+    work: usize,
+}
+
+impl<'a> Settings<'a> {
+    pub fn new(assignments: Vec<&'a Assignment>, configuration: &'a str) -> Self {
+        Self { assignments, configuration, sdk: "", arch: "arm64", runaway: OnceCell::new() }
+    }
+
+    pub fn text(&self, key: &str) -> String {
+        let mut evaluation = Evaluation { open: Vec::new(), depth: 0, work: 0 };
+        let value = self.value(key, &mut evaluation);
+        if evaluation.work > MAX_WORK {
+            self.runaway.get_or_init(|| key.to_owned());
+            return String::new();
+        }
+        value.trim().to_owned()
+    }
+
+    pub fn words(&self, key: &str) -> Vec<String> {
+        flags::words(&self.text(key))
+    }
+
+    pub fn is_yes(&self, key: &str) -> bool {
+        self.text(key).eq_ignore_ascii_case("YES")
+    }
+
+    /// Replaces the references in text that is not itself a setting.
+    pub fn expanded(&self, text: &str) -> String {
+        self.expand(text, &mut Evaluation { open: Vec::new(), depth: 0, work: 0 })
+    }
+
+    pub fn trouble(&self) -> Option<String> {
+        let key = self.runaway.get()?;
+        Some(format!("{key} expands past the limit of {MAX_DEPTH} levels or {} MiB", MAX_WORK >> 20))
+    }
+
+    fn value(&self, key: &str, evaluation: &mut Evaluation) -> String {
+        let open = evaluation.open.iter().rev().find(|index| self.assignments[**index].key == key);
+        let candidates = &self.assignments[..open.copied().unwrap_or(self.assignments.len())];
+        let Some(index) = candidates.iter().rposition(|it| it.key == key && self.applies(it)) else {
+            return String::new();
+        };
+        evaluation.open.push(index);
+        let value = self.expand(&self.assignments[index].value, evaluation);
+        evaluation.open.pop();
+        value
+    }
+
+    fn applies(&self, assignment: &Assignment) -> bool {
+        assignment.conditions.iter().all(|(name, pattern)| {
+            let actual = match name.as_str() {
+                "sdk" => self.sdk,
+                "arch" => self.arch,
+                "config" => self.configuration,
+                "variant" => "normal",
+                _ => "",
+            };
+            match pattern.split_once('*') {
+                Some((start, end)) => actual.starts_with(start) && actual.ends_with(end.trim_matches('*')),
+                None => pattern == actual,
+            }
+        })
+    }
+
+    fn expand(&self, text: &str, evaluation: &mut Evaluation) -> String {
+        evaluation.work += if evaluation.depth < MAX_DEPTH { text.len() } else { MAX_WORK };
+        evaluation.depth += 1;
+        let mut result = String::new();
+        let mut rest = text;
+        while let Some((before, after)) = rest.split_once('$').filter(|_| evaluation.work <= MAX_WORK) {
+            result.push_str(before);
+            rest = after;
+            let Some((reference, after)) = split_reference(after) else {
+                evaluation.work += if after.starts_with(['(', '{']) { after.len() } else { 0 };
+                result.push('$');
+                continue;
+            };
+            evaluation.work += WORK_PER_REFERENCE;
+            let reference = self.expand(reference, evaluation);
+            result.push_str(&self.resolve(&reference, evaluation));
+            rest = after;
+        }
+        evaluation.depth -= 1;
+        result + rest
+    }
+
+    fn resolve(&self, reference: &str, evaluation: &mut Evaluation) -> String {
+        let mut parts = reference.split(':');
+        let value = match (parts.next().unwrap_or_default(), evaluation.open.last()) {
+            ("inherited", Some(index)) => self.value(&self.assignments[*index].key, evaluation),
+            // As a setting this names an SDK, but a reference gives that SDK's folder.
+            ("SDKROOT", _) if !self.sdk.is_empty() => flags::SDK_FOLDER.to_owned(),
+            ("PLATFORM_NAME", _) => self.sdk.to_owned(),
+            (key, _) => self.value(key, evaluation),
+        };
+        parts.take(MAX_DEPTH).fold(value, apply_operator)
+    }
+}
+
+/// Splits what follows a `$` into the reference and the rest.
+fn split_reference(text: &str) -> Option<(&str, &str)> {
+    let (open, close) = match text.chars().next()? {
+        '(' => ('(', ')'),
+        '{' => ('{', '}'),
+        _ => {
+            let length = text.find(|it: char| !it.is_ascii_alphanumeric() && it != '_').unwrap_or(text.len());
+            return (length > 0).then(|| text.split_at(length));
+        }
+    };
+    let mut depth = 0;
+    let end = text.find(|character| {
+        depth += i32::from(character == open) - i32::from(character == close);
+        depth == 0
+    })?;
+    Some((&text[1..end], &text[end + 1..]))
+}
+
+fn apply_operator(value: String, operator: &str) -> String {
+    let replacing = |with: &str| value.replace(|character: char| !character.is_alphanumeric(), with);
+    let (folder, file) = value.rsplit_once('/').unwrap_or((".", &value));
+    match operator {
+        "lower" => value.to_lowercase(),
+        "upper" => value.to_uppercase(),
+        "identifier" | "c99extidentifier" => replacing("_"),
+        "rfc1034identifier" => replacing("-"),
+        "dir" => format!("{folder}/"),
+        "file" => file.to_owned(),
+        "base" => file.rsplit_once('.').map_or(file, |(base, _)| base).to_owned(),
+        "suffix" => file.rfind('.').map_or("", |dot| &file[dot..]).to_owned(),
+        _ => operator.strip_prefix("default=").filter(|_| value.is_empty()).map_or(value, str::to_owned),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn evaluate(lines: &[(&str, &str)], key: &str) -> (String, bool) {
+        let assignments: Vec<_> = lines.iter().map(|(key, value)| Assignment::new(key, value)).collect();
+        let settings = Settings { sdk: "iphoneos", ..Settings::new(assignments.iter().collect(), "Release") };
+        (settings.text(key), settings.trouble().is_some())
+    }
+
+    #[test]
+    fn a_level_inherits_only_if_it_asks() {
+        let lines = [
+            ("A", "lost"),
+            ("A", "1"),
+            ("A[sdk=macosx*]", "mac"),
+            ("A[sdk=iphone*]", "$(inherited) 2"),
+            ("A", "${A} 3"),
+        ];
+        assert_eq!(evaluate(&lines, "A").0, "1 2 3");
+    }
+
+    #[test]
+    fn references_nest_and_take_operators() {
+        let lines =
+            [("K", "My Kit"), ("V_my_kit", "x"), ("A", "$(V_$(K:lower:c99extidentifier))$(N:default=y) $K")];
+        assert_eq!(evaluate(&lines, "A").0, "xy My Kit");
+    }
+
+    #[test]
+    fn cycles_end_and_doubling_is_refused() {
+        assert_eq!(evaluate(&[("A", "a$(B)"), ("B", "b$(A)")], "A"), ("ab".into(), false));
+        assert_eq!(evaluate(&[("A", "x$(A)$(A)"); 50], "A"), (String::new(), true));
+    }
+}

@@ -1,0 +1,170 @@
+//! xcconfig files and what they include.
+
+use std::path::{Path, PathBuf};
+
+use super::settings::Assignment;
+use crate::model::Problem;
+use crate::project::description::Context;
+use crate::project::{conflicts, disk};
+use crate::source::normalize;
+
+const MAX_INCLUDES: usize = 256;
+
+/// A file's assignments, with those of its includes in their places.
+#[derive(Debug, Default)]
+pub struct Xcconfig {
+    pub assignments: Vec<Assignment>,
+    /// Files that should be there, with the file that asks for each.
+    pub missing: Vec<(PathBuf, PathBuf)>,
+    pub is_partial: bool,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+enum Line {
+    Assignment(Assignment),
+    Include { path: String, is_optional: bool },
+    Invalid,
+}
+
+pub fn read(context: Context<'_>, path: &Path, project: &Path) -> Xcconfig {
+    let mut reader = Reader { context, project, open: Vec::new(), count: 0, result: Xcconfig::default() };
+    match disk::find(context, path, project, &mut reader.result.problems) {
+        Some(path) => reader.read(path),
+        None => reader.result.missing.push((path.to_owned(), project.to_owned())),
+    }
+    reader.result
+}
+
+struct Reader<'a> {
+    context: Context<'a>,
+    project: &'a Path,
+    open: Vec<PathBuf>,
+    count: usize,
+    result: Xcconfig,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, path: PathBuf) {
+        let text = conflicts::read_ours(self.context, &path, &mut self.result.problems);
+        let text = match text {
+            Ok(text) => text,
+            Err(problem) => return self.lose(problem),
+        };
+        self.open.push(path.clone());
+        for (number, line) in parse(&text) {
+            match line {
+                Line::Assignment(assignment) => self.result.assignments.push(assignment),
+                Line::Include { path: name, is_optional } => self.include(&path, number, &name, is_optional),
+                Line::Invalid => {
+                    self.lose(self.context.problem_at(&path, number, "is not a setting or an #include"))
+                }
+            }
+        }
+        self.open.pop();
+    }
+
+    fn include(&mut self, from: &Path, line: usize, name: &str, is_optional: bool) {
+        self.count += 1;
+        if self.count > MAX_INCLUDES {
+            if self.count == MAX_INCLUDES + 1 {
+                let message = format!("passes the limit of {MAX_INCLUDES} includes");
+                self.lose(self.context.problem_at(from, line, message));
+            }
+            return;
+        }
+        // Xcode looks beside the including file, then beside the project.
+        let candidates = [from, self.project].map(|file| normalize(&file.with_file_name("").join(name)));
+        let found = candidates
+            .iter()
+            .find_map(|path| disk::find(self.context, path, from, &mut self.result.problems));
+        match found {
+            Some(path) if self.open.contains(&path) => {
+                let message = format!("includes {} in a cycle", self.context.sources.display(&path));
+                self.result.problems.push(self.context.problem_at(from, line, message));
+            }
+            Some(path) => self.read(path),
+            None if is_optional || name.starts_with("<DEVELOPER_DIR>") => {}
+            None => self.result.missing.push((candidates[0].clone(), from.to_owned())),
+        }
+    }
+
+    fn lose(&mut self, problem: Problem) {
+        self.result.is_partial = true;
+        self.result.problems.push(problem);
+    }
+}
+
+/// Each line that says something, with its number.
+fn parse(text: &str) -> Vec<(usize, Line)> {
+    let mut parsed = Vec::new();
+    let mut lines = text.lines().zip(1..);
+    while let Some((line, number)) = lines.next() {
+        if let Some(include) = parse_include(line) {
+            parsed.push((number, include));
+            continue;
+        }
+        let mut whole = without_comment(line).to_owned();
+        while whole.ends_with('\\') {
+            whole.pop();
+            whole.push(' ');
+            whole.push_str(lines.next().map_or("", |(line, _)| without_comment(line)));
+        }
+        if !whole.trim().is_empty() {
+            parsed.push((number, parse_assignment(&whole).map_or(Line::Invalid, Line::Assignment)));
+        }
+    }
+    parsed
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split_once("//").map_or(line, |(code, _)| code).trim()
+}
+
+fn parse_include(line: &str) -> Option<Line> {
+    let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
+    Some(Line::Include { path: rest.split('"').nth(1)?.to_owned(), is_optional: rest.starts_with('?') })
+}
+
+fn parse_assignment(line: &str) -> Option<Assignment> {
+    let mut in_condition = false;
+    let (key, value) = line.split_once(|character| {
+        in_condition = (in_condition || character == '[') && character != ']';
+        character == '=' && !in_condition
+    })?;
+    let assignment = Assignment::new(key, value.trim().trim_end_matches(';').trim_end());
+    (!assignment.key.is_empty() && !assignment.key.contains(char::is_whitespace)).then_some(assignment)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::project::xcode::settings::Settings;
+
+    const SAMPLE: &str =
+        "#include? \"a//b.xcconfig\" // c\nA [sdk=iphoneos*][arch=*] = x=1 \\\n  y; // z\n\nwhat\n";
+
+    #[test]
+    fn lines_are_joined_and_stripped() {
+        assert_eq!(
+            parse(SAMPLE),
+            [
+                (1, Line::Include { path: "a//b.xcconfig".into(), is_optional: true }),
+                (2, Line::Assignment(Assignment::new("A[sdk=iphoneos*,arch=*]", "x=1  y"))),
+                (5, Line::Invalid),
+            ]
+        );
+    }
+
+    #[test]
+    fn fuzz_xcconfig() {
+        let sample = format!("{SAMPLE}B = $(A:lower) ${{B_$(A:default=é)}} $(inherited) $B\nA = $(B)$(B)\n");
+        crate::project::fuzz::run(&sample, |text| {
+            let assignments: Vec<_> = (parse(text).into_iter())
+                .filter_map(|(_, line)| if let Line::Assignment(it) = line { Some(it) } else { None })
+                .collect();
+            let settings = Settings::new(assignments.iter().collect(), "Release");
+            drop((settings.words("A"), settings.words("B")));
+        });
+    }
+}
