@@ -2,6 +2,7 @@
 
 mod cost;
 mod graph;
+mod hooks;
 mod paths;
 mod timeline;
 mod trace;
@@ -12,6 +13,8 @@ use rayon::prelude::*;
 
 pub use self::cost::{HEAVY_CALLS, RootCost, User, Work};
 pub use self::graph::*;
+pub use self::hooks::Hook;
+pub use self::paths::Paths;
 pub use self::timeline::{Cause, Event, Realized, Timeline, Trail};
 use self::trace::Tracer;
 use crate::catalog::ApiTable;

@@ -1,6 +1,9 @@
 //! Shortest call chains. One search from the goals serves every root.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
 
 use super::Launch;
 use super::graph::{Effect, NodeId, Routine, Step};
@@ -46,6 +49,40 @@ impl<'a> Launch<'a> {
             }
         }
         Paths { launch: self, toward }
+    }
+
+    /// A root's shortest way to a goal. What runs once is done by the first root that gets there, so
+    /// the root may take such a step only in a node that no earlier root reaches. `repeated` holds
+    /// the ways that take no such step.
+    pub fn first_path<'p>(
+        &'p self,
+        root: usize,
+        is_goal: impl Fn(&Step<'a>) -> bool,
+        repeated: &Paths<'p, 'a>,
+    ) -> Vec<&'p Step<'a>> {
+        // Nodes are numbered in launch order, and a root's entry comes after all that it added.
+        let first_own = root.checked_sub(1).map_or(0, |previous| self.entries[previous] + 1);
+        let mut callers = FxHashMap::default();
+        let mut pending = VecDeque::from([self.entries[root]]);
+        while let Some(node) = pending.pop_front() {
+            let goal = || self.nodes[node].steps.iter().find(|step| is_goal(step)).map(|step| vec![step]);
+            let end = if node >= first_own { goal() } else { Some(repeated.from(node)) };
+            if let Some(end) = end {
+                let back = std::iter::successors(callers.get(&node), |(caller, _)| callers.get(caller));
+                let start: Vec<_> = back.map(|(_, step)| *step).collect();
+                return start.into_iter().rev().chain(end).collect();
+            }
+            for step in &self.nodes[node].steps {
+                if let Some(callee) =
+                    step.effect.callee().filter(|callee| *callee >= first_own || repeated.reaches(*callee))
+                    && let Entry::Vacant(entry) = callers.entry(callee)
+                {
+                    entry.insert((node, step));
+                    pending.push_back(callee);
+                }
+            }
+        }
+        Vec::new()
     }
 
     fn callers(&self) -> &[Vec<(NodeId, usize)>] {

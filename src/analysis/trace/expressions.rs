@@ -144,7 +144,11 @@ impl<'a> Tracer<'_, 'a> {
         right: &'a Expr,
     ) -> Value<'a> {
         if matches!(operator, Operator::Equal | Operator::NotEqual) {
-            let is_equal = self.known(frame, left).equals(self.known(frame, right));
+            let sides = [self.known(frame, left), self.known(frame, right)];
+            let is_equal = sides[0].equals(sides[1]);
+            // Whatever `self` is compared with, the test is there to tell one class from its subclasses.
+            frame.senses.state |=
+                is_equal.is_none() && sides.iter().any(|side| matches!(side, Value::Subclass(_)));
             return Value::from_truth(is_equal.map(|is_equal| is_equal == (operator == Operator::Equal)));
         }
         // The truth of one operand that settles the whole.

@@ -95,7 +95,7 @@ impl<'a> Tracer<'_, 'a> {
             // The usual way to avoid the deadlock is to ask which queue this is.
             Value::Queue(Queue::Main) if frame.senses.thread && (frame.guard | frame.after_return).may => {}
             Value::Queue(Queue::Main) => {
-                let (kind, does) = (ApiKind::Blocking, "waits for the main queue, on the main thread,");
+                let (kind, does) = (ApiKind::Blocking, "waits for the main queue from the main thread");
                 let deadlock = Hazard { kind, severity: Severity::Error, does, call: name.to_owned() };
                 frame.record(Effect::Hazard(Box::new(deadlock)), place);
             }

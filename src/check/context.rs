@@ -1,0 +1,115 @@
+//! What a rule is given, and the wording that rules share.
+
+use crate::analysis::{Evidence, Launch, MethodRef, Step};
+use crate::finding::{Finding, Label, Severity};
+use crate::model::{Method, Owner};
+use crate::runtime::{ClassRef, Definition, Holder, Process, Root, RootKind};
+
+pub struct Context<'c, 'a> {
+    rule: &'static str,
+    pub evidence: Evidence<'a>,
+    pub launch: &'c Launch<'a>,
+    pub process: &'c Process<'a>,
+}
+
+/// Names here leave out the image, so that a finding reads the same in every program.
+impl<'c, 'a> Context<'c, 'a> {
+    pub fn new(rule: &'static str, evidence: Evidence<'a>, launch: &'c Launch<'a>) -> Self {
+        Self { rule, evidence, launch, process: &launch.process }
+    }
+
+    pub fn finding(
+        &self,
+        severity: Severity,
+        subject: String,
+        message: String,
+        primary: Label,
+        help: &str,
+    ) -> Finding {
+        Finding { help: help.to_owned(), ..Finding::new(self.rule, severity, subject, message, primary) }
+    }
+
+    /// Every method of every linked category.
+    pub fn category_methods(&self) -> impl Iterator<Item = Definition<'a>> {
+        (0..self.process.link.categories.len()).map(Holder::Category).flat_map(|holder| self.methods(holder))
+    }
+
+    pub fn methods(&self, holder: Holder) -> impl Iterator<Item = Definition<'a>> + use<'a> {
+        self.process.members(holder).methods.iter().map(move |method| Definition { holder, method })
+    }
+
+    pub fn class_of(&self, definition: Definition<'a>) -> ClassRef<'a> {
+        self.process.class_holding(definition.holder)
+    }
+
+    pub fn owner(&self, step: &Step<'a>) -> &'a Owner {
+        &self.evidence.plan.owners[self.process.link.objects[step.object].owner]
+    }
+
+    /// The class's other definitions of the same method that are linked with this one, in lookup order.
+    /// A file that is linked twice is no rival to itself.
+    pub fn rivals(&self, definition: Definition<'a>) -> impl Iterator<Item = Definition<'a>> {
+        let Method { side, selector, .. } = definition.method;
+        let all = self.process.definitions(self.class_of(definition), *side, selector).iter().copied();
+        all.filter(move |other| self.are_rivals(definition, *other))
+    }
+
+    pub fn are_rivals(&self, a: Definition<'a>, b: Definition<'a>) -> bool {
+        let (first, second) = (self.process.object_of(a.holder), self.process.object_of(b.holder));
+        let is_same_text =
+            a.method.place == b.method.place && a.method.place.at != crate::source::At::Unknown;
+        self.process.link.are_paired(first, second)
+            && !std::ptr::eq(a.method, b.method)
+            && !(is_same_text && first != second)
+    }
+
+    /// `Store` or `Store(Sync)`.
+    pub fn origin(&self, definition: Definition<'a>) -> String {
+        match definition.is_in_category() {
+            true => self.process.origin_label(definition).into_owned(),
+            false => self.process.name(self.class_of(definition)).to_owned(),
+        }
+    }
+
+    /// `-[Store(Sync) refresh]`.
+    pub fn definition(&self, definition: Definition<'a>) -> String {
+        format!(
+            "{}[{} {}]",
+            definition.method.side.sign(),
+            self.origin(definition),
+            definition.method.selector
+        )
+    }
+
+    /// `-[Store refresh]`, for the method that a definition is of.
+    pub fn method_of(&self, definition: Definition<'a>) -> String {
+        let Method { side, selector, .. } = definition.method;
+        self.method(MethodRef { class: self.class_of(definition), side: *side, selector })
+    }
+
+    pub fn method(&self, method: MethodRef<'a>) -> String {
+        format!("{}[{} {}]", method.side.sign(), self.process.name(method.class), method.selector)
+    }
+
+    pub fn root(&self, root: &Root<'a>) -> String {
+        match root.kind {
+            RootKind::ClassLoad(load) | RootKind::CategoryLoad(load) => self.definition(load),
+            RootKind::Initializer(initializer) => initializer.name.to_string(),
+        }
+    }
+}
+
+/// `-refresh`.
+pub fn signed(method: &Method) -> String {
+    format!("{}{}", method.side.sign(), method.selector)
+}
+
+/// `A`, `A and B`, `A, B and C`, or the first three and how many more.
+pub fn listed(names: &[String]) -> String {
+    match names {
+        [] => String::new(),
+        [only] => only.clone(),
+        [start @ .., last] if names.len() <= 4 => format!("{} and {last}", start.join(", ")),
+        _ => format!("{} and {} more", names[..3].join(", "), names.len() - 3),
+    }
+}

@@ -1,0 +1,61 @@
+//! Classes that one program defines twice.
+
+use super::context::{Context, listed};
+use crate::finding::{Finding, Group, Label, Severity};
+use crate::link::{ClassId, Link};
+
+pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
+    let link = &context.process.link;
+    let findings = link.classes.iter().enumerate().filter_map(|(id, (object, class))| {
+        let mut copies = link.registered(&class.name).peekable();
+        copies.next_if_eq(&id)?;
+        let others: Vec<_> = copies.filter(|copy| link.are_paired(*object, link.classes[*copy].0)).collect();
+        (!others.is_empty()).then(|| duplicate(context, [vec![id], others].concat()))
+    });
+    findings.collect()
+}
+
+fn duplicate(context: &Context<'_, '_>, copies: Vec<ClassId>) -> Finding {
+    let link: &Link<'_> = &context.process.link;
+    let image = |class: &ClassId| link.image_of(link.classes[*class].0);
+    let place = |class: &ClassId| link.classes[*class].1.place;
+    let (name, last) = (&link.classes[copies[0]].1.name, &copies[copies.len() - 1]);
+    let mut images: Vec<_> = copies.iter().map(|class| image(class).name.to_string()).collect();
+    images.dedup();
+    let fails_to_link = copies.windows(2).any(|pair| image(&pair[0]).classes.contains(&pair[1]));
+    let is_one_file = copies.iter().all(|class| place(class) == place(last));
+    let is_for_tests = !fails_to_link && copies.iter().filter(|class| !image(class).is_test).count() < 2;
+
+    let times = if copies.len() == 2 { "twice".to_owned() } else { format!("{} times", copies.len()) };
+    let message = match fails_to_link {
+        true => format!("class {name} is defined {times}, which fails to link in one image"),
+        false => format!("class {name} is defined in {}, so the process has it {times}", listed(&images)),
+    };
+    let help = match is_one_file {
+        true => "link its file or library into one image, and let the others depend on that",
+        false => "depend on the class once, or give the private copy a prefix",
+    };
+    let label = |class: &ClassId| match (is_one_file, images.len()) {
+        (true, _) => Label::new(place(class), format!("linked into {}", listed(&images))),
+        (false, 1) => {
+            Label::new(place(class), if class == last { "defined again here" } else { "defined here" })
+        }
+        (false, _) => Label::new(place(class), format!("defined here in {}", image(class).name)),
+    };
+    let severity = if is_for_tests { Severity::Note } else { Severity::Error };
+    let mut finding = context.finding(severity, name.to_string(), message, label(last), help);
+    finding.related = copies.iter().filter(|class| place(class) != place(last)).map(label).collect();
+    if is_for_tests {
+        finding.notes.push("a note, since the extra copy is only in a test bundle".to_owned());
+    }
+
+    // Two copies of a library are one thing to fix.
+    let Context { evidence, .. } = context;
+    let folder = |class: &ClassId| {
+        evidence.sources.name(place(class).file).rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned()
+    };
+    let mut parts = if fails_to_link { copies.iter().map(folder).collect() } else { images };
+    parts.dedup();
+    finding.group = Some(Group { title: listed(&parts), item: name.to_string() });
+    finding
+}

@@ -1,0 +1,99 @@
+//! `+initialize`, which unlike `+load` is an ordinary message: one definition hides the others, and
+//! subclasses inherit it.
+
+use super::context::Context;
+use crate::analysis::{Effect, Rewiring, Step};
+use crate::finding::{Finding, Label, Severity};
+use crate::model::Side;
+use crate::runtime::{ClassRef, Definition, Holder};
+
+pub fn in_category(context: &Context<'_, '_>) -> Vec<Finding> {
+    let link = &context.process.link;
+    // A linker moves a category's `+initialize` into its class, where only a symbol or a second one shows it.
+    let prebuilt =
+        link.images.iter().filter(|image| image.is_prebuilt).flat_map(|image| image.classes.clone());
+    let folded = prebuilt.flat_map(|class| {
+        let own: Vec<_> =
+            context.methods(Holder::Class(class)).filter(|own| own.method.is_initialize()).collect();
+        let last = own.len().saturating_sub(1);
+        own.into_iter()
+            .enumerate()
+            .filter(move |(index, own)| *index < last || own.is_in_category())
+            .map(|(_, own)| own)
+    });
+    let definitions =
+        context.category_methods().filter(|definition| definition.method.is_initialize()).chain(folded);
+    definitions.map(|definition| misplaced(context, definition)).collect()
+}
+
+fn misplaced<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Finding {
+    /// Enough to show the clash; each other category gets a finding of its own.
+    const MAX_RIVALS: usize = 8;
+    let (class, origin) = (context.process.name(context.class_of(definition)), context.origin(definition));
+    let rivals: Vec<_> = context.rivals(definition).take(MAX_RIVALS).collect();
+    let (severity, message, label) = match rivals.first() {
+        Some(rival) => (
+            Severity::Error,
+            format!("{origin} and {} both define +initialize, and only one runs", context.origin(*rival)),
+            "a category's +initialize hides the others",
+        ),
+        None => (
+            Severity::Warning,
+            format!("{origin} defines +initialize, which hides any that {class} has or gains"),
+            "only one +initialize per class runs",
+        ),
+    };
+    let help = "do the work in a dispatch_once accessor, or in a helper class's own +initialize";
+    let mut finding = context.finding(
+        severity,
+        context.definition(definition),
+        message,
+        Label::new(definition.method.place, label),
+        help,
+    );
+    let related = rivals.iter().map(|rival| {
+        Label::new(
+            rival.method.place,
+            if rival.is_in_category() { "another category's" } else { "never runs" },
+        )
+    });
+    finding.related = related.collect();
+    finding
+}
+
+pub fn unguarded_swizzle(context: &Context<'_, '_>) -> Vec<Finding> {
+    let is_exchange = |step: &Step<'_>| matches!(&step.effect, Effect::Swizzle(swizzle) if swizzle.how == Rewiring::Exchange);
+    let is_repeated =
+        |step: &Step<'_>| !step.guard.once && (is_exchange(step) || matches!(step.effect, Effect::Call(_)));
+    let paths = context.launch.paths(is_exchange, is_repeated);
+    let findings = context.launch.initializes.iter().filter_map(|initialize| {
+        let steps = paths.from(initialize.for_subclass);
+        let (first, exchange) = (steps.first()?, steps.last()?);
+        let site = steps.iter().rfind(|step| step.object == first.object).unwrap_or(exchange);
+        let (name, class) =
+            (context.definition(initialize.definition), context.class_of(initialize.definition));
+        let subclass = inheritor(context, class);
+        let mut finding = context.finding(
+            if subclass.is_some() { Severity::Error } else { Severity::Warning },
+            name.clone(),
+            format!("{name} exchanges two methods again for each subclass, which swaps them back"),
+            Label::new(site.place, "runs once for the class and once for every subclass, KVO's included"),
+            &format!("guard it with `if (self == [{} class])` or dispatch_once", context.process.name(class)),
+        );
+        let label =
+            |class| Label::new(context.process.place_of(Holder::Class(class)), "inherits that +initialize");
+        finding.related.extend(subclass.map(label));
+        finding.chain = context.launch.chain(&steps);
+        Some(finding)
+    });
+    findings.collect()
+}
+
+/// A subclass with no `+initialize` of its own.
+fn inheritor<'a>(context: &Context<'_, 'a>, class: ClassRef<'a>) -> Option<usize> {
+    let process = context.process;
+    (0..process.link.classes.len()).find(|id| {
+        process.superclass(ClassRef::Own(*id)) == Some(class)
+            && process.definitions(ClassRef::Own(*id), Side::Class, "initialize").is_empty()
+    })
+}

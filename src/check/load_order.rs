@@ -1,0 +1,160 @@
+//! A root that reads a global which only a later or unordered root assigns.
+
+use rustc_hash::FxHashMap;
+
+use super::context::Context;
+use crate::analysis::{Effect, GlobalId, NodeId, Paths, Step, User};
+use crate::finding::{Finding, Group, Label, Severity};
+use crate::runtime::{Holder, Process, Root};
+
+/// The steps of launch code that touch one global, each as a node and an index.
+#[derive(Default)]
+struct Accesses {
+    reads: Vec<(NodeId, usize)>,
+    writes: Vec<(NodeId, usize)>,
+    /// Whether it is also counted up, or filled through its address.
+    has_other_writes: bool,
+}
+
+pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
+    let launch = context.launch;
+    let mut findings = Vec::new();
+    for (global, accesses) in
+        accesses(context).into_iter().filter(|(_, accesses)| accesses.can_race(&launch.users))
+    {
+        let reads = launch.paths_to(accesses.reads, |_| true);
+        let any_writes = launch.paths_to(accesses.writes.clone(), |_| true);
+        // A `+initialize` gives a value to whoever messages its class first, so it is no root's own.
+        let writes = launch.paths_to(accesses.writes, |step| matches!(step.effect, Effect::Call(_)));
+        let roots = 0..launch.entries.len();
+        let writers: Vec<_> = roots.clone().filter(|root| writes.reaches(launch.entries[*root])).collect();
+        let readers = roots.filter(|root| {
+            reads.reaches(launch.entries[*root]) && !any_writes.reaches(launch.entries[*root])
+        });
+        findings
+            .extend(readers.filter_map(|reader| finding(context, global, reader, &writers, &reads, &writes)));
+    }
+    findings
+}
+
+/// In the order in which launch code first touches them.
+fn accesses<'a>(context: &Context<'_, 'a>) -> Vec<(GlobalId<'a>, Accesses)> {
+    let (mut all, mut positions) = (Vec::<(_, Accesses)>::new(), FxHashMap::default());
+    let nodes =
+        context.launch.nodes.iter().enumerate().filter(|(id, _)| context.launch.users[*id] != User::Nobody);
+    for (id, node) in nodes {
+        for (index, step) in node.steps.iter().enumerate() {
+            let (Effect::Read(global) | Effect::Write { global, .. }) = step.effect else { continue };
+            let position = *positions.entry(global).or_insert_with(|| {
+                all.push((global, Accesses::default()));
+                all.len() - 1
+            });
+            let accesses = &mut all[position].1;
+            match step.effect {
+                Effect::Write { is_assignment: true, .. } => accesses.writes.push((id, index)),
+                Effect::Write { .. } => accesses.has_other_writes = true,
+                _ => accesses.reads.push((id, index)),
+            }
+        }
+    }
+    all
+}
+
+impl Accesses {
+    /// Rules out, without a search, a global that one root keeps to itself or that is made on first use.
+    fn can_race(&self, users: &[User]) -> bool {
+        let Some(&(first, _)) = self.writes.first() else { return false };
+        let is_private =
+            users[first] != User::Several && self.reads.iter().all(|(node, _)| users[*node] == users[first]);
+        let is_lazy = self
+            .reads
+            .iter()
+            .all(|(node, _)| self.writes.binary_search_by_key(node, |(node, _)| *node).is_ok());
+        !self.has_other_writes && !is_private && !is_lazy
+    }
+}
+
+fn finding<'a>(
+    context: &Context<'_, 'a>,
+    global: GlobalId<'a>,
+    reader: usize,
+    writers: &[usize],
+    reads: &Paths<'_, 'a>,
+    writes: &Paths<'_, 'a>,
+) -> Option<Finding> {
+    let (process, entries) = (context.process, &context.launch.entries);
+    let writer = *writers.first().filter(|writer| {
+        process.link.are_paired(process.roots[reader].object, process.roots[**writer].object)
+    })?;
+    if writers.iter().any(|writer| always_precedes(process, *writer, reader)) {
+        return None;
+    }
+    let is_certain =
+        writers.iter().all(|writer| reader < *writer && always_precedes(process, reader, *writer));
+    let (name, other) = (context.root(&process.roots[reader]), context.root(&process.roots[writer]));
+    let (to_read, to_write): (Vec<&Step<'a>>, _) =
+        (reads.from(entries[reader]), writes.from(entries[writer]));
+    let (message, label) = match is_certain {
+        true => (format!("{name} reads {} before {other} sets it", global.name), "still unset here"),
+        false => (
+            format!("{name} reads {}, which {other} sets; the linker decides which runs first", global.name),
+            "may still be unset here",
+        ),
+    };
+    let mut finding = context.finding(
+        if is_certain { Severity::Error } else { Severity::Warning },
+        format!("{name} reads {}", global.name),
+        message,
+        Label::new(to_read.last()?.place, label),
+        "read it through a dispatch_once accessor that also sets it",
+    );
+    finding.related.push(Label::new(to_write.last()?.place, format!("set here, under {other}")));
+    finding.chain = context.launch.chain(&to_read);
+    finding.group = Some(Group { title: format!("{}, set by {other}", global.name), item: name });
+    Some(finding)
+}
+
+/// Whether the language orders two roots, whatever the order of the files.
+fn always_precedes(process: &Process<'_>, first: usize, second: usize) -> bool {
+    let (a, b) = (&process.roots[first], &process.roots[second]);
+    let (image_a, image_b) = (process.link.objects[a.object].image, process.link.objects[b.object].image);
+    if image_a != image_b {
+        return first < second && process.link.reach(image_b).contains(&image_a);
+    }
+    match (phase(a), phase(b)) {
+        (Phase::Class(base), Phase::Class(class)) if inherits(process, class, base) => true,
+        (x, y) if x.rank() != y.rank() => x.rank() < y.rank(),
+        _ => a.object == b.object && first < second,
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Class(usize),
+    Category,
+    Initializer,
+}
+
+impl Phase {
+    fn rank(self) -> u8 {
+        match self {
+            Self::Class(_) => 0,
+            Self::Category => 1,
+            Self::Initializer => 2,
+        }
+    }
+}
+
+/// As written: a category's `+load` that one linker promotes is still a category's to another.
+fn phase(root: &Root<'_>) -> Phase {
+    match root.load().map(|load| load.holder) {
+        Some(Holder::Class(class)) => Phase::Class(class),
+        Some(Holder::Category(_)) => Phase::Category,
+        None => Phase::Initializer,
+    }
+}
+
+fn inherits(process: &Process<'_>, class: usize, base: usize) -> bool {
+    use crate::runtime::ClassRef::Own;
+    process.ancestry(Own(class)).skip(1).any(|ancestor| ancestor == Own(base))
+}

@@ -1,0 +1,74 @@
+//! An exchange on a class that only inherits the method, which rewires the superclass instead.
+
+use super::context::Context;
+use crate::analysis::{Hook, MethodRef, Rewiring};
+use crate::finding::{Finding, Group, Label, Severity};
+use crate::runtime::{ClassRef, Process};
+
+pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
+    let hooks = context.launch.hooks();
+    let exchanges = hooks.iter().filter(|hook| hook.how == Rewiring::Exchange && !hook.may_add_first);
+    exchanges.filter_map(|hook| finding(context, hook)).collect()
+}
+
+fn finding<'a>(context: &Context<'_, 'a>, hook: &Hook<'_, 'a>) -> Option<Finding> {
+    let (process, target, alias) = (context.process, hook.target, hook.alias?);
+    let holder = holder_of(process, target).filter(|holder| *holder != target.class)?;
+    // If the holder has the alias too, its other subclasses can call through it.
+    if process.dispatch(holder, alias.side, alias.selector).is_some() || holder_of(process, alias).is_none() {
+        return None;
+    }
+    let (class, holder_name) = (process.name(target.class), process.name(holder));
+    let (method, selector) = (context.method(target), format!("{}{}", target.side.sign(), target.selector));
+    let (severity, message) = match target.class {
+        ClassRef::Own(_) => (
+            Severity::Error,
+            format!("{class} only inherits {selector}, so exchanging it rewires a superclass"),
+        ),
+        ClassRef::External(_) => (
+            Severity::Warning,
+            format!("{class} does not declare {selector}, so exchanging it can rewire {holder_name}"),
+        ),
+    };
+    let chain = context.launch.chain(&hook.steps);
+    let root = chain.first()?.message.clone();
+    let mut finding = context.finding(
+        severity,
+        format!("{method} by {root}"),
+        message,
+        Label::new(
+            hook.site().place,
+            format!(
+                "other subclasses of {holder_name} then crash on {}{}",
+                alias.side.sign(),
+                alias.selector
+            ),
+        ),
+        "call class_addMethod first, and exchange only if that fails",
+    );
+    let inherited = process.definitions(holder, target.side, target.selector).first();
+    finding.related.extend(
+        inherited.map(|definition| Label::new(definition.method.place, "this is the method that changes")),
+    );
+    if severity == Severity::Warning {
+        finding.notes.push(format!(
+            "{class} may override it privately, which is not seen and can change with any release"
+        ));
+    }
+    finding.group = Some(Group { title: format!("{class} in {root}"), item: selector });
+    finding.chain = chain;
+    Some(finding)
+}
+
+/// The nearest class that has the method. `None` if a class on the way cannot be seen in full.
+fn holder_of<'a>(process: &Process<'a>, method: MethodRef<'a>) -> Option<ClassRef<'a>> {
+    let is_seen = |class: &ClassRef<'a>| match *class {
+        ClassRef::Own(id) => !process.link.objects[process.link.classes[id].0].unit.is_swift,
+        ClassRef::External(_) => process.is_system(*class),
+    };
+    let has_method = |class: &ClassRef<'a>| {
+        !process.definitions(*class, method.side, method.selector).is_empty()
+            || process.system_implements(*class, method.side, method.selector)
+    };
+    process.ancestry(method.class).find(|class| has_method(class) || !is_seen(class)).filter(has_method)
+}

@@ -1,0 +1,146 @@
+//! Methods that categories put on the system's classes.
+
+use super::context::{Context, signed};
+use crate::catalog;
+use crate::finding::{Finding, Group, Label, Severity};
+use crate::model::{Method, Side};
+use crate::runtime::{ClassRef, Definition, Holder};
+
+/// Capitals that start a word of Cocoa's own, and so are nobody's prefix.
+const ACRONYMS: [&str; 26] = [
+    "AES", "API", "ASCII", "CA", "CF", "CG", "CI", "CMYK", "GIF", "HMAC", "HSB", "HSL", "HSV", "HTML",
+    "HTTP", "ISO", "JPEG", "JSON", "NS", "PDF", "PNG", "RGB", "SHA", "U", "XML", "RFC",
+];
+
+pub fn replaced(context: &Context<'_, '_>) -> Vec<Finding> {
+    let findings = on_system_classes(context).filter_map(|definition| {
+        let (class, declarer) = (context.class_of(definition), declarer(context, definition)?);
+        let (origin, method) = (context.origin(definition), context.method_of(definition));
+        let (class_name, name) = (context.process.name(class), signed(definition.method));
+        let (severity, message, label) = if is_dealloc(definition.method) {
+            let label = format!("runs instead of the framework's teardown, for every {class_name}");
+            (Severity::Error, format!("{origin} replaces the system's {method}"), label)
+        } else if declarer == class {
+            let label = "runs for every caller, Apple's code included".to_owned();
+            (Severity::Error, format!("{origin} replaces the system's {method}"), label)
+        } else {
+            let message = format!(
+                "{origin} overrides {name}, which {class_name} has from {}",
+                context.process.name(declarer)
+            );
+            (
+                Severity::Warning,
+                message,
+                format!("runs for every {class_name}, and hides any private version that it has"),
+            )
+        };
+        let help = match is_dealloc(definition.method) {
+            true => "attach a helper with objc_setAssociatedObject, and clean up in the helper's -dealloc",
+            false => "override it in a subclass, or give it a prefix",
+        };
+        let primary = Label::new(definition.method.place, label);
+        let mut finding = context.finding(severity, context.definition(definition), message, primary, help);
+        let title = if severity == Severity::Error { origin } else { format!("{origin}, inherited") };
+        finding.group = Some(Group { title, item: name });
+        Some(finding)
+    });
+    findings.collect()
+}
+
+pub fn unprefixed(context: &Context<'_, '_>) -> Vec<Finding> {
+    let system = catalog::system(context.process.link.program.platform);
+    let is_unprefixed = |definition: &Definition<'_>| {
+        let Method { side, selector, is_from_protocol, .. } = definition.method;
+        !is_prefixed(selector, &context.evidence.config.prefixes)
+            && !is_from_protocol
+            && !system.is_protocol_method(*side, selector)
+    };
+    let findings = on_system_classes(context)
+        .filter(is_unprefixed)
+        .filter(|definition| {
+            declarer(context, *definition).is_none() && context.rivals(*definition).next().is_none()
+        })
+        .map(|definition| {
+            let (origin, name) = (context.origin(definition), signed(definition.method));
+            let mut finding = context.finding(
+                Severity::Note,
+                context.definition(definition),
+                format!("{origin} adds {name} to a system class without a prefix"),
+                Label::new(definition.method.place, "can meet a private or future method of the same name"),
+                "give it a prefix, as in abc_name",
+            );
+            finding.group = Some(Group { title: origin, item: name });
+            finding
+        });
+    findings.collect()
+}
+
+/// `+load` never shadows, and `+initialize` has a rule of its own.
+fn on_system_classes<'c, 'a>(context: &'c Context<'_, 'a>) -> impl Iterator<Item = Definition<'a>> + 'c {
+    let process = context.process;
+    let categories =
+        (0..process.link.categories.len()).filter(|category| process.is_system(process.class_of(*category)));
+    categories.flat_map(|category| context.methods(Holder::Category(category))).filter(|definition| {
+        !definition.method.is_load()
+            && !definition.method.is_initialize()
+            && !definition.method.selector.starts_with('.')
+    })
+}
+
+/// The nearest system class that declares the method.
+fn declarer<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Option<ClassRef<'a>> {
+    let Method { side, selector, .. } = definition.method;
+    // Apple's selectors have no prefix, and most of the others do.
+    let mut ancestry =
+        context.process.ancestry(context.class_of(definition)).take_while(|_| !selector.contains('_'));
+    ancestry.find(|class| {
+        is_dealloc(definition.method) || context.process.system_implements(*class, *side, selector)
+    })
+}
+
+fn is_dealloc(method: &Method) -> bool {
+    method.side == Side::Instance && method.selector == "dealloc"
+}
+
+fn is_prefixed(selector: &str, accepted: &[String]) -> bool {
+    let keyword = selector.split(':').next().unwrap_or(selector).trim_start_matches('_');
+    let after_verb =
+        ["set", "is", "initWith", "init"].into_iter().filter_map(|verb| keyword.strip_prefix(verb));
+    let after_with = keyword.split_once("With").map(|(_, rest)| rest);
+    let mut starts = std::iter::once(keyword).chain(after_verb).chain(after_with);
+    keyword.contains('_')
+        || starts.any(|start| {
+            let is_accepted = |prefix: &String| {
+                start.get(..prefix.len()).is_some_and(|head| head.eq_ignore_ascii_case(prefix))
+            };
+            let capitals = start.bytes().take_while(u8::is_ascii_uppercase).count();
+            accepted.iter().any(is_accepted)
+                || capitals >= 3 && !ACRONYMS.iter().any(|acronym| start.starts_with(acronym))
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prefixes_are_told_from_words() {
+        for selector in [
+            "abc_x",
+            "_abc_x:",
+            "setAbc_x:",
+            "ABC_x",
+            "initWithABCName:",
+            "ABCName",
+            "shopName",
+            "setShopName:",
+        ] {
+            assert!(is_prefixed(selector, &["shop".to_owned()]), "{selector}");
+        }
+        for selector in
+            ["trimmed", "_trimmed", "URLEncoded", "initWithJSONData:", "setValue:for_key:", "UTF16Length"]
+        {
+            assert!(!is_prefixed(selector, &[]), "{selector}");
+        }
+    }
+}
