@@ -56,7 +56,8 @@ impl Mistake {
 }
 
 /// Serde's words for TOML's things.
-const PLAIN_WORDS: [(&str, &str); 9] = [
+const PLAIN_WORDS: [(&str, &str); 10] = [
+    ("wanted string or table", "expected a word in quotes"),
     ("unknown field", "unknown key"),
     ("missing field", "missing key"),
     ("unknown variant", "unknown value"),

@@ -9,7 +9,7 @@ use super::error::{Mistake, did_you_mean};
 use crate::model::TargetKind;
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
 pub struct Image {
     name: Spanned<String>,
     kind: Kind,

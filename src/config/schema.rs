@@ -49,7 +49,7 @@ const LEVELS: [(&str, Option<Severity>); 4] = [
 ];
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
 struct Limits {
     program: Option<String>,
     owner: Option<String>,
