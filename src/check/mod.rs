@@ -18,9 +18,8 @@ use rustc_hash::FxHashMap;
 
 use self::context::Context;
 use crate::analysis::{Evidence, Simulation};
-use crate::finding::{Finding, Severity};
-use crate::model::OwnerId;
-use crate::source::{FileId, Place};
+use crate::finding::Finding;
+use crate::source::Place;
 
 type Check = fn(&Context<'_, '_>) -> Vec<Finding>;
 
@@ -81,7 +80,6 @@ pub fn run(simulation: &Simulation<'_>, is_enabled: &(dyn Fn(&str) -> bool + Syn
             }
         }
     }
-    lower_inside_dependencies(&mut findings, evidence);
     findings
 }
 
@@ -93,35 +91,6 @@ fn anchors(finding: &Finding, evidence: Evidence<'_>) -> Vec<Place> {
     let mut places: Vec<_> = finding.labels().map(|label| label.place).collect();
     places.sort_by_key(|place| (evidence.sources.path(place.file).as_os_str(), place.at));
     places
-}
-
-/// The user cannot edit a dependency, so a warning wholly inside one is only a note.
-fn lower_inside_dependencies(findings: &mut [Finding], evidence: Evidence<'_>) {
-    let Evidence { plan, facts, .. } = evidence;
-    if !plan.owners.iter().any(|owner| owner.is_vendored) {
-        return;
-    }
-    let mut owners: FxHashMap<FileId, OwnerId> = FxHashMap::default();
-    for (input, units) in plan.inputs.iter().zip(&facts.units_of_input) {
-        owners.extend(
-            units
-                .iter()
-                .map(|unit| facts.units[*unit].file)
-                .chain([input.file])
-                .map(|file| (file, input.owner)),
-        );
-    }
-    for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Warning) {
-        // A header has no owner of its own.
-        let involved: Vec<_> = finding.labels().filter_map(|label| owners.get(&label.place.file)).collect();
-        if let Some(owner) = involved.first().map(|owner| &plan.owners[**owner])
-            && owner.is_vendored
-            && involved.iter().all(|other| *other == involved[0])
-        {
-            finding.severity = Severity::Note;
-            finding.notes.push(format!("a note, since all of it is inside the dependency {}", owner.name));
-        }
-    }
 }
 
 #[cfg(test)]

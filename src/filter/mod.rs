@@ -4,6 +4,7 @@
 //! have hidden its finding. The baseline comes last and is applied by the caller, which owns its file.
 
 mod baseline;
+mod dependencies;
 mod directive;
 mod scope;
 mod settings;
@@ -30,8 +31,9 @@ pub fn select(findings: Vec<Finding>, evidence: &Evidence<'_>, is_partial: bool)
     let scope = Scope::new(evidence);
     let (kept, suppressed) = suppress::apply(findings, evidence, is_partial);
     let is_wanted = |finding: &Finding| !settings::is_ignored(finding, config, sources);
-    let wanted = kept.into_iter().filter(is_wanted).map(|finding| settings::with_level(finding, evidence));
+    let wanted = kept.into_iter().filter(is_wanted).map(|finding| settings::with_level(finding, config));
     let (mut findings, out_of_scope): (Vec<_>, _) = wanted.partition(|finding| scope.is_touched_by(finding));
+    dependencies::lower(&mut findings, evidence);
     findings.sort_by_cached_key(|finding| sources.locate(finding.primary.place));
     let suppressed = suppressed.iter().filter(|finding| is_wanted(finding) && scope.is_touched_by(finding));
     Selection { findings, out_of_scope, suppressed: suppressed.count() }

@@ -1,6 +1,5 @@
 //! What `[rules]` and `[ignore]` do to a finding.
 
-use crate::analysis::Evidence;
 use crate::catalog;
 use crate::config::Config;
 use crate::finding::{Finding, Label};
@@ -23,8 +22,8 @@ pub fn is_ignored(finding: &Finding, config: &Config, sources: &Sources) -> bool
 
 /// A level replaces the rule's usual severity. A finding that was put below that, being less sure or
 /// less harmful, is never raised.
-pub fn with_level(mut finding: Finding, evidence: &Evidence<'_>) -> Finding {
-    if let Some(&Some(level)) = evidence.config.levels.get(finding.rule) {
+pub fn with_level(mut finding: Finding, config: &Config) -> Finding {
+    if let Some(&Some(level)) = config.levels.get(finding.rule) {
         let was_lowered = catalog::rule(finding.rule).is_some_and(|page| finding.severity < page.severity);
         finding.severity = if was_lowered { finding.severity.min(level) } else { level };
     }
