@@ -1,18 +1,19 @@
-//! The simulation as views.
+//! The simulation as views. It words and arranges what analysis computed, and decides nothing.
 
+mod cost;
 mod diff;
+mod plan;
+mod program;
 mod structs;
+mod why;
+
+use rayon::prelude::*;
 
 pub use self::diff::diff;
-mod plan;
-
 pub use self::plan::plan;
+pub use self::why::{Error, why};
 use crate::analysis::Simulation;
-use crate::model::RuntimeEra;
-use crate::view::{ModelView, ProgramView, SummaryView, WhyView};
-
-#[derive(Debug, thiserror::Error, miette::Diagnostic)]
-pub enum Error {}
+use crate::view::{ModelView, ProgramView, SummaryView};
 
 pub fn model(simulation: &Simulation<'_>) -> ModelView {
     let evidence = simulation.evidence;
@@ -24,14 +25,22 @@ pub fn model(simulation: &Simulation<'_>) -> ModelView {
     }
 }
 
-pub fn programs(_simulation: &Simulation<'_>) -> Vec<ProgramView> {
-    Vec::new()
+pub fn programs(simulation: &Simulation<'_>) -> Vec<ProgramView> {
+    each_program(simulation, program::Program::view)
 }
 
-pub fn summaries(_simulation: &Simulation<'_>) -> Vec<SummaryView> {
-    Vec::new()
+/// Every `check` asks for these, so they read no body and locate no place.
+pub fn summaries(simulation: &Simulation<'_>) -> Vec<SummaryView> {
+    each_program(simulation, program::Program::summary)
 }
 
-pub fn why(_simulation: &Simulation<'_>, _subject: &str, _era: RuntimeEra) -> Result<WhyView, Error> {
-    unimplemented!()
+fn each_program<'s, 'a, T: Send>(
+    simulation: &'s Simulation<'a>,
+    view: impl Fn(program::Program<'s, 'a>) -> T + Sync,
+) -> Vec<T> {
+    simulation
+        .launches
+        .par_iter()
+        .map(|launch| view(program::Program::new(simulation.evidence, launch)))
+        .collect()
 }

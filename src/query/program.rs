@@ -1,0 +1,196 @@
+//! One program's launch: its images, events, realized classes and contested methods.
+
+use rayon::prelude::*;
+
+use crate::analysis::{Cause, Event, Evidence, Launch, Realized, Use};
+use crate::link::ObjectId;
+use crate::model::{BodyId, InitializerKind, LinkOrder, NonLazy, Owner, flag_name};
+use crate::runtime::{ClassRef, Contest, Definition, Holder, Listing, Process, Root, RootKind};
+use crate::view::{
+    Certainty, DefinitionView, DispatchView, EventKind, EventView, ImageView, OrderView, ProgramView,
+    RealizedView, SummaryView,
+};
+
+#[derive(Clone, Copy)]
+pub struct Program<'s, 'a> {
+    pub evidence: Evidence<'a>,
+    pub launch: &'s Launch<'a>,
+    pub process: &'s Process<'a>,
+}
+
+impl<'s, 'a> Program<'s, 'a> {
+    pub fn new(evidence: Evidence<'a>, launch: &'s Launch<'a>) -> Self {
+        Self { evidence, launch, process: &launch.process }
+    }
+
+    pub fn view(self) -> ProgramView {
+        let (link, timeline) = (&self.process.link, &self.launch.timeline);
+        let images = link.images.iter().map(|image| ImageView {
+            name: image.name.to_string(),
+            classes: image.classes.len(),
+            categories: image.categories.len(),
+            prebuilt: image.is_prebuilt,
+        });
+        ProgramView {
+            name: link.program.name.to_string(),
+            order: self.order(),
+            linker: flag_name(&self.evidence.linker),
+            platform: flag_name(&link.program.platform),
+            images: images.collect(),
+            events: timeline.events.iter().map(|event| self.event(event)).collect(),
+            realized: timeline.realized.iter().map(|realized| self.realized(realized)).collect(),
+            dispatch: self.dispatch(),
+            cost: self.cost(),
+        }
+    }
+
+    pub fn summary(self) -> SummaryView {
+        let Process { link, roots, .. } = self.process;
+        let loads = roots.iter().filter(|root| root.load().is_some()).count();
+        SummaryView {
+            name: link.program.name.to_string(),
+            order: self.order(),
+            loads,
+            constructors: roots.len() - loads,
+            classes: link.classes.len(),
+            classes_realized: self.launch.timeline.realized.len(),
+            heaviest: self.ranked_roots().first().map(|(root, _)| self.process.root_label(root)),
+        }
+    }
+
+    pub fn order(self) -> OrderView {
+        let (link_order, source) = match &self.process.link.order {
+            LinkOrder::Known(file) => (Certainty::Known, file),
+            LinkOrder::Assumed(reason) => (Certainty::Assumed, reason),
+        };
+        OrderView { link_order, link_order_source: source.clone() }
+    }
+
+    pub fn owner(self, object: ObjectId) -> &'a Owner {
+        &self.evidence.plan.owners[self.process.link.objects[object].owner]
+    }
+
+    pub fn root_event(self, root: &Root<'a>) -> EventView {
+        let (kind, body) = match root.kind {
+            RootKind::ClassLoad(load) | RootKind::CategoryLoad(load) => (EventKind::Load, load.method.body),
+            RootKind::Initializer(entry) => match entry.kind {
+                InitializerKind::Constructor => (EventKind::Constructor, entry.body),
+                InitializerKind::CxxGlobal => (EventKind::CxxInitializer, entry.body),
+            },
+        };
+        EventView {
+            label: self.process.root_label(root),
+            kind,
+            image: self.process.link.images[root.image].name.to_string(),
+            owner: self.owner(root.object).name.to_string(),
+            depth: 0,
+            may: false,
+            body_read: self.is_read(root.object, body),
+            note: root.is_promoted().then(|| "promoted by the linker".to_owned()),
+            location: self.evidence.sources.locate(root.place()),
+        }
+    }
+
+    fn event(self, event: &Event<'a>) -> EventView {
+        let process = self.process;
+        let Some((definition, receiver)) = event.triggered else {
+            return self.root_event(&process.roots[event.root]);
+        };
+        let (method, object) = (definition.method, process.object_of(definition.holder));
+        let mut label = process.definition_label(definition);
+        if receiver != process.class_holding(definition.holder) {
+            label += &format!(" self={}", process.class_label(receiver));
+        }
+        EventView {
+            label,
+            kind: if method.is_load() { EventKind::Load } else { EventKind::Initialize },
+            image: process.link.image_of(object).name.to_string(),
+            owner: self.owner(object).name.to_string(),
+            depth: event.depth,
+            may: event.may,
+            body_read: self.is_read(object, method.body),
+            note: method.is_load().then(|| "sent by hand".to_owned()),
+            location: self.evidence.sources.locate(method.place),
+        }
+    }
+
+    fn is_read(self, object: ObjectId, body: Option<BodyId>) -> bool {
+        body.and_then(|body| self.evidence.code.body(self.process.link.objects[object].id, body)).is_some()
+    }
+
+    fn realized(self, realized: &Realized) -> RealizedView {
+        let object = self.process.link.classes[realized.class].0;
+        RealizedView {
+            class: self.process.class_label(ClassRef::Own(realized.class)).into_owned(),
+            image: self.process.link.image_of(object).name.to_string(),
+            owner: self.owner(object).name.to_string(),
+            reason: self.reason(realized.cause),
+            may: realized.may,
+        }
+    }
+
+    fn reason(self, cause: Cause) -> String {
+        let process = self.process;
+        let category = |id| process.holder_label(Holder::Category(id));
+        match cause {
+            Cause::Listed(Listing::NonLazy(NonLazy::Load)) => "defines +load".to_owned(),
+            Cause::Listed(Listing::NonLazy(NonLazy::DirectLoad)) => "defines a direct +load".to_owned(),
+            Cause::Listed(Listing::NonLazy(NonLazy::Attribute)) => "marked objc_nonlazy_class".to_owned(),
+            Cause::Listed(Listing::Promoted(id)) => format!("promoted by the linker for {}", category(id)),
+            Cause::Listed(Listing::Target(id)) => format!("has the non-lazy category {}", category(id)),
+            Cause::SuperclassOf(id) => format!("superclass of {}", process.class_label(ClassRef::Own(id))),
+            Cause::Code { root, how, .. } => {
+                format!("{} by {}", use_phrase(how), process.root_label(&process.roots[root]))
+            }
+        }
+    }
+
+    /// Sorted by class, then by side and selector.
+    fn dispatch(self) -> Vec<DispatchView> {
+        let mut classes: Vec<_> = self.process.classes().collect();
+        classes.sort_by_key(|class| self.process.name(*class));
+        let contests = classes.into_par_iter().flat_map_iter(|class| self.process.contests(class));
+        contests.filter_map(|contest| self.contest(&contest)).collect()
+    }
+
+    fn contest(self, contest: &Contest<'_, 'a>) -> Option<DispatchView> {
+        let process = self.process;
+        let rivals = self.rivals(contest.definitions);
+        let &[winner, next, ..] = &rivals[..] else { return None };
+        let definitions: Vec<_> = rivals.iter().map(|definition| self.definition(*definition)).collect();
+        Some(DispatchView {
+            method: process.method_label(contest.class, winner.method.side, &winner.method.selector),
+            order: definitions.iter().map(|definition| definition.name.clone()).collect(),
+            definitions,
+            reason: process.why_it_wins(winner, next),
+            winner_known: rivals[1..].iter().all(|other| process.is_winner_known(winner, *other)),
+        })
+    }
+
+    /// The first definition, and those that are taken to be in one process with it.
+    pub fn rivals(self, definitions: &[Definition<'a>]) -> Vec<Definition<'a>> {
+        let object = |definition: &Definition<'a>| self.process.object_of(definition.holder);
+        let is_paired =
+            |other: &Definition<'a>| self.process.link.are_paired(object(&definitions[0]), object(other));
+        definitions.iter().copied().filter(is_paired).collect()
+    }
+
+    pub fn definition(self, definition: Definition<'a>) -> DefinitionView {
+        DefinitionView {
+            name: self.process.origin_label(definition).into_owned(),
+            image: self.process.link.image_of(self.process.object_of(definition.holder)).name.to_string(),
+            synthesized: definition.method.is_synthesized,
+            location: self.evidence.sources.locate(definition.method.place),
+        }
+    }
+}
+
+/// What launch code does to a class. `None` is a scan of all classes.
+pub fn use_phrase(how: Option<Use>) -> &'static str {
+    match how {
+        Some(Use::Message) => "sent a message",
+        Some(Use::Lookup) => "looked up by name",
+        Some(Use::Introspection) => "passed to the runtime",
+        None => "swept up in a class scan",
+    }
+}

@@ -1,0 +1,162 @@
+//! A method's lookup order, and its cause.
+
+use super::list;
+use crate::analysis::{Effect, MethodRef, Step};
+use crate::model::Side;
+use crate::query::program::Program;
+use crate::runtime::{ClassRef, Definition};
+use crate::view::{AnswerView, DefinitionView};
+
+/// What the lookup meets on one class.
+struct Level<'a> {
+    class: ClassRef<'a>,
+    side: Side,
+    definitions: Vec<Definition<'a>>,
+    is_in_system: bool,
+}
+
+impl<'a> Program<'_, 'a> {
+    /// `None` if the program has no part in the method.
+    pub(super) fn method_answer(self, class: ClassRef<'a>, side: Side, selector: &str) -> Option<AnswerView> {
+        if side == Side::Class && selector == "load" {
+            return self.load_answer(class);
+        }
+        let process = self.process;
+        let label = process.method_label(class, side, selector);
+        let direct = |found: &Definition<'a>| {
+            process
+                .members(found.holder)
+                .direct_methods
+                .iter()
+                .any(|method| std::ptr::eq(method, found.method))
+        };
+        if let Some(found) = process.dispatch(class, side, selector).filter(direct) {
+            let summary = format!(
+                "{label} is a direct method: callers jump to it without a lookup, so nothing can shadow it."
+            );
+            return Some(AnswerView { lookup: vec![self.definition(found)], ..self.answer(summary) });
+        }
+
+        let levels = self.levels(class, side, selector);
+        let first = levels.first()?;
+        let is_involved =
+            matches!(class, ClassRef::Own(_)) || levels.iter().any(|level| !level.definitions.is_empty());
+        let mut answer =
+            is_involved.then(|| self.answer(format!("{label} runs {}.", self.winner(first, class))))?;
+        let mut hidden: Vec<_> =
+            first.definitions.iter().skip(1).map(|found| process.origin_label(*found).into_owned()).collect();
+        if first.is_in_system && !first.definitions.is_empty() {
+            hidden.push("the system's own".to_owned());
+        }
+        if !hidden.is_empty() {
+            answer.details.push(format!(
+                "Hidden: {}. No send reaches what is hidden, not even one to super.",
+                list(&hidden)
+            ));
+        }
+        if first.side != side {
+            answer.details.push(
+                "It is an instance method: those of a root class also answer class messages.".to_owned(),
+            );
+        }
+        answer.details.extend(self.swizzlers(&levels, selector));
+        for level in &levels {
+            answer.lookup.extend(level.definitions.iter().map(|found| self.definition(*found)));
+            answer.lookup.extend(level.is_in_system.then(|| DefinitionView {
+                name: process.name(level.class).to_owned(),
+                image: "system".to_owned(),
+                ..DefinitionView::default()
+            }));
+        }
+        Some(answer)
+    }
+
+    /// The classes on which the lookup finds the method, in order.
+    fn levels(self, class: ClassRef<'a>, side: Side, selector: &str) -> Vec<Level<'a>> {
+        let process = self.process;
+        let root_instance =
+            process.ancestry(class).last().filter(|_| side == Side::Class).map(|root| (root, Side::Instance));
+        let levels =
+            process.ancestry(class).map(|class| (class, side)).chain(root_instance).map(|(class, side)| {
+                Level {
+                    class,
+                    side,
+                    definitions: self.rivals(process.definitions(class, side, selector)),
+                    is_in_system: process.system_implements(class, side, selector),
+                }
+            });
+        levels.filter(|level| level.is_in_system || !level.definitions.is_empty()).collect()
+    }
+
+    /// Which definition runs and why, as the end of a sentence.
+    fn winner(self, level: &Level<'a>, receiver: ClassRef<'a>) -> String {
+        let process = self.process;
+        let inherited = match level.class == receiver {
+            true => String::new(),
+            false => format!(", inherited from {}", process.class_label(level.class)),
+        };
+        let Some((winner, others)) = level.definitions.split_first() else {
+            return format!("the system's definition{inherited}");
+        };
+        let place = process.origin_label(*winner);
+        // A winner that rests on an assumed order is no more certain than its least certain comparison.
+        let rival = others.iter().find(|other| !process.is_winner_known(*winner, **other)).or(others.first());
+        match rival {
+            Some(rival) => {
+                format!("the definition in {place}{inherited}: {}", process.why_it_wins(*winner, *rival))
+            }
+            None if level.is_in_system => {
+                format!("the definition in {place}{inherited}: a category always comes before its class")
+            }
+            None if level.class == receiver => {
+                format!("the definition in {place}, the only one on the class")
+            }
+            None => format!("the definition in {place}{inherited}"),
+        }
+    }
+
+    /// A sentence about the launch code that gives the method another implementation.
+    fn swizzlers(self, levels: &[Level<'a>], selector: &str) -> Option<String> {
+        let first = levels.first()?;
+        let is_asked = |method: &MethodRef<'a>| {
+            method.selector == selector
+                && method.side == first.side
+                && self.process.ancestry(method.class).any(|class| class == first.class)
+        };
+        let is_goal = |step: &Step<'a>| matches!(&step.effect, Effect::Swizzle(swizzle) if swizzle.method.iter().chain(&swizzle.other).any(is_asked));
+        let paths = self.launch.paths(is_goal, |_| true);
+        let roots =
+            self.process.roots.iter().zip(&self.launch.entries).filter(|(_, entry)| paths.reaches(**entry));
+        let labels: Vec<_> = roots.map(|(root, _)| self.process.root_label(root)).collect();
+        (!labels.is_empty()).then(|| {
+            format!("It is swizzled before main by {}, after which another body may run.", list(&labels))
+        })
+    }
+
+    fn load_answer(self, class: ClassRef<'a>) -> Option<AnswerView> {
+        let process = self.process;
+        let loads = process
+            .roots
+            .iter()
+            .filter_map(|root| root.load())
+            .filter(|load| process.class_holding(load.holder) == class);
+        let loads: Vec<_> = loads.collect();
+        let name = process.class_label(class);
+        let summary = match loads.len() {
+            0 if matches!(class, ClassRef::External(_)) => return None,
+            0 => format!("The runtime calls no +load for {name}, and a superclass's +load is not inherited."),
+            1 => "+load is never looked up: the runtime calls it once, by its address.".to_owned(),
+            count => format!(
+                "+load is never looked up, so none hides another: the runtime calls all {count}, once each."
+            ),
+        };
+        Some(AnswerView {
+            details: loads.iter().filter_map(|load| self.load_sentence(load.holder)).collect(),
+            chain: loads
+                .iter()
+                .map(|load| self.step(process.definition_label(*load), load.method.place))
+                .collect(),
+            ..self.answer(summary)
+        })
+    }
+}

@@ -1,0 +1,196 @@
+//! What first realizes a class, and the runtime functions that do it in each era.
+
+use crate::analysis::{Cause, Effect, Step, Use};
+use crate::model::{NonLazy, RuntimeEra};
+use crate::query::program::{Program, use_phrase};
+use crate::runtime::{ClassRef, Holder, Listing};
+use crate::view::{RuntimePathView, StepView};
+
+pub struct Realization<'s, 'a> {
+    pub class: ClassRef<'a>,
+    /// The class that is asked for: `class` itself, or a subclass that brings it along.
+    pub asked: ClassRef<'a>,
+    pub trigger: Trigger<'s, 'a>,
+}
+
+pub enum Trigger<'s, 'a> {
+    Listed(Listing),
+    /// `NSObject`, which is non-lazy in the runtime's own image.
+    Runtime,
+    /// `how` is `None` for a scan of all classes.
+    Code {
+        root: usize,
+        how: Option<Use>,
+        steps: Vec<&'s Step<'a>>,
+        may: bool,
+    },
+    /// Nothing before `main`.
+    FirstMessage,
+}
+
+impl<'s, 'a> Program<'s, 'a> {
+    pub(super) fn realization(self, class: ClassRef<'a>) -> Realization<'s, 'a> {
+        let (asked, trigger) = match class {
+            ClassRef::External("NSObject") => Some((class, Trigger::Runtime)),
+            _ => self.listing(class).or_else(|| self.use_by_code(class)),
+        }
+        .unwrap_or((class, Trigger::FirstMessage));
+        Realization { class, asked, trigger }
+    }
+
+    /// Non-lazy classes come before any category. Within each group, a class's own entry says most.
+    fn listing(self, class: ClassRef<'a>) -> Option<(ClassRef<'a>, Trigger<'s, 'a>)> {
+        let brings = |(listed, _): &&(ClassRef<'a>, Listing)| {
+            self.process.ancestry(*listed).any(|ancestor| ancestor == class)
+        };
+        let entries = self.process.listed.iter().filter(brings);
+        let (asked, listing) = entries
+            .min_by_key(|(listed, listing)| (matches!(listing, Listing::Target(_)), *listed != class))?;
+        Some((*asked, Trigger::Listed(*listing)))
+    }
+
+    fn use_by_code(self, class: ClassRef<'a>) -> Option<(ClassRef<'a>, Trigger<'s, 'a>)> {
+        let ClassRef::Own(mut id) = class else { return self.use_of_external(class) };
+        let timeline = &self.launch.timeline;
+        loop {
+            let realized = timeline.realized.iter().find(|realized| realized.class == id)?;
+            match realized.cause {
+                Cause::SuperclassOf(subclass) => id = subclass,
+                Cause::Listed(listing) => return Some((ClassRef::Own(id), Trigger::Listed(listing))),
+                Cause::Code { root, how, trail } => {
+                    let steps = timeline.steps(trail, &self.launch.nodes);
+                    return Some((ClassRef::Own(id), Trigger::Code { root, how, steps, may: realized.may }));
+                }
+            }
+        }
+    }
+
+    /// The timeline holds only the program's own classes.
+    fn use_of_external(self, class: ClassRef<'a>) -> Option<(ClassRef<'a>, Trigger<'s, 'a>)> {
+        let use_in = |step: &Step<'a>| match step.effect {
+            Effect::Use { class: used, how, .. } => {
+                self.process.ancestry(used).any(|ancestor| ancestor == class).then_some((used, Some(how)))
+            }
+            Effect::RealizeAll(_) => Some((class, None)),
+            _ => None,
+        };
+        let paths = self.launch.paths(|step| use_in(step).is_some(), |_| true);
+        let root = self.launch.entries.iter().position(|entry| paths.reaches(*entry))?;
+        let steps = paths.from(self.launch.entries[root]);
+        let (asked, how) = use_in(steps.last()?)?;
+        let may = steps.iter().any(|step| step.guard.may);
+        Some((asked, Trigger::Code { root, how, steps, may }))
+    }
+
+    /// Why the class is realized, as a clause that starts with `it`.
+    pub(super) fn cause(self, realization: &Realization<'s, 'a>) -> String {
+        let process = self.process;
+        let category = |id| process.holder_label(Holder::Category(id));
+        let predicate = match &realization.trigger {
+            Trigger::Listed(Listing::NonLazy(NonLazy::Load)) => "defines +load".to_owned(),
+            Trigger::Listed(Listing::NonLazy(NonLazy::DirectLoad)) => "defines a direct +load".to_owned(),
+            Trigger::Listed(Listing::NonLazy(NonLazy::Attribute)) => {
+                "is marked objc_nonlazy_class".to_owned()
+            }
+            Trigger::Listed(Listing::Promoted(id)) => {
+                format!("became non-lazy when the linker folded {} into it", category(*id))
+            }
+            Trigger::Listed(Listing::Target(id)) => format!("has the non-lazy category {}", category(*id)),
+            Trigger::Runtime => "is non-lazy in the runtime itself".to_owned(),
+            Trigger::Code { root, how, .. } => {
+                format!("is {} by {}", use_phrase(*how), process.root_label(&process.roots[*root]))
+            }
+            Trigger::FirstMessage => "is sent its first message".to_owned(),
+        };
+        match realization.asked == realization.class {
+            true => format!("it {predicate}"),
+            false => {
+                format!("it is a superclass of {}, which {predicate}", process.class_label(realization.asked))
+            }
+        }
+    }
+
+    /// The launch code that leads to the class, or else the definition that has it listed.
+    pub(super) fn chain(self, realization: &Realization<'s, 'a>) -> Vec<StepView> {
+        let process = self.process;
+        let holder = match (&realization.trigger, realization.asked) {
+            (Trigger::Code { root, steps, .. }, _) => {
+                let root = &process.roots[*root];
+                let calls =
+                    self.launch.chain(steps).into_iter().map(|label| self.step(label.message, label.place));
+                return std::iter::once(self.step(process.root_label(root), root.place()))
+                    .chain(calls)
+                    .collect();
+            }
+            (Trigger::Listed(Listing::Promoted(id) | Listing::Target(id)), _) => Holder::Category(*id),
+            (Trigger::Listed(Listing::NonLazy(_)), ClassRef::Own(id)) => Holder::Class(id),
+            _ => return Vec::new(),
+        };
+        let label = process.holder_label(holder);
+        vec![match process.members(holder).load() {
+            Some(load) => self.step(format!("+[{label} load]"), load.place),
+            None => self.step(label.into_owned(), process.place_of(holder)),
+        }]
+    }
+}
+
+impl Realization<'_, '_> {
+    /// Whether `map_images` realizes the class, and so before any category is discovered.
+    pub fn precedes_categories(&self) -> bool {
+        matches!(self.trigger, Trigger::Runtime | Trigger::Listed(Listing::NonLazy(_) | Listing::Promoted(_)))
+    }
+
+    /// `before main, in map_images`.
+    pub fn time(&self) -> &'static str {
+        match self.trigger {
+            _ if self.precedes_categories() => "before main, in map_images",
+            Trigger::Code { may: true, .. } => "before main if control flow gets there",
+            Trigger::Code { .. } => "before main, by launch code",
+            Trigger::FirstMessage => "on first use",
+            _ => "before main, in prepare_load_methods",
+        }
+    }
+
+    /// The paths that realize the class and, if it has categories to attach, attach them, in order.
+    pub fn paths(&self, has_categories: bool, era: RuntimeEra) -> Vec<RuntimePathView> {
+        let path = |title: &str, parts: &[&[&str]]| RuntimePathView {
+            title: title.to_owned(),
+            calls: parts.concat().into_iter().map(str::to_owned).collect(),
+        };
+        let entry: &[&str] = match self.trigger {
+            _ if self.precedes_categories() => &["map_images", "_read_images"],
+            Trigger::Listed(_) | Trigger::Runtime => &["load_images", "prepare_load_methods"],
+            Trigger::Code { how: Some(Use::Lookup), .. } => &["objc_getClass", "look_up_class"],
+            Trigger::Code { how: Some(Use::Introspection), .. } => {
+                &["class_getInstanceMethod", "lookUpImpOrForward"]
+            }
+            Trigger::Code { how: None, .. } => &["objc_getClassList", "realizeAllClasses"],
+            Trigger::Code { .. } | Trigger::FirstMessage => &["objc_msgSend", "lookUpImpOrForward"],
+        };
+        // A subclass realizes its superclass by calling the same function again.
+        let realize = ["realizeClassWithoutSwift", "realizeClassWithoutSwift", "methodizeClass"];
+        let realize = &realize[usize::from(self.asked == self.class)..];
+        let (discover, queue, at_once, from_queue): (&[&str], &[&str], &[&str], &[&str]) = match era {
+            RuntimeEra::Objc756 => (
+                &["map_images", "_read_images", "addUnattachedCategoryForClass"],
+                &[],
+                &["remethodizeClass", "attachCategories"],
+                &["attachCategories"],
+            ),
+            RuntimeEra::Objc781 => (
+                &["load_images", "loadAllCategories", "load_categories_nolock"],
+                &["addForClass"],
+                &["attachCategories"],
+                &["attachToClass", "attachCategories"],
+            ),
+        };
+        match (has_categories, self.precedes_categories()) {
+            (false, _) => vec![path("realized", &[entry, realize])],
+            (true, true) => vec![path("realized", &[entry, realize]), path("attached", &[discover, at_once])],
+            (true, false) => vec![
+                path("queued", &[discover, queue]),
+                path("realized and attached", &[entry, realize, from_queue]),
+            ],
+        }
+    }
+}
