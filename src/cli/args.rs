@@ -195,7 +195,7 @@ pub struct BuildArgs {
     /// How sources are read
     #[arg(long, value_enum, default_value_t)]
     pub frontend: Frontend,
-    /// An SDK for libclang, whose headers also extend the table of system methods
+    /// Read sources with libclang and this SDK, whose headers also extend the table of system methods
     #[arg(long, value_name = "PATH")]
     pub sdk: Option<PathBuf>,
 }

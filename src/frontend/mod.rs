@@ -2,6 +2,7 @@
 
 mod comments;
 mod encoding;
+mod libclang;
 mod macho;
 mod reader;
 mod rewrite;
@@ -14,6 +15,8 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::libclang::Clang;
+pub use self::libclang::Error;
 pub use self::reader::Reader;
 use self::reader::UnitCode;
 use self::scan::Scanner;
@@ -37,9 +40,6 @@ pub struct Options {
     pub sdk: Option<PathBuf>,
     pub show_progress: bool,
 }
-
-#[derive(Debug, thiserror::Error, miette::Diagnostic)]
-pub enum Error {}
 
 /// What a front end that reads everything at once gives for one input.
 #[derive(Debug, Default)]
@@ -73,10 +73,12 @@ struct Batch<'s> {
 
 pub fn read<'s>(
     plan: &'s BuildPlan,
-    _options: &Options,
+    options: &Options,
     sources: &'s Sources,
     store: &'s Store,
 ) -> Result<(Facts, Reader<'s>), Error> {
+    let wants_clang = options.frontend == Frontend::Libclang || options.sdk.is_some();
+    let clang = wants_clang.then(|| Clang::load(options, sources)).transpose()?;
     let scanner = Scanner::new(plan, sources, store);
     let read_file = |ids: Vec<InputId>| read_file(ids, plan, &scanner, sources);
     let batches: Vec<Batch<'s>> =
@@ -103,7 +105,11 @@ pub fn read<'s>(
         }
     }
     facts.comments = comments::collect(commented, sources);
-    Ok((facts, Reader::new(scanner, code)))
+    let mut reader = Reader::new(scanner, code);
+    if let Some(clang) = clang {
+        reader.parsed = clang.reread(&mut facts, &reader);
+    }
+    Ok((facts, reader))
 }
 
 /// The inputs of each file, which are read together so that they can share a unit.

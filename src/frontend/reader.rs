@@ -1,13 +1,18 @@
 //! The code of all units behind one interface, whichever front end read them.
 
+use rustc_hash::FxHashMap;
+
 use super::References;
+use super::libclang::Bodies;
 use super::scan::{self, Scanner};
 use crate::model::body::{Body, Expr};
-use crate::model::{BodyId, Code, Function, Name, Problem, UnitId};
+use crate::model::{BodyId, Code, Function, Input, Name, Problem, UnitId};
 
 pub struct Reader<'s> {
-    scanner: Scanner<'s>,
+    pub(super) scanner: Scanner<'s>,
     units: Vec<UnitCode<'s>>,
+    /// What libclang adds to scanned units.
+    pub(super) parsed: FxHashMap<UnitId, Bodies>,
 }
 
 pub(super) enum UnitCode<'s> {
@@ -17,7 +22,16 @@ pub(super) enum UnitCode<'s> {
 
 impl<'s> Reader<'s> {
     pub(super) fn new(scanner: Scanner<'s>, units: Vec<UnitCode<'s>>) -> Self {
-        Self { scanner, units }
+        Self { scanner, units, parsed: FxHashMap::default() }
+    }
+
+    /// The units that the scanner read, each with its input.
+    pub(super) fn scanned(&self) -> Vec<(UnitId, &'s Input)> {
+        let input = |(id, code): (UnitId, &UnitCode<'s>)| match code {
+            UnitCode::Read { .. } => None,
+            UnitCode::Scanned(code) => Some((id, code.input)),
+        };
+        self.units.iter().enumerate().filter_map(input).collect()
     }
 
     /// The problems that were met in bodies that were read on demand, in no fixed order.
@@ -30,7 +44,10 @@ impl Code for Reader<'_> {
     fn body(&self, unit: UnitId, body: BodyId) -> Option<&Body> {
         match &self.units[unit] {
             UnitCode::Read { bodies, .. } => bodies.get(body.0 as usize),
-            UnitCode::Scanned(code) => self.scanner.body(code, body),
+            UnitCode::Scanned(code) => {
+                let parsed = self.parsed.get(&unit).and_then(|bodies| bodies.get(body));
+                parsed.or_else(|| self.scanner.body(code, body))
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 mod example;
 mod support;
 
+mod agreement;
 #[cfg(unix)]
 mod bad_input;
 mod baselines;
@@ -11,6 +12,7 @@ mod formats;
 mod hazards;
 mod hooks;
 mod html;
+mod libclang;
 mod settings;
 mod shapes;
 mod shop;

@@ -12,7 +12,7 @@ use crate::model::body::{Body, Expr};
 use crate::model::{BodyId, Function, Input, Name, Problem};
 
 pub struct UnitCode<'s> {
-    input: &'s Input,
+    pub input: &'s Input,
     /// Kept from the first scan where launch code is sure to need it, else made by a second one.
     state: OnceLock<Option<Box<State<'s>>>>,
 }

@@ -31,6 +31,7 @@ use self::files::Files;
 pub use self::files::Store;
 use self::headers::Indexed;
 use self::parse::Interface;
+pub use self::preprocess::predefined;
 use self::preprocess::{HeaderSearch, IncludeFolders, Language, Nearby, Preprocessor};
 use self::sharing::Mentions;
 use self::translation::Translation;
@@ -122,6 +123,12 @@ impl<'s> Scanner<'s> {
         };
         let positions = inputs.iter().map(position).collect();
         (scanned, positions)
+    }
+
+    /// The file that an include means. `operand` has its quotes or angle brackets.
+    pub fn header(&self, input: &Input, importer: FileId, operand: &str) -> Option<FileId> {
+        let folders = &self.profiles[&address(input)].folders;
+        Some(self.files.id(self.search.resolve(self.search.nearby(importer, operand), operand, folders)?))
     }
 
     /// The sources and headers that have been read, in no fixed order.

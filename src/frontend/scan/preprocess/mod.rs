@@ -5,7 +5,7 @@ mod condition;
 mod expand;
 mod macros;
 mod outline;
-mod predefined;
+pub mod predefined;
 mod replay;
 mod search;
 

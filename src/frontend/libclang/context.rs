@@ -1,0 +1,101 @@
+//! What every part of the translation needs: places, types, and where clang reported errors.
+
+use std::cell::RefCell;
+
+use clang_sys::*;
+use rustc_hash::FxHashMap;
+
+use super::wrapper::{CompileError, Cursor, File, Location};
+use crate::model::{Name, Variable};
+use crate::source::{FileId, Place, Sources, normalize};
+
+pub struct Context<'p> {
+    pub main: FileId,
+    sources: &'p Sources,
+    files: RefCell<FxHashMap<File<'p>, FileId>>,
+    /// The offsets of the errors in each file, sorted.
+    errors: FxHashMap<FileId, Vec<u32>>,
+}
+
+impl<'p> Context<'p> {
+    pub fn new(main: FileId, errors: &[CompileError<'p>], sources: &'p Sources) -> Self {
+        let mut context = Self { main, sources, files: RefCell::default(), errors: FxHashMap::default() };
+        for (file, offset) in errors.iter().filter_map(|error| error.location.expansion()) {
+            let file = context.file(file);
+            context.errors.entry(file).or_default().push(offset);
+        }
+        context.errors.values_mut().for_each(|offsets| offsets.sort_unstable());
+        context
+    }
+
+    /// What a macro makes is placed where the macro is used.
+    pub fn place(&self, location: Location<'p>) -> Place {
+        self.place_at(location.expansion())
+    }
+
+    /// Code that is passed to a macro keeps its own place.
+    pub fn written_place(&self, location: Location<'p>) -> Place {
+        self.place_at(location.written())
+    }
+
+    pub fn is_under(&self, cursor: Cursor<'p>, folder: &std::path::Path) -> bool {
+        self.sources.path(self.place(cursor.location()).file).starts_with(folder)
+    }
+
+    /// Whether clang rejected the declaration or any part of it.
+    pub fn has_errors(&self, declaration: Cursor<'p>) -> bool {
+        let (Some((file, start)), Some((_, end))) =
+            (declaration.start().expansion(), declaration.end().expansion())
+        else {
+            return true;
+        };
+        let offsets = self.errors.get(&self.file(file)).map_or(&[][..], Vec::as_slice);
+        let next = offsets.get(offsets.partition_point(|offset| *offset < start));
+        declaration.is_invalid() || next.is_some_and(|offset| *offset <= end)
+    }
+
+    fn place_at(&self, position: Option<(File<'p>, u32)>) -> Place {
+        position
+            .map_or(Place::whole(self.main), |(file, offset)| Place::offset(self.file(file), offset as usize))
+    }
+
+    fn file(&self, file: File<'p>) -> FileId {
+        *self.files.borrow_mut().entry(file).or_insert_with(|| self.sources.id(&normalize(&file.path())))
+    }
+}
+
+pub fn variable(declaration: Cursor<'_>) -> Variable {
+    Variable { name: declaration.name(), type_name: type_name(&declaration.type_spelling()) }
+}
+
+/// The class or typedef in a type such as `__kindof NSArray<NSString *> *const`.
+pub fn type_name(spelling: &str) -> Option<Name> {
+    let plain = spelling.split(['<', '*', '[', '&']).next().filter(|plain| !plain.contains('('))?;
+    let is_qualifier =
+        |word: &str| word.starts_with("__") || word.starts_with("_N") || matches!(word, "const" | "volatile");
+    super::words(plain).filter(|word| !is_qualifier(word)).last().map(Name::new)
+}
+
+/// The attributes that libclang has no cursor kind for, which are all that matter here.
+pub fn attributes(declaration: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
+    declaration.children_of(CXCursor_UnexposedAttr)
+}
+
+pub fn has_attribute(declaration: Cursor<'_>, name: &str) -> bool {
+    attributes(declaration).any(|attribute| attribute.location().token().trim_matches('_') == name)
+}
+
+/// The text between the parentheses of an attribute that is written on this very declaration.
+pub fn attribute_argument(declaration: Cursor<'_>, name: &str) -> Option<Name> {
+    let printed = has_attribute(declaration, name).then(|| declaration.printed(false))?;
+    let (_, rest) = printed.split_once(&format!("__attribute__(({name}("))?;
+    Some(rest.split(')').next()?.trim_matches('"').into())
+}
+
+/// `f`, `Widget::draw`, or `Widget` for a C++ constructor.
+pub fn function_name(function: Cursor<'_>) -> Name {
+    match function.kind() {
+        CXCursor_CXXMethod => Name::from_iter([&*function.parent().name(), "::", &function.name()]),
+        _ => function.name(),
+    }
+}
