@@ -23,6 +23,8 @@ pub struct Finding {
     /// What it is about, without lines, wording or winner. With the rule, it identifies the finding
     /// across programs and in baselines.
     pub subject: String,
+    /// The count, where it is about a whole program's total. A baseline then accepts up to as many.
+    pub total: Option<usize>,
     /// Findings of one rule with the same group are one thing to fix, and a terminal shows them as one.
     pub group: Option<Group>,
     /// The programs in which it holds.
@@ -67,6 +69,7 @@ impl Finding {
             help: String::new(),
             notes: Vec::new(),
             subject,
+            total: None,
             group: None,
             programs: Vec::new(),
         }

@@ -67,12 +67,12 @@ fn excess(
         budget.owner.as_ref().map_or_else(|| program.to_string(), |owner| format!("{owner} in {program}"));
     let mut finding = context.finding(
         Severity::Error,
-        // With the count, a baseline accepts today's excess but no growth.
-        format!("{whose}: {count} {what}"),
+        format!("{whose}: {what}"),
         format!("{whose} is over its budget for {what}: {count}, and the limit is {limit}"),
         Label::new(first_over, format!("number {} of {count}", limit + 1)),
         "move work after launch, or raise the budget; `loadlint cost` shows what each root costs",
     );
+    finding.total = Some(count);
     counted.remove(limit);
     finding.related = place_of(context, budget)
         .map(|place| Label::new(place, "the budget"))

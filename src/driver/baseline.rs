@@ -78,6 +78,7 @@ impl BaselineFile {
         let entry = |finding: &Finding| Entry {
             rule: finding.rule.to_owned(),
             subject: finding.subject.clone(),
+            total: finding.total,
             file: self.file_of(finding, sources),
         };
         self.save(findings.iter().map(entry).collect())
@@ -103,6 +104,8 @@ impl BaselineFile {
             return Applied { accepted, ..Applied::default() };
         }
         let matched: FxHashSet<usize> = matches.into_iter().flatten().collect();
+        let totals: Vec<_> = selection.findings.iter().filter(|finding| finding.total.is_some()).collect();
+        let is_outgrown = |entry: &Entry| totals.iter().any(|finding| finding.subject == entry.subject);
         let inputs: FxHashSet<_> = evidence.plan.inputs.iter().map(|input| input.file).collect();
         let scope = Scope::new(evidence);
         let was_looked_for = |entry: &Entry| {
@@ -112,7 +115,9 @@ impl BaselineFile {
             is_named || inputs.contains(&file) && scope.holds(file)
         };
         let entries = self.baseline.entries().iter().enumerate();
-        let stale = entries.filter(|(index, entry)| !matched.contains(index) && was_looked_for(entry));
+        let stale = entries.filter(|(index, entry)| {
+            !matched.contains(index) && !is_outgrown(entry) && was_looked_for(entry)
+        });
         Applied { accepted, stale: stale.map(|(index, _)| index).collect() }
     }
 

@@ -23,6 +23,9 @@ pub struct Baseline {
 pub struct Entry {
     pub rule: String,
     pub subject: String,
+    /// The most that is accepted, for a finding about a total.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub total: Option<usize>,
     /// Where it was, relative to the baseline. It tells which runs can call the entry stale.
     pub file: String,
 }
@@ -80,7 +83,10 @@ impl Baseline {
                     continue;
                 };
                 let file = file_of(finding);
-                let fits = |index: &usize| !needs_same_file || self.entries[*index].file == file;
+                let fits = |index: &usize| {
+                    let entry = &self.entries[*index];
+                    finding.total <= entry.total && (!needs_same_file || entry.file == file)
+                };
                 *matched = candidates.iter().position(fits).map(|position| candidates.swap_remove(position));
             }
         }
@@ -103,7 +109,12 @@ mod tests {
             let label = Label::new(Place::whole(sources.id(Path::new(path))), "");
             Finding::new("io-before-main", Severity::Warning, "setup".into(), String::new(), label)
         };
-        let entry = Entry { rule: "io-before-main".into(), subject: "setup".into(), file: "Old.m".into() };
+        let entry = Entry {
+            rule: "io-before-main".into(),
+            subject: "setup".into(),
+            total: None,
+            file: "Old.m".into(),
+        };
         let baseline = Baseline::new(vec![entry]);
         let file_of = |finding: &Finding| sources.name(finding.primary.place.file).to_owned();
         let (added, old) = (finding("/repo/Added.m"), finding("/repo/Old.m"));

@@ -6,11 +6,11 @@ use crate::finding::{Finding, Label};
 use crate::source::Sources;
 
 /// Whether `[ignore]` covers the finding's own file, or that of the root that starts its chain.
+/// `all` leaves out a program's totals, which belong to no file.
 pub fn is_ignored(finding: &Finding, config: &Config, sources: &Sources) -> bool {
-    let mut ignores = config
-        .ignores
-        .iter()
-        .filter(|ignore| ignore.rules.as_ref().is_none_or(|rules| rules.contains(&finding.rule)));
+    let mut ignores = config.ignores.iter().filter(|ignore| {
+        ignore.rules.as_ref().map_or(finding.total.is_none(), |rules| rules.contains(&finding.rule))
+    });
     ignores.any(|ignore| {
         let covers = |label: &Label| {
             let path = sources.path(label.place.file);

@@ -119,7 +119,8 @@ impl<'a> Suppressions<'a> {
 
     /// Whether a comment covers any place of the finding. Each one that does is marked as used.
     fn silence(&mut self, finding: &Finding) -> bool {
-        let is_about_code = ![INVALID, UNUSED].contains(&finding.rule);
+        // A budget lists every root, so an `all` on one of them would lift it for the whole program.
+        let is_about_code = finding.total.is_none() && ![INVALID, UNUSED].contains(&finding.rule);
         let mut is_silenced = false;
         for label in finding.labels() {
             let Some(indices) = self.by_file.get(&label.place.file) else { continue };

@@ -107,3 +107,19 @@ fn a_baseline_saved_by_an_editor_still_applies() {
     tree.write("baseline.json", format!("\u{feff}{}", tree.read("baseline.json").replace('\n', "\r\n")));
     tree.run(&[]).expect_status(0);
 }
+
+#[test]
+fn an_exceeded_budget_may_shrink_but_not_grow() {
+    let tree = Tree::new(&[("loadlint.toml", "baseline = 'b.json'\n[[budget]]\nloads = 1\n")]);
+    let with_loads = |count: usize| {
+        let class = |index| format!("@implementation C{index}\n+ (void)load {{}}\n@end\n");
+        let classes: String = (0..count).map(class).collect();
+        tree.write("Loads.m", format!("// loadlint:disable:file all unused-suppression\n{classes}"));
+    };
+    with_loads(3);
+    tree.run(&["--write-baseline", "b.json"]).expect_status(0);
+    with_loads(4);
+    assert!(tree.run(&["--prune-baseline"]).expect_status(1).stdout.contains("load-budget"));
+    with_loads(2);
+    tree.run(&[]).expect_status(0);
+}
