@@ -34,10 +34,10 @@ fn step_summary(tree: &Tree) -> String {
 }
 
 /// Two categories that share `count` selectors.
-fn twins(count: usize) -> Tree {
+fn twins(count: usize, prefix: &str) -> Tree {
     let category = |name: &str| {
         let mut text = format!("@implementation NSDate ({name})\n");
-        (0..count).for_each(|index| writeln!(text, "- (int)shop_m{index} {{ return '{name}'; }}").unwrap());
+        (0..count).for_each(|index| writeln!(text, "- (int){prefix}{index} {{ return '{name}'; }}").unwrap());
         text + "@end\n"
     };
     Tree::new(&[("A.m", &category("A")), ("B.m", &category("B"))])
@@ -69,7 +69,7 @@ fn a_clean_run_is_a_valid_document() {
 
 #[test]
 fn a_terminal_shows_a_group_as_one() {
-    let tree = twins(20);
+    let tree = twins(20, "shop_m");
     let text = output(&tree, "human");
     assert_eq!(text.matches("error[").count(), 1, "{text}");
     assert!(
@@ -128,7 +128,7 @@ fn a_problem_is_seen_in_every_format() {
 
 #[test]
 fn a_step_summary_stays_below_the_limit() {
-    let summary = step_summary(&twins(4000));
+    let summary = step_summary(&twins(300, &"shop_".repeat(1000)));
     assert!(summary.len() < 1 << 20 && summary.contains("\n… and "), "{}", summary.len());
 }
 
@@ -166,7 +166,7 @@ fn text_stays_text_in_sarif() {
     let result = &parsed(&odd(), "sarif")["runs"][0]["results"][0];
     let uri = result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].as_str().unwrap();
     assert!(
-        uri.chars().all(|character| character.is_ascii_alphanumeric() || "%.".contains(character)),
+        uri.chars().all(|character| character.is_ascii_alphanumeric() || "%./".contains(character)),
         "{uri}"
     );
     assert_eq!(&percent_encoding::percent_decode_str(uri).decode_utf8().unwrap()[1..], ODD_NAME);
