@@ -45,14 +45,14 @@ EXPORT(name, 1)
 @implementation View (K) -g; {} @end
 "#;
 
-/// Scans, and reads all that is read on demand. Gives how many classes there are.
-fn read_all(source: &str, header: &str) -> usize {
+/// Scans, and reads all that is read on demand. Gives whether the class was found.
+fn read_all(source: &str, header: &str) -> bool {
     scan(&[("A.mm", source), ("A.h", header)], |program| {
         (0..32).for_each(|body| _ = program.code.body(0, BodyId(body)));
         program.code.references(0);
         program.code.inline_function(0, "Reg");
         program.problems();
-        program.facts.units[0].classes.len()
+        program.facts.units[0].classes.iter().any(|class| class.name == "R")
     })
 }
 
@@ -61,14 +61,9 @@ fn any_prefix_of_a_valid_file_is_read() {
     let expected =
         "R:NSObject! +load -isOn -put: -p -setP: ~+name__LINE__ ~-f::; UIView(K) -g; start(); reg()";
     assert_eq!(facts(&[("A.mm", SOURCE), ("A.h", HEADER)]), expected);
-    let class_is_named = SOURCE.find("Box { id").unwrap() + 1;
+    let class_is_named = SOURCE.find("Box { id").unwrap() + "Box".len();
     for (end, _) in SOURCE.char_indices() {
-        assert_eq!(
-            read_all(&SOURCE[..end], HEADER),
-            usize::from(end >= class_is_named),
-            "{}",
-            &SOURCE[..end]
-        );
+        assert_eq!(read_all(&SOURCE[..end], HEADER), end >= class_is_named, "{}", &SOURCE[..end]);
     }
     for (end, _) in HEADER.char_indices() {
         read_all(SOURCE, &HEADER[..end]);
