@@ -181,7 +181,6 @@ pub fn is_qualifier(word: &str) -> bool {
             | "union"
             | "typename"
             | "restrict"
-            | "mutable"
             | "nullable"
             | "nonnull"
             | "null_unspecified"

@@ -64,3 +64,9 @@ fn references_are_uses_not_declarations() {
         assert_eq!(program.code.references(0).unwrap(), ["Base", "Used", "helper", "deeper"]);
     });
 }
+
+#[test]
+fn casts_are_told_from_receivers() {
+    let text = "@implementation A -(void)f { [(a) one]; [(__bridge id)(b) two:1]; [(T)c three]; list[(Index)i]; } @end";
+    scan(&[("A.m", text)], |program| assert_eq!(calls(program.method(0)), ["one", "two:", "three"]));
+}

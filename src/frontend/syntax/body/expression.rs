@@ -118,6 +118,9 @@ impl Parser<'_, '_> {
             "(" if self.is_cast(start) => {
                 let contents = self.contents(start);
                 self.at = contents.end + 1;
+                if self.receiver_at == Some(start) {
+                    self.receiver_at = Some(self.at);
+                }
                 let value = self.unary()?;
                 match type_name(self.tokens, contents.clone())
                     .filter(|_| self.tokens.is(contents.end - 1, b'*'))
@@ -162,7 +165,7 @@ impl Parser<'_, '_> {
         let next = contents.end + 1;
         // In `[(receiver) selector]` the word is no operand.
         let is_selector =
-            tokens.is(open.wrapping_sub(1), b'[') && (next + 1 == tokens.len() || tokens.is(next + 1, b':'));
+            self.receiver_at == Some(open) && (next + 1 == tokens.len() || tokens.is(next + 1, b':'));
         match tokens.kind(next) {
             _ if contents.len() > 1 => true,
             Kind::Word => !is_selector,

@@ -69,6 +69,8 @@ struct Parser<'a, 's> {
     /// For an opening bracket, the index of its partner.
     partners: Vec<u32>,
     at: usize,
+    /// Where the receiver of the latest send starts, past its casts.
+    receiver_at: Option<usize>,
     depth: usize,
     dialect: &'a dyn Dialect,
 }
@@ -89,7 +91,7 @@ impl<'a, 's> Parser<'a, 's> {
                 _ => {}
             }
         }
-        Ok(Self { tokens, partners, at: 0, depth: 0, dialect })
+        Ok(Self { tokens, partners, at: 0, receiver_at: None, depth: 0, dialect })
     }
 
     fn kind(&self) -> Kind {

@@ -38,6 +38,7 @@ impl Parser<'_, '_> {
                 self.closure()
             }
             Kind::Punct(b'[') => {
+                self.receiver_at = Some(self.at + 1);
                 self.message().map(|(Bracketed::Send(expr) | Bracketed::Operand(expr))| expr)
             }
             Kind::Punct(b'^') => {
