@@ -22,7 +22,9 @@ fn check_capped(tree: &Tree) -> Value {
     let script = format!("{caps} && exec \"$0\" check --no-project --format json -j 2");
     let run = Run::of(Command::new("sh").args(["-c", &script, LOADLINT]).current_dir(tree.root()));
     assert!(run.status < 2, "{}", run.stderr);
-    serde_json::from_str(&run.stdout).unwrap()
+    // The program is named after the temporary folder.
+    let folder = tree.root().file_name().unwrap().to_str().unwrap();
+    serde_json::from_str(&run.stdout.replace(folder, "app")).unwrap()
 }
 
 /// Asserts that `Bad.m` gives a problem that holds `cause`, and leaves the other files' findings alone.
