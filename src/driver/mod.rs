@@ -155,10 +155,12 @@ impl Analysis {
         let plan = self.simulation.evidence.plan;
         let files: FxHashSet<_> = plan.inputs.iter().map(|input| input.file).collect();
         let unlinked = plan.programs.iter().filter(|program| program.basis == Basis::Unlinked);
+        let summaries = query::summaries(self.simulation).into_iter().zip(&plan.programs);
+        let linked = summaries.filter(|(_, program)| program.basis != Basis::Unlinked);
         RunView {
             files: files.len(),
             files_in_no_target: unlinked.map(|program| plan.targets[program.root].inputs.len()).sum(),
-            programs: query::summaries(self.simulation),
+            programs: linked.map(|(summary, _)| summary).collect(),
             ..RunView::default()
         }
     }

@@ -50,6 +50,7 @@ impl<'s, 'a> Program<'s, 'a> {
         SummaryView {
             name: link.program.name.to_string(),
             order: self.order(),
+            is_test: self.evidence.plan.targets[link.program.root].is_test,
             loads,
             constructors: roots.len() - loads,
             classes: link.classes.len(),

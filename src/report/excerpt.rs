@@ -92,6 +92,11 @@ impl SourceCode for Excerpt {
 /// A place has no end, so this guesses what starts there: a name, a string, a declaration up to its
 /// first argument, or a message.
 fn head(text: &str) -> &str {
+    if let Some(rest) = ["class ", "static ", "func ", "var "].iter().find_map(|word| text.strip_prefix(word))
+        && !rest.is_empty()
+    {
+        return &text[..text.len() - rest.len() + head(rest).len()];
+    }
     let first = text.chars().next().map_or(0, char::len_utf8);
     let rest = &text[first..];
     let is_in_name = |character: char| character.is_alphanumeric() || "_-:".contains(character);
@@ -126,6 +131,7 @@ mod tests {
             ("[[Store shared] open]];", "[[Store shared] open]"),
             ("dispatch_sync(queue, ^{", "dispatch_sync"),
             ("\"lod\", \"b\"", "\"lod\""),
+            ("class func row(_ a: Int)", "class func row"),
             ("é", "é"),
         ] {
             assert_eq!(head(text), expected);

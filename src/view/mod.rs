@@ -42,6 +42,7 @@ pub struct SummaryView {
     pub name: String,
     #[serde(flatten)]
     pub order: OrderView,
+    pub is_test: bool,
     pub loads: usize,
     /// Constructors and C++ global initializers.
     pub constructors: usize,

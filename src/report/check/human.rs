@@ -4,14 +4,13 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{Checked, chain, severity_name, some_of, summary};
+use super::{Checked, chain, first_related, severity_name, some_of, summary};
 use crate::finding::Finding;
 use crate::report::excerpt::Excerpt;
 use crate::report::terminal::{BOLD, DIM, Position, printable, severity_style};
 
 /// A chain that is longer than this gets a line for each step.
 const CHAIN_WIDTH: usize = 108;
-const MAX_PLACES: usize = 6;
 const MAX_GROUP_ITEMS: usize = 24;
 const MAX_PROGRAMS: usize = 3;
 
@@ -76,7 +75,8 @@ fn write_group(
 }
 
 fn write_places(out: &mut dyn Write, finding: &Finding, checked: &Checked<'_>) -> io::Result<()> {
-    let labels = std::iter::once(&finding.primary).chain(&finding.related).take(MAX_PLACES);
+    let (related, left_out) = first_related(finding);
+    let labels = std::iter::once(&finding.primary).chain(related);
     let places: Vec<_> = labels.map(|label| (label, Excerpt::of(label.place, checked.sources))).collect();
     let last_line = places.iter().filter_map(|(_, excerpt)| Some(excerpt.as_ref()?.line)).max().unwrap_or(0);
     for (label, excerpt) in &places {
@@ -90,10 +90,7 @@ fn write_places(out: &mut dyn Write, finding: &Finding, checked: &Checked<'_>) -
             }
         }
     }
-    match 1 + finding.related.len() - places.len() {
-        0 => Ok(()),
-        rest => writeln!(out, "  … and {rest} more, which `--format json` lists"),
-    }
+    left_out.iter().try_for_each(|line| writeln!(out, "  {line}"))
 }
 
 fn write_chain(out: &mut dyn Write, finding: &Finding, checked: &Checked<'_>) -> io::Result<()> {

@@ -20,6 +20,9 @@ use crate::finding::{Finding, Label, Severity};
 use crate::source::{Location, Place, Sources, relative};
 use crate::view::{ProblemView, RunView};
 
+/// A budget's finding names every root, which no annotation has room for.
+const MAX_RELATED: usize = 5;
+
 /// All that a format may show.
 pub struct Checked<'a> {
     /// In path and line order.
@@ -64,7 +67,9 @@ impl Checked<'_> {
         let place =
             |label: &Label| format!("{}: {}", Position(&self.in_repository(label.place)), label.message);
         let mut lines = vec![finding.message.clone()];
-        lines.extend(finding.related.iter().map(place));
+        lines.extend(said_here(finding));
+        let (related, left_out) = first_related(finding);
+        lines.extend(related.iter().map(place).chain(left_out));
         lines.extend(advice(finding));
         lines
     }
@@ -79,6 +84,18 @@ impl Checked<'_> {
         });
         fingerprints.collect()
     }
+}
+
+/// What is said of the primary place. At the end of a chain, that only repeats the message.
+fn said_here(finding: &Finding) -> Option<String> {
+    let label = &finding.primary.message;
+    (finding.chain.is_empty() && !label.is_empty()).then(|| format!("here: {label}"))
+}
+
+/// The related places that fit in a text, and a line that counts the others.
+fn first_related(finding: &Finding) -> (&[Label], Option<String>) {
+    let (first, rest) = finding.related.split_at(finding.related.len().min(MAX_RELATED));
+    (first, (!rest.is_empty()).then(|| format!("… and {} more, which `--format json` lists", rest.len())))
 }
 
 /// The chain, the notes and the help, a line each.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Checked, advice, severity_name};
+use super::{Checked, advice, first_related, severity_name};
 use crate::catalog::{self, RulePage};
 use crate::finding::{Finding, Label};
 use crate::report::excerpt::Excerpt;
@@ -58,13 +58,17 @@ fn result(finding: &Finding, fingerprint: &str, checked: &Checked<'_>) -> Value 
         location
     };
     // A related place is shown only where the message links to its id.
-    let links = finding.related.iter().zip(1..).map(|(label, id)| {
+    let (linked, left_out) = first_related(finding);
+    let links = linked.iter().zip(1..).map(|(label, id)| {
         let at = Position(&checked.in_repository(label.place)).to_string();
         format!("[{}]({id}): {}", without_brackets(&literal(&at)), literal(&label.message))
     });
-    let lines =
-        [literal(&finding.message)].into_iter().chain(links).chain(advice(finding).map(|it| literal(&it)));
-    let related = finding.related.iter().zip(1..).map(|(label, id)| {
+    let lines = [literal(&finding.message)]
+        .into_iter()
+        .chain(links)
+        .chain(left_out)
+        .chain(advice(finding).map(|it| literal(&it)));
+    let related = linked.iter().zip(1..).map(|(label, id)| {
         let mut related = location(label);
         related["id"] = json!(id);
         related

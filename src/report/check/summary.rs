@@ -1,7 +1,8 @@
 //! The lines that close a check, as plain text: a few, however many programs there are.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
 
 use super::{Checked, some_of};
 use crate::finding::Severity;
@@ -9,7 +10,6 @@ use crate::report::terminal::counted;
 use crate::view::{Certainty, SummaryView};
 
 const MAX_PROGRAMS: usize = 4;
-const MAX_ORDER_SOURCES: usize = 2;
 /// With this many failing findings, a team is more likely to accept them than to fix them today.
 const MANY_FINDINGS: usize = 10;
 
@@ -18,7 +18,7 @@ pub fn before_main(checked: &Checked<'_>) -> Vec<String> {
     let roots = |program: &SummaryView| program.loads + program.constructors;
     let mut busy: Vec<_> =
         programs.iter().filter(|program| roots(program) + program.classes_realized > 0).collect();
-    busy.sort_by_key(|program| Reverse(roots(program)));
+    busy.sort_by_key(|program| (program.is_test, Reverse((program.loads, program.constructors))));
     match (programs.as_slice(), busy.as_slice()) {
         ([], _) => Vec::new(),
         ([_], []) => vec!["Before main: no +load and no constructors.".to_owned()],
@@ -89,12 +89,17 @@ pub fn totals(checked: &Checked<'_>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
 }
 
+/// Names the source of the largest program's order, and counts the others.
 fn link_order(programs: &[SummaryView]) -> String {
-    let (known, assumed): (Vec<_>, Vec<_>) =
-        programs.iter().map(|program| &program.order).partition(|order| order.link_order == Certainty::Known);
+    let mut programs: Vec<_> = programs.iter().collect();
+    programs.sort_by_key(|program| (program.is_test, Reverse(program.classes)));
+    let orders = programs.into_iter().map(|program| &program.order);
+    let (known, assumed): (Vec<_>, Vec<_>) = orders.partition(|order| order.link_order == Certainty::Known);
     let [files, reasons] = [&known, &assumed].map(|orders| {
-        let sources: BTreeSet<_> = orders.iter().map(|order| &order.link_order_source).collect();
-        some_of(&Vec::from_iter(sources), MAX_ORDER_SOURCES)
+        let mut seen = FxHashSet::default();
+        let sources =
+            orders.iter().map(|order| &order.link_order_source).filter(|source| seen.insert(*source));
+        some_of(&Vec::from_iter(sources), 1)
     });
     match (known.len(), assumed.len()) {
         (0, 0) => String::new(),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Checked;
+use super::{Checked, first_related, said_here};
 use crate::finding::Severity;
 use crate::report::terminal::printable;
 use crate::source::{Location, normalize};
@@ -27,10 +27,19 @@ pub fn write(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<()> {
         };
         let at = checked.sources.locate(finding.primary.place);
         issue(&at, kind, &format!("{} [{}]", finding.message, finding.rule))?;
-        for label in finding.labels().skip(1) {
+        if let Some(text) = said_here(finding) {
+            issue(&at, "note", &text)?;
+        }
+        let (related, left_out) = first_related(finding);
+        for label in related {
             issue(&checked.sources.locate(label.place), "note", &label.message)?;
         }
-        for text in finding.notes.iter().chain([&finding.help]).filter(|text| !text.is_empty()) {
+        for (step, number) in finding.chain.iter().zip(1..) {
+            issue(&checked.sources.locate(step.place), "note", &format!("step {number}: {}", step.message))?;
+        }
+        for text in
+            left_out.iter().chain(&finding.notes).chain([&finding.help]).filter(|text| !text.is_empty())
+        {
             issue(&at, "note", text)?;
         }
     }
