@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::model::Side;
+use crate::model::{Severity, Side};
 
 /// A call that is hazardous before `main`: a C function, or messages to a class.
 #[derive(Clone, Debug, Deserialize)]
@@ -26,6 +26,8 @@ pub struct Api {
     pub except: Vec<String>,
     /// Completes "+[Store load] … before main": `reads user defaults`.
     pub does: String,
+    /// A warning unless it says otherwise.
+    pub severity: Option<Severity>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]

@@ -1,6 +1,6 @@
 //! A root that reads a global which only a later or unordered root assigns.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use crate::analysis::{Effect, GlobalId, NodeId, Paths, Step, User};
@@ -22,7 +22,11 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     for (global, accesses) in
         accesses(context).into_iter().filter(|(_, accesses)| accesses.can_race(&launch.users))
     {
-        let reads = launch.paths_to(accesses.reads, |_| true);
+        // A read that stored state guards is of an optional setting, such as a delegate.
+        let is_unguarded = |step: &Step<'_>| !(step.guard.may && step.guard.once);
+        let unguarded =
+            accesses.reads.into_iter().filter(|(node, step)| is_unguarded(&launch.nodes[*node].steps[*step]));
+        let reads = launch.paths_to(unguarded.collect(), is_unguarded);
         let any_writes = launch.paths_to(accesses.writes.clone(), |_| true);
         // A `+initialize` gives a value to whoever messages its class first, so it is no root's own.
         let writes = launch.paths_to(accesses.writes, |step| matches!(step.effect, Effect::Call(_)));
@@ -30,6 +34,12 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
         let writers: Vec<_> = roots.clone().filter(|root| writes.reaches(launch.entries[*root])).collect();
         let readers = roots.filter(|root| {
             reads.reaches(launch.entries[*root]) && !any_writes.reaches(launch.entries[*root])
+        });
+        // What runs once is done by the first root that gets there.
+        let mut spent = FxHashSet::default();
+        let readers = readers.filter(|root| {
+            let once = reads.from(launch.entries[*root]).into_iter().rfind(|step| step.guard.once);
+            once.is_none_or(|step| spent.insert(std::ptr::from_ref(step)))
         });
         findings
             .extend(readers.filter_map(|reader| finding(context, global, reader, &writers, &reads, &writes)));

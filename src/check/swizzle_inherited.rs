@@ -18,6 +18,13 @@ fn finding<'a>(context: &Context<'_, 'a>, hook: &Hook<'_, 'a>) -> Option<Finding
     if process.dispatch(holder, alias.side, alias.selector).is_some() || holder_of(process, alias).is_none() {
         return None;
     }
+    // Headers do not show what a system class overrides. Nearly all have a `-dealloc`, and an author
+    // who borrows the alias from another class has had to look at the method.
+    if matches!(target.class, ClassRef::External(_))
+        && (target.selector == "dealloc" || alias.class != target.class)
+    {
+        return None;
+    }
     let (class, holder_name) = (process.name(target.class), process.name(holder));
     let (method, selector) = (context.method(target), format!("{}{}", target.side.sign(), target.selector));
     let (severity, message) = match target.class {

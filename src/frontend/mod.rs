@@ -4,6 +4,7 @@ mod comments;
 mod encoding;
 mod libclang;
 mod macho;
+mod noescape;
 mod reader;
 mod rewrite;
 mod scan;
@@ -105,7 +106,7 @@ pub fn read<'s>(
         }
     }
     facts.comments = comments::collect(commented, sources);
-    let mut reader = Reader::new(scanner, code);
+    let mut reader = Reader::new(sources, scanner, code);
     if let Some(clang) = clang {
         reader.parsed = clang.reread(&mut facts, &reader);
     }

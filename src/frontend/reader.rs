@@ -2,13 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::References;
 use super::libclang::Bodies;
 use super::scan::{self, Scanner};
+use super::{References, noescape};
 use crate::model::body::{Body, Expr};
-use crate::model::{BodyId, Code, Function, Input, Name, Problem, UnitId};
+use crate::model::{BodyId, Code, Function, Input, Name, Problem, Unit, UnitId};
+use crate::source::Sources;
 
 pub struct Reader<'s> {
+    sources: &'s Sources,
     pub(super) scanner: Scanner<'s>,
     units: Vec<UnitCode<'s>>,
     /// What libclang adds to scanned units.
@@ -21,8 +23,8 @@ pub(super) enum UnitCode<'s> {
 }
 
 impl<'s> Reader<'s> {
-    pub(super) fn new(scanner: Scanner<'s>, units: Vec<UnitCode<'s>>) -> Self {
-        Self { scanner, units, parsed: FxHashMap::default() }
+    pub(super) fn new(sources: &'s Sources, scanner: Scanner<'s>, units: Vec<UnitCode<'s>>) -> Self {
+        Self { sources, scanner, units, parsed: FxHashMap::default() }
     }
 
     /// The units that the scanner read, each with its input.
@@ -56,6 +58,11 @@ impl Code for Reader<'_> {
             UnitCode::Read { .. } => None,
             UnitCode::Scanned(code) => self.scanner.inline_function(code, name),
         }
+    }
+
+    fn declares_noescape(&self, unit: &Unit, name: &str) -> bool {
+        let mut files = unit.includes.iter().flat_map(|list| list.iter()).chain([&unit.file]);
+        files.any(|file| noescape::is_declared(self.sources.text(*file).unwrap_or_default(), name))
     }
 
     fn references(&self, unit: UnitId) -> Option<Vec<Name>> {

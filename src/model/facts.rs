@@ -285,6 +285,9 @@ pub trait Code: Sync {
     /// An inline function that one of the unit's headers defines.
     fn inline_function(&self, unit: UnitId, name: &str) -> Option<(Function, &Body)>;
 
+    /// Whether the unit sees the function or selector declared with a block that cannot escape.
+    fn declares_noescape(&self, unit: &Unit, name: &str) -> bool;
+
     /// The classes and symbols that the unit needs from others, or more. Class names and C names are
     /// given as in source, without `_OBJC_CLASS_$_` or `_`. `None` where they cannot be seen.
     fn references(&self, unit: UnitId) -> Option<Vec<Name>>;

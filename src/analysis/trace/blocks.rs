@@ -143,6 +143,23 @@ impl<'a> Tracer<'_, 'a> {
         returned
     }
 
+    /// The blocks that are passed to code which cannot be read, if its declaration says that it runs them.
+    pub(super) fn run_noescape_blocks(
+        &mut self,
+        frame: &mut Frame<'a>,
+        callee: &str,
+        arguments: &[Value<'a>],
+        place: Place,
+    ) {
+        let mut blocks = arguments.iter().filter(|value| matches!(value, Value::Block(_)));
+        // Of two blocks, it is not known which one the promise is about.
+        if let (Some(block), None) = (blocks.next(), blocks.next())
+            && self.evidence.code.declares_noescape(self.process.link.objects[frame.object].unit, callee)
+        {
+            self.invoke(frame, *block, &[], place);
+        }
+    }
+
     pub(super) fn run_once(
         &mut self,
         frame: &mut Frame<'a>,

@@ -83,10 +83,15 @@ impl<'a> Tracer<'_, 'a> {
         };
         match api {
             Some(api) if !is_defined || self.is_team_api(api) => {
-                hazard(frame, api, Severity::Warning, name.to_owned(), place)
+                hazard(frame, api, None, name.to_owned(), place)
             }
             _ if !is_defined && is_system_function(name) => {}
-            _ => return self.invoke(frame, Value::Function(name), &values, place),
+            _ => {
+                if self.function(frame.object, name).is_none_or(|callee| callee.body.is_none()) {
+                    self.run_noescape_blocks(frame, name, &values, place);
+                }
+                return self.invoke(frame, Value::Function(name), &values, place);
+            }
         }
         Value::Unknown
     }
@@ -97,7 +102,15 @@ impl<'a> Tracer<'_, 'a> {
     }
 }
 
-pub fn hazard<'a>(frame: &mut Frame<'a>, api: &'a Api, severity: Severity, call: String, place: Place) {
+/// `severity` is what the arguments show, where they say more than the row does.
+pub fn hazard<'a>(
+    frame: &mut Frame<'a>,
+    api: &'a Api,
+    severity: Option<Severity>,
+    call: String,
+    place: Place,
+) {
+    let severity = severity.or(api.severity).unwrap_or(Severity::Warning);
     frame.record(Effect::Hazard(Box::new(Hazard { kind: api.kind, severity, does: &api.does, call })), place);
 }
 

@@ -60,6 +60,7 @@ impl<'a> Tracer<'_, 'a> {
             _ => {
                 if api.is_none() {
                     frame.record(Effect::NotFollowed, place);
+                    self.run_noescape_blocks(frame, selector, arguments, place);
                 }
                 Value::Unknown
             }
@@ -108,10 +109,7 @@ impl<'a> Tracer<'_, 'a> {
                 && api.kind == ApiKind::Concurrency
                 && !self.is_team_api(api)
                 && !is_background => {}
-            _ => {
-                let is_endless = matches!(selector, "wait" | "run") && api.kind == ApiKind::Blocking;
-                hazard(frame, api, if is_endless { Severity::Error } else { Severity::Warning }, call, place);
-            }
+            _ => hazard(frame, api, None, call, place),
         }
     }
 

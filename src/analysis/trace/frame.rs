@@ -111,6 +111,11 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// Whether control flow decides if the current statement runs.
+    pub fn is_conditional(&self) -> bool {
+        (self.guard | self.after_return | self.after_jump).may
+    }
+
     /// The guard of code under a condition that cannot be decided.
     pub fn undecided(&self) -> Guard {
         self.guard | Guard { may: true, once: self.senses.state }

@@ -7,6 +7,7 @@ mod blocks;
 mod calls;
 mod classes;
 mod expressions;
+mod failures;
 mod foundation;
 mod frame;
 mod introspection;

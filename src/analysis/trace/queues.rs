@@ -4,7 +4,7 @@ use super::Tracer;
 use super::calls::hazard;
 use super::frame::Frame;
 use super::value::{Queue, Value};
-use crate::analysis::graph::{Effect, Hazard};
+use crate::analysis::graph::{Effect, Hazard, Step};
 use crate::catalog::ApiKind;
 use crate::model::Severity;
 use crate::model::body::Expr;
@@ -61,12 +61,18 @@ impl<'a> Tracer<'_, 'a> {
                     (Value::Semaphore { is_lock: true }, _) | (_, Value::Integer(0)) => {
                         return Some(Value::Unknown);
                     }
-                    // One that was made out of sight may be a lock.
-                    (Value::Unknown, _) if name == SEMAPHORE_WAIT => Severity::Note,
                     (_, Value::Forever) => Severity::Error,
                     _ => Severity::Warning,
                 };
                 self.report(frame, name, severity, place);
+            }
+            // One that was made out of sight is a lock if the code that waits also signals.
+            ("dispatch_semaphore_signal", [semaphore]) => {
+                let is_unknown = self.known(frame, semaphore) == Value::Unknown;
+                let is_wait = |step: &Step<'_>| matches!(&step.effect, Effect::Hazard(wait) if wait.call == SEMAPHORE_WAIT);
+                if let Some(wait) = frame.steps.iter().rposition(is_wait).filter(|_| is_unknown) {
+                    frame.steps.remove(wait);
+                }
             }
             ("dispatch_semaphore_create", [count]) => {
                 return Some(Value::Semaphore { is_lock: self.known(frame, count) != Value::Integer(0) });
@@ -93,7 +99,7 @@ impl<'a> Tracer<'_, 'a> {
     fn wait_for_queue(&mut self, frame: &mut Frame<'a>, name: &str, queue: Value<'a>, place: Place) {
         match queue {
             // The usual way to avoid the deadlock is to ask which queue this is.
-            Value::Queue(Queue::Main) if frame.senses.thread && (frame.guard | frame.after_return).may => {}
+            Value::Queue(Queue::Main) if frame.senses.thread && frame.is_conditional() => {}
             Value::Queue(Queue::Main) => {
                 let (kind, does) = (ApiKind::Blocking, "waits for the main queue from the main thread");
                 let deadlock = Hazard { kind, severity: Severity::Error, does, call: name.to_owned() };
@@ -133,7 +139,7 @@ impl<'a> Tracer<'_, 'a> {
 
     fn report(&self, frame: &mut Frame<'a>, name: &str, severity: Severity, place: Place) {
         if let Some(api) = (self.apis)().function(name) {
-            hazard(frame, api, severity, name.to_owned(), place);
+            hazard(frame, api, Some(severity), name.to_owned(), place);
         }
     }
 }

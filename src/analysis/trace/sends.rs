@@ -179,6 +179,9 @@ impl<'a> Tracer<'_, 'a> {
                 self.access_field(frame, class, &property.name, arguments.first().copied())
             });
         }
+        if method.body.is_none() {
+            self.run_noescape_blocks(frame, &method.selector, arguments, place);
+        }
         let (node, value) =
             self.enter(frame, self.method(definition), &[&[receiver], arguments].concat(), place);
         let effect = match receiver {

@@ -1,6 +1,7 @@
 //! Control flow. A condition that the known values decide leaves out its other branch.
 
 use super::Tracer;
+use super::failures::reports_failure;
 use super::frame::Frame;
 use super::value::Value;
 use crate::analysis::graph::Guard;
@@ -49,6 +50,7 @@ impl<'a> Tracer<'_, 'a> {
         self.nesting += 1;
         let mut flow = Flow::Next;
         match statement {
+            Statement::Expr(expr) if frame.is_conditional() && reports_failure(expr) => {}
             Statement::Expr(expr) => drop(self.expr(frame, expr)),
             Statement::Declare { variable, is_static, value } => {
                 let outer = frame.guard;
