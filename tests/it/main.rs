@@ -5,6 +5,7 @@ mod support;
 
 mod agreement;
 #[cfg(unix)]
+mod archives;
 mod bad_input;
 mod baselines;
 mod diff;
@@ -12,6 +13,7 @@ mod formats;
 mod hazards;
 mod hooks;
 mod html;
+mod launch;
 mod libclang;
 mod settings;
 mod shapes;

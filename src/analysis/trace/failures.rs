@@ -3,7 +3,8 @@
 
 use crate::model::body::Expr;
 
-const MARKS: [&str; 11] = [
+/// Parts of the names of such calls, and of the levels that they are given.
+const NAMES: [&str; 11] = [
     "assert",
     "logerror",
     "logwarn",
@@ -17,24 +18,29 @@ const MARKS: [&str; 11] = [
     "handlefailure",
 ];
 
-/// Whether a call is named as such a report, or is given such a level. Blocks are not looked into.
+/// Parts of the message, where the call is only named as logging.
+const WORDS: [&str; 6] = ["fail", "error", "unable", "invalid", "could not", "cannot"];
+
+/// Blocks are not looked into: they hold more than the report.
 pub fn reports_failure(expr: &Expr) -> bool {
-    match expr {
-        Expr::Call { callee, arguments, .. } => is_marked(callee) || arguments.iter().any(is_level),
-        Expr::Send { selector, arguments, .. } => has_mark(selector) || arguments.iter().any(is_level),
-        _ => false,
-    }
+    let (name, arguments) = match expr {
+        Expr::Send { selector, arguments, .. } => (selector, arguments),
+        Expr::Call { callee, arguments, .. } => match &**callee {
+            Expr::Name(name, _) => (name, arguments),
+            _ => return false,
+        },
+        _ => return false,
+    };
+    let is_sign = |argument: &Expr| match argument {
+        Expr::Name(level, _) => mentions(level, &NAMES),
+        Expr::String(message) => mentions(name, &["log"]) && mentions(message, &WORDS),
+        other => reports_failure(other),
+    };
+    mentions(name, &NAMES) || arguments.iter().any(is_sign)
 }
 
-fn is_level(argument: &Expr) -> bool {
-    is_marked(argument) || reports_failure(argument)
-}
-
-fn is_marked(expr: &Expr) -> bool {
-    matches!(expr, Expr::Name(name, _) if has_mark(name))
-}
-
-fn has_mark(name: &str) -> bool {
-    let plain = name.replace('_', "").to_ascii_lowercase().replace("assertion", "");
-    MARKS.iter().any(|mark| plain.contains(mark))
+fn mentions(text: &str, parts: &[&str]) -> bool {
+    // A power or background-task assertion is no report.
+    let plain = text.replace('_', "").to_ascii_lowercase().replace("assertion", "");
+    parts.iter().any(|part| plain.contains(part))
 }

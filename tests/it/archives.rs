@@ -1,0 +1,72 @@
+//! Which members of a static library are linked, and what is claimed about the rest.
+
+use crate::support::Tree;
+
+const STORE: &str = "@interface Store : NSObject\n@end\n@implementation Store\n+ (void)load {}\n@end";
+const SLUG: &str = "@implementation NSString (Slug)\n- (id)kit_slug { return self; }\n@end";
+
+/// An app that links the library `Kit`, with more keys for the app's image and more files.
+fn app(keys: &str, files: &[(&str, &str)]) -> Tree {
+    let config = format!(
+        "[[image]]\nname = 'Kit'\nkind = 'archive'\nsources = ['Kit/*']\n\
+         [[image]]\nname = 'App'\nkind = 'executable'\nsources = ['App/*']\ndeps = ['Kit']\n{keys}"
+    );
+    let fixed = [
+        ("loadlint.toml", &*config),
+        ("Kit/Slug.m", SLUG),
+        ("Kit/Store.m", STORE),
+        ("App/main.m", "int main(void) {}"),
+    ];
+    Tree::new(&[&fixed, files].concat())
+}
+
+const SLUG_LOST: &str = "warning category-not-linked Kit/Slug.m:1";
+const STORE_LOST: &str = "warning category-not-linked Kit/Store.m:4";
+
+#[test]
+fn members_that_nothing_needs_are_dropped() {
+    assert_eq!(app("", &[]).findings(&[]), [SLUG_LOST, STORE_LOST]);
+}
+
+#[test]
+fn flags_take_them() {
+    for keys in ["objc-flag = true", "all-load = true", "force-load = ['Kit']"] {
+        assert_eq!(app(keys, &[]).findings(&[]), [""; 0], "{keys}");
+    }
+}
+
+#[test]
+fn a_reference_takes_a_member_and_what_that_refers_to() {
+    let files = [
+        ("App/Use.m", "void Use(void) { KitStart(); }"),
+        ("Kit/Start.m", "void KitStart(void) { [Store new]; }"),
+    ];
+    assert_eq!(app("", &files).findings(&[]), [SLUG_LOST]);
+    assert_eq!(app("", &files[1..]).findings(&[]), [SLUG_LOST, STORE_LOST]);
+}
+
+#[test]
+fn a_subclass_or_a_category_needs_its_class() {
+    for user in [
+        "@interface Shop : Store\n@end\n@implementation Shop\n@end",
+        "@implementation Store (App)\n- (void)a {}\n@end",
+    ] {
+        assert_eq!(app("", &[("App/Use.m", user)]).findings(&[]), [SLUG_LOST], "{user}");
+    }
+}
+
+#[test]
+fn swift_may_need_any_symbol_but_a_category_has_none() {
+    assert_eq!(app("", &[("App/Scene.swift", "let answer = 42")]).findings(&[]), [SLUG_LOST]);
+}
+
+#[test]
+fn a_library_in_two_images_duplicates_its_classes_but_does_not_collide_with_itself() {
+    let keys = "objc-flag = true\n[[image]]\nname = 'Feed'\nkind = 'dylib'\nsources = ['Feed/*']\ndeps = ['Kit']\nobjc-flag = true";
+    let tree = app(keys, &[("Feed/Feed.m", "void Feed(void) {}")]);
+    tree.write(
+        "loadlint.toml",
+        tree.read("loadlint.toml").replacen("deps = ['Kit']", "deps = ['Feed', 'Kit']", 1),
+    );
+    assert_eq!(tree.findings(&[]), ["error duplicate-class Kit/Store.m:3"]);
+}

@@ -1,0 +1,169 @@
+//! The simulated launch: triggered work, early realization, cost, and call graphs of awkward shapes.
+
+use serde_json::Value;
+
+use crate::support::Tree;
+
+fn class(name: &str, superclass: &str, methods: &str) -> String {
+    format!("@interface {name} : {superclass}\n@end\n@implementation {name}\n{methods}\n@end\n")
+}
+
+fn program(source: &str) -> Value {
+    Tree::new(&[("A.m", source)]).json(&["model"])["programs"][0].take()
+}
+
+fn column<'v>(rows: &'v Value, field: &str) -> Vec<&'v Value> {
+    rows.as_array().unwrap().iter().map(|row| &row[field]).collect()
+}
+
+fn row<'v>(rows: &'v Value, field: &str, value: &str) -> &'v Value {
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row[field] == value)
+        .unwrap_or_else(|| panic!("no {value} in {rows}"))
+}
+
+#[test]
+fn a_condition_marks_triggered_work_as_may() {
+    let program = program(
+        &[
+            class("Sure", "NSObject", "+ (void)initialize {}"),
+            class("Unsure", "NSObject", "+ (void)initialize {}"),
+            class("Never", "NSObject", "+ (void)initialize {}"),
+            class(
+                "Boot",
+                "NSObject",
+                "+ (void)load { [Sure class]; if (getenv(\"X\")) [Unsure class]; if (0) [Never class]; }",
+            ),
+        ]
+        .concat(),
+    );
+    assert_eq!(
+        column(&program["events"], "label"),
+        ["+[Boot load]", "+[Sure initialize]", "+[Unsure initialize]"]
+    );
+    assert_eq!(column(&program["events"], "may"), [false, false, true]);
+    assert_eq!(column(&program["events"], "depth"), [0, 1, 1]);
+    assert_eq!(column(&program["realized"], "class"), ["Boot", "Sure", "Unsure"]);
+    assert_eq!(column(&program["realized"], "may"), [false, false, true]);
+}
+
+#[test]
+fn an_initialize_that_calls_its_trigger_gets_past_the_send() {
+    let program = program(
+        &[
+            "static void Touch(void) { [First class]; [Second class]; }\n".to_owned(),
+            class("First", "NSObject", "+ (void)initialize { Touch(); [Third class]; }"),
+            class("Second", "NSObject", "+ (void)initialize {}"),
+            class("Third", "NSObject", "+ (void)initialize {}"),
+            class("Boot", "NSObject", "+ (void)load { Touch(); }"),
+        ]
+        .concat(),
+    );
+    let expected = ["+[Boot load]", "+[First initialize]", "+[Second initialize]", "+[Third initialize]"];
+    assert_eq!(column(&program["events"], "label"), expected);
+}
+
+#[test]
+fn a_class_scan_realizes_every_class() {
+    let scan = class("Boot", "NSObject", "+ (void)load { objc_copyClassList(NULL); }");
+    let program = program(&(class("Idle", "NSObject", "") + &scan));
+    assert_eq!(column(&program["realized"], "class"), ["Boot", "Idle"]);
+}
+
+#[test]
+fn deleting_a_root_saves_only_what_no_other_needs() {
+    let program = program(
+        &[
+            class("Base", "NSObject", "- (void)a {}\n- (void)b {}"),
+            class("Disk", "NSObject", "+ (void)initialize { fopen(\"a\", \"r\"); }"),
+            class("Left", "Base", "+ (void)load { [Disk class]; }"),
+            class("Right", "Base", "+ (void)load { [Disk class]; sleep(1); }"),
+        ]
+        .concat(),
+    );
+    let cost = &program["cost"];
+    assert_eq!(column(&cost["roots"], "label"), ["+[Right load]", "+[Left load]"]);
+    let right = row(&cost["roots"], "label", "+[Right load]");
+    assert_eq!([&right["counts"]["classes_realized"], &right["saved"]["classes_realized"]], [3, 1]);
+    assert_eq!(right["counts"]["heavy_calls"], serde_json::json!({"blocking": 1, "io": 1}));
+    assert_eq!(right["saved"]["heavy_calls"], serde_json::json!({"blocking": 1}));
+    assert_eq!(
+        [&cost["total"]["classes_realized"], &cost["total"]["initializes"], &cost["total"]["loads"]],
+        [4, 1, 2]
+    );
+}
+
+#[test]
+fn what_runs_once_is_blamed_on_the_first_root() {
+    let source = [
+        "static void Once(void) { static dispatch_once_t t; dispatch_once(&t, ^{ fopen(\"a\", \"r\"); }); }\n",
+        "static void Always(void) { sleep(1); }\n",
+        &class("First", "NSObject", "+ (void)load { Once(); Always(); }"),
+        &class("Second", "NSObject", "+ (void)load { Once(); Always(); }"),
+    ];
+    let report = Tree::new(&[("A.m", &source.concat())]).json(&["check"]);
+    let expected = [
+        "+[First load] opens a file before main",
+        "+[First load] sleeps before main",
+        "+[Second load] sleeps before main",
+    ];
+    assert_eq!(column(&report["findings"], "message"), expected);
+}
+
+#[test]
+fn an_error_report_is_not_launch_code() {
+    let with = |statement: &str| {
+        let source = format!(
+            "void ABLogError(id text) {{ fopen(\"log\", \"a\"); }}\nvoid ABLog(id text) {{ ABLogError(text); }}\n{}",
+            class("Boot", "NSObject", &format!("+ (void)load {{ {statement} }}"))
+        );
+        Tree::new(&[("A.m", &source)]).findings(&[]).len()
+    };
+    assert_eq!(with("if (!Ready()) ABLogError(@\"no\");"), 0);
+    assert_eq!(with("if (!Ready()) ABLog(@\"Failed to start\");"), 0);
+    assert_eq!(with("if (Ready()) ABLog(@\"Started\");"), 1);
+    assert_eq!(with("ABLogError(@\"always\");"), 1);
+}
+
+/// `F0` is called by a `+load`, and the last function opens a file.
+fn chain(length: usize, calls: impl Fn(usize) -> String) -> Tree {
+    let functions: String =
+        (0..length).map(|level| format!("void F{level}(int a, int b) {{ {} }}\n", calls(level))).collect();
+    let end = format!("void F{length}(int a, int b) {{ fopen(\"a\", \"r\"); }}\n");
+    Tree::new(&[("A.m", &(functions + &end + &class("Boot", "NSObject", "+ (void)load { F0(0, 0); }")))])
+}
+
+#[test]
+fn fan_out_and_recursion_are_simply_analysed() {
+    let doubling = |level: usize| format!("F{0}(1, a); F{0}(b, 2);", level + 1);
+    let cyclic =
+        |level: usize| format!("if (a == b) F0({level}, a); F{0}(b, {level}); F{0}({level}, a);", level + 1);
+    let wrapping = |level: usize| format!("F{0}(^{{ a(); }}, b); F{0}(a, ^{{ a(); b(); }});", level + 1);
+    for tree in [chain(60, doubling), chain(30, cyclic), chain(40, wrapping)] {
+        let report = tree.json(&["check"]);
+        assert_eq!(column(&report["findings"], "rule"), ["io-before-main"]);
+        assert_eq!(report["problems"], serde_json::json!([]));
+    }
+}
+
+#[test]
+fn a_chain_past_the_limit_is_a_problem() {
+    let straight = |level: usize| format!("F{}(a, b);", level + 1);
+    assert_eq!(chain(900, straight).findings(&[]).len(), 1);
+    let report = chain(20_000, straight).json(&["check"]);
+    assert_eq!(column(&report["problems"], "file"), ["A.m"]);
+    assert!(report["problems"][0]["message"].as_str().unwrap().contains("limit of 1000 calls"));
+}
+
+#[test]
+fn a_superclass_cycle_is_a_problem_and_the_rest_is_analysed() {
+    let cycle = class("Egg", "Hen", "+ (void)load { [self class]; }") + &class("Hen", "Egg", "");
+    let tree =
+        Tree::new(&[("A.m", &cycle), ("B.m", &class("Boot", "NSObject", "+ (void)load { sleep(1); }"))]);
+    let report = tree.json(&["check"]);
+    assert_eq!(column(&report["findings"], "rule"), ["blocking-before-main"]);
+    assert_eq!(column(&report["problems"], "file"), ["A.m"]);
+    assert!(report["problems"][0]["message"].as_str().unwrap().contains("inherits from itself"));
+}
