@@ -70,19 +70,18 @@ fn variants(example: &Example, id: &str) -> Vec<(&'static str, Example)> {
         files: example.files.iter().map(|(path, text)| (path.clone(), change(text))).collect(),
     };
     let mark = format!("// expect: {id}");
-    let left_out = |text: &str| match text.contains(&mark) {
-        true => format!("#if 0\n{}#endif\n", text.replace(&mark, "")),
-        false => text.to_owned(),
-    };
-    vec![
+    let suppression = format!("// loadlint:disable:this {id} - known");
+    let mut variants = vec![
         ("with a BOM and CRLF", each_file(&|text| format!("\u{feff}{}", text.replace('\n', "\r\n")))),
         ("after multi-byte text", each_file(&|text| format!("// Déjà vu, 起動 🚀\n/* é */ {text}"))),
-        ("under #if 0", each_file(&left_out)),
-        (
-            "suppressed",
-            each_file(&|text| text.replace(&mark, &format!("// loadlint:disable:this {id} - known"))),
-        ),
-    ]
+    ];
+    // The rules about comments read those under `#if 0` too, and their marks lie inside a comment.
+    if !id.ends_with("-suppression") {
+        variants
+            .push(("under #if 0", each_file(&|text| format!("#if 0\n{}#endif\n", text.replace(&mark, "")))));
+        variants.push(("suppressed", each_file(&|text| text.replace(&mark, &suppression))));
+    }
+    variants
 }
 
 fn check_table(rules: &[Value]) -> Result<(), Failed> {

@@ -115,6 +115,12 @@ pub struct DefinitionView {
 }
 
 impl ProgramView {
+    pub fn heaviest_first(programs: &[Self]) -> Vec<&Self> {
+        let mut programs: Vec<_> = programs.iter().collect();
+        programs.sort_by(|a, b| b.cost.total.score.total_cmp(&a.cost.total.score));
+        programs
+    }
+
     /// The events, cut where the roots' image changes. Triggered work stays with its root, whichever image
     /// defines it.
     pub fn events_by_image(&self) -> impl Iterator<Item = (&str, &[EventView])> {

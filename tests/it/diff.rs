@@ -41,6 +41,18 @@ fn moved_and_lazy_code_is_no_change() {
 }
 
 #[test]
+fn copies_of_a_tree_with_several_programs_are_the_same() {
+    let tree = Tree::new(&[]);
+    for version in ["old", "new"] {
+        for (folder, name) in [("Sources", "Kit"), ("Tests", "Spy"), ("Example", "Demo")] {
+            tree.write(&format!("{version}/{folder}/{name}.m"), loader(name));
+        }
+    }
+    assert!(tree.json(&["model", "old"])["programs"].as_array().unwrap().len() > 1);
+    assert_eq!(tree.json(&["diff", "old", "new"])["programs"], json!([]));
+}
+
+#[test]
 fn added_work_fails_and_removed_work_does_not() {
     let more = loader("A") + &loader("B") + "__attribute__((constructor)) static void boot(void) {}";
     let (status, changes) = compare(&loader("A"), &more);

@@ -24,8 +24,22 @@ fn the_demo_in_each_view() {
 fn the_demo_has_a_collision_and_a_hazard() {
     let found = Tree::copy_of(&testdata("demo")).findings(&[]);
     let serious = found.iter().filter(|finding| !finding.starts_with("note"));
-    let rules: Vec<_> = serious.map(|finding| finding.split(' ').nth(1).unwrap()).collect();
+    let mut rules: Vec<_> = serious.map(|finding| finding.split(' ').nth(1).unwrap()).collect();
+    rules.sort_unstable();
     assert_eq!(rules, ["category-collision", "io-before-main"]);
+}
+
+#[test]
+fn idle_programs_share_one_line() {
+    let image = |name| format!("[[image]]\nname = '{name}'\nkind = 'executable'\nsources = ['{name}.m']\n");
+    let tree = Tree::new(&[
+        ("loadlint.toml", &["Idle", "Busy", "Quiet"].map(image).concat()),
+        ("Idle.m", "int main(void) {}"),
+        ("Busy.m", "__attribute__((constructor)) static void boot(void) {}"),
+        ("Quiet.m", "int main(void) {}"),
+    ]);
+    let order = tree.run(&["order"]).expect_status(0).stdout;
+    assert!(order.starts_with("Busy (") && order.ends_with("no launch work: Idle, Quiet\n"), "{order}");
 }
 
 #[test]

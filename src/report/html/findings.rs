@@ -16,7 +16,7 @@ pub fn findings(report: &Report<'_>) -> Markup {
     let body = html! {
         div.rows { @for it in &findings { (finding(it, report.sources, names_programs)) } }
     };
-    let hint = "For every program, worst first. `loadlint explain RULE` says more about a rule.";
+    let hint = "Of all programs, worst first. Those that a baseline accepts are here too.";
     section("findings", "Findings", findings.len(), hint, body)
 }
 
@@ -49,7 +49,9 @@ pub fn problems(problems: &[ProblemView]) -> Markup {
     }
     let body = html! {
         ul.rows {
-            @for problem in problems { li.line data-row { span { (Text(&problem.message)) } (place(&problem.location)) } }
+            @for problem in problems {
+                li.line data-row { span { (Text(&problem.message)) } (place(&problem.location)) }
+            }
         }
     };
     section(

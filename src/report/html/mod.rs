@@ -24,8 +24,7 @@ pub struct Report<'a> {
 }
 
 pub fn page(report: &Report<'_>) -> String {
-    let mut programs: Vec<_> = report.programs.iter().collect();
-    programs.sort_by(|a, b| b.cost.total.score.total_cmp(&a.cost.total.score));
+    let programs = ProgramView::heaviest_first(report.programs);
     let title = match programs[..] {
         [only] => format!("{} before main", only.name),
         _ => format!("{} programs before main", programs.len()),
@@ -62,9 +61,11 @@ fn controls(programs: &[&ProgramView]) -> Markup {
     html! {
         div #controls hidden {
             select #program aria-label="Program" hidden[programs.len() < 2] {
-                @for program in programs { option { (Text(&program.name)) } }
+                @for program in programs {
+                    option { (Text(&program.name)) " (" (program.cost.total.loads) " +load)" }
+                }
             }
-            input #filter type="search" placeholder="Filter by class, selector, owner, file or rule" aria-label="Filter";
+            input #filter type="search" aria-label="Filter" placeholder="Filter by name, owner, file or rule";
             button #theme type="button" { "Light / dark" }
         }
     }

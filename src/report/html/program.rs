@@ -112,7 +112,10 @@ fn event_row<'a>(event: &'a EventView, position: usize, costs: &Costs<'a>) -> Ma
             " " span.name { (Text(&event.owner)) } " "
             @if let Some(root) = root {
                 (bar(color(event, Some(root)), root.counts.score, costs.highest_score))
-                span.score { (format!("{:.1}", root.counts.score)) p.hint { (format!("saves {:.1}", root.saved.score)) } }
+                div.score {
+                    (format!("{:.1}", root.counts.score))
+                    p.hint title="What deleting it would save" { (format!("saves {:.1}", root.saved.score)) }
+                }
             }
         }
     }
@@ -133,15 +136,17 @@ fn owners(program: &ProgramView) -> Markup {
         div.rows {
             @for owner in owners {
                 div.owner data-row {
-                    span.name { (Text(&owner.name)) @if owner.vendored { " " span.tag { "vendored" } } } " "
-                    div {
-                        (bar("load", owner.counts.score, highest))
-                        p.hint {
-                            (owner.counts.loads) " +load, " (counted(owner.counts.constructors, "constructor", "constructors"))
-                            "; " (Text(&wording::work(&owner.counts)))
-                        }
+                    span.name {
+                        (Text(&owner.name)) " "
+                        @if owner.vendored { span.tag { "vendored" } " " }
                     }
-                    " " span.score { (format!("{:.1}", owner.counts.score)) }
+                    (bar("load", owner.counts.score, highest))
+                    span.score { (format!("{:.1}", owner.counts.score)) } " "
+                    p.hint {
+                        (owner.counts.loads) " +load, "
+                        (counted(owner.counts.constructors, "constructor", "constructors")) "; "
+                        (Text(&wording::work(&owner.counts)))
+                    }
                 }
             }
         }
@@ -167,7 +172,7 @@ fn classes(program: &ProgramView) -> Markup {
                 span.name { (Text(&image.name)) }
                 div {
                     (bar("load", realized as f64, image.classes as f64))
-                    p.hint { (realized) " realized before main, " (image.classes.saturating_sub(realized)) " left lazy" }
+                    p.hint { (realized) " realized, " (image.classes.saturating_sub(realized)) " left lazy" }
                 }
             }
         }
@@ -200,7 +205,10 @@ fn contests(contests: &[DispatchView]) -> Markup {
                             }
                         }
                     }
-                    p.hint { (Text(&contest.reason)) @if !contest.winner_known { " " span.tag { "order assumed" } } }
+                    p.hint {
+                        (Text(&contest.reason))
+                        @if !contest.winner_known { " " span.tag { "order assumed" } }
+                    }
                 }
             }
         }

@@ -19,22 +19,30 @@ use super::terminal::{BOLD, DIM, printable};
 use super::wording;
 use crate::view::ProgramView;
 
-/// Writes each program under a heading that says what its simulation rests on.
+/// Writes each program under a heading that says what its simulation rests on, the heaviest first. Among
+/// several, those with nothing to show share one line.
 fn write_programs(
     out: &mut dyn Write,
     programs: &[ProgramView],
     write_body: impl Fn(&mut dyn Write, &ProgramView) -> io::Result<()>,
 ) -> io::Result<()> {
-    if programs.is_empty() {
-        return writeln!(out, "No program holds these files.");
-    }
-    for (index, program) in programs.iter().enumerate() {
-        if index > 0 {
-            writeln!(out)?;
-        }
+    let is_idle = |program: &&ProgramView| {
+        let ProgramView { events, realized, dispatch, .. } = program;
+        programs.len() > 1 && events.is_empty() && realized.is_empty() && dispatch.is_empty()
+    };
+    let (idle, busy): (Vec<_>, Vec<_>) = ProgramView::heaviest_first(programs).into_iter().partition(is_idle);
+    let mut gap = "";
+    for program in busy {
         let (name, basis) = (printable(&program.name), wording::basis(program));
-        writeln!(out, "{BOLD}{name}{BOLD:#} {DIM}({}){DIM:#}", printable(&basis))?;
+        writeln!(out, "{gap}{BOLD}{name}{BOLD:#} {DIM}({}){DIM:#}", printable(&basis))?;
         write_body(out, program)?;
+        gap = "\n";
+    }
+    let names: Vec<_> = idle.iter().map(|program| printable(&program.name)).collect();
+    if programs.is_empty() {
+        writeln!(out, "No program holds these files.")?;
+    } else if !names.is_empty() {
+        writeln!(out, "{gap}Programs with no launch work: {}", names.join(", "))?;
     }
     Ok(())
 }

@@ -31,7 +31,7 @@ pub(super) fn write_launch(out: &mut dyn Write, program: &ProgramView) -> io::Re
     let names = program.images.iter().map(|image| image.name.as_str());
     let quiet_images: Vec<_> = names.filter(|name| !busy_images.contains(name)).map(printable).collect();
     if !quiet_images.is_empty() {
-        writeln!(out, "{DIM}Nothing runs in: {}{DIM:#}", quiet_images.join(", "))?;
+        writeln!(out, "{DIM}Images in which nothing runs: {}{DIM:#}", quiet_images.join(", "))?;
     }
     Ok(())
 }

@@ -105,6 +105,26 @@ shapes! { concurrency, "concurrency-before-main";
         __attribute__((constructor)) static void Boot(void) {
             dispatch_async(Queue(), ^{ Work(); }); // expect: warning
         }"];
+    held_by_an_object: each("@interface Worker : NSThread
+        @end
+        @implementation Worker
+        @end
+        @interface Logger : NSObject
+        @property (nonatomic) dispatch_queue_t queue;
+        @property (nonatomic) NSOperationQueue *operations;
+        @property (nonatomic) NSThread *thread;
+        @end
+        @implementation Logger
+        + (void)load { Keep([self new]); } // expect: warning
+        - (id)init { $ return self; }
+        @end", [
+        "_queue = dispatch_queue_create(\"log\", NULL); dispatch_async(_queue, ^{});",
+        "self.queue = dispatch_queue_create(\"log\", NULL); dispatch_async(self.queue, ^{});",
+        "_operations = [NSOperationQueue new]; [self.operations addOperation:Job()];",
+        "_operations = [NSOperationQueue new]; [_operations addOperations:@[] waitUntilFinished:NO];",
+        "_thread = [[NSThread alloc] initWithBlock:^{}]; [_thread start];",
+        "[[Worker new] start];",
+    ]);
     nothing_starts: in_load(QUIET, [
         "dispatch_queue_t queue = dispatch_queue_create(\"q\", NULL); Keep(queue);",
         "NSOperationQueue *queue = [NSOperationQueue new]; queue.maxConcurrentOperationCount = 1;",

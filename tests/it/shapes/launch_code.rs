@@ -182,3 +182,78 @@ shapes! { not_followed, "io-before-main";
         static void Setup(void) {}
         __attribute__((constructor)) static void Boot(void) { Setup(); }"];
 }
+
+/// An engine that opens a file when it starts, and a class with `members` whose `+load` calls `+boot`.
+fn with_engine<const N: usize>(mark: &str, members: [&str; N]) -> [String; N] {
+    let template = "@protocol Starting\n- (void)start;\n@end
+        @interface Engine : NSObject <Starting>
+        + (id)sharedEngine;
+        @end
+        @implementation Engine
+        + (id)sharedEngine { static id engine; return engine ?: (engine = [[self alloc] init]); }
+        + (void)prepare { fopen(\"a\", \"r\"); }
+        - (void)start { fopen(\"a\", \"r\"); }
+        - (void)stop {}
+        - (id)objectForKeyedSubscript:(id)key { [self start]; return nil; }
+        @end
+        @interface Boot : NSObject { Engine *_spare; }
+        @property (nonatomic, strong) Engine *engine;
+        @property (nonatomic, copy) void (^handler)(void);
+        @end
+        static Engine *sEngine;
+        static void Start(void *context) { [Engine prepare]; }
+        static void StartEngine(Engine *engine) { [engine start]; }
+        static void Prepare(Class engine) { [engine prepare]; }
+        static void Once(void) { [Engine prepare]; }
+        static void Locked(void (^block)(void)) { Lock(); if (block) block(); Unlock(); }
+        @implementation Boot
+        + (void)load { [self boot]; } MARK
+        $
+        @end";
+    each(&template.replace("MARK", mark), members)
+}
+
+shapes! { receivers, "io-before-main";
+    typed_storage: with_engine(WARNING, [
+        "+ (void)boot { sEngine = [Engine new]; [sEngine start]; }",
+        "+ (void)boot { [self new]; }\n- (id)init { _spare = [Engine new]; [_spare start]; return self; }",
+        "+ (void)boot { [self new]; }\n- (id)init { self.engine = [Engine new]; [self.engine start]; return self; }",
+        "+ (void)boot { [self new]; }\n- (id)init { _engine = [Engine new]; [self->_engine start]; return self; }",
+        "+ (void)boot { [[self new].engine start]; }\n- (Engine *)engine { return _engine ?: (_engine = [Engine new]); }",
+    ]);
+    inferred_types: with_engine(WARNING, [
+        "+ (void)boot { [[Engine sharedEngine] start]; }",
+        "+ (void)boot { id<Starting> engine = [Engine new]; [engine start]; }",
+        "+ (void)boot { __auto_type engine = [Engine new]; [engine start]; }",
+        "+ (void)boot { [(Engine *)Lookup() start]; }",
+        "+ (void)boot { [[[[Engine alloc] init] autorelease] start]; }",
+        "+ (void)boot { [NSClassFromString(@\"Engine\") prepare]; }",
+        "+ (void)boot { Keep([Engine new][@\"key\"]); }",
+    ]);
+    arguments: with_engine(WARNING, [
+        "+ (void)boot { StartEngine([Engine new]); }",
+        "+ (void)boot { Prepare(Engine.class); }",
+        "+ (void)boot { Locked(^{ [Engine prepare]; }); }",
+        "+ (void)boot { [Engine performSelector:@selector(prepare)]; }",
+        "+ (void)boot { static dispatch_once_t once; dispatch_once_f(&once, NULL, Start); }",
+        "+ (void)boot { static pthread_once_t once = PTHREAD_ONCE_INIT; pthread_once(&once, Once); }",
+    ]);
+    deferred: with_engine(QUIET, [
+        "+ (void)boot { [self new].handler = ^{ [Engine prepare]; }; }",
+        "+ (void)boot { dispatch_async_f(dispatch_get_main_queue(), NULL, Start); }",
+        "+ (void)boot { dispatch_block_t work = ^{ [Engine prepare]; }; dispatch_async(dispatch_get_main_queue(), work); }",
+        "+ (void)boot { [self later:^{ [Engine prepare]; }]; }
+        + (void)later:(dispatch_block_t)block { dispatch_async(dispatch_get_main_queue(), ^{ block(); }); }",
+        "+ (void)boot { [Engine performSelectorOnMainThread:@selector(prepare) withObject:nil waitUntilDone:NO]; }",
+        "+ (void)boot { [NSTimer scheduledTimerWithTimeInterval:1 repeats:NO block:^(id timer) { [Engine prepare]; }]; }",
+        "+ (void)boot { CFRunLoopPerformBlock(CFRunLoopGetMain(), kCFRunLoopCommonModes, ^{ [Engine prepare]; }); }",
+        "+ (void)boot { dispatch_source_set_event_handler(Source(), ^{ [Engine prepare]; }); }",
+    ]);
+    never_reached: with_engine(QUIET, [
+        "+ (void)boot { [[Engine sharedEngine] stop]; }",
+        "+ (void)boot { if (0) [Engine prepare]; }",
+        "+ (void)boot { return; [Engine prepare]; }",
+        "+ (void)boot { [self startNow:NO]; }\n+ (void)startNow:(BOOL)now { if (now) [Engine prepare]; }",
+        "+ (void)boot { __typeof__([Engine prepare]) *none = NULL; Keep(sizeof(fopen(\"a\", \"r\"))); }",
+    ]);
+}

@@ -60,6 +60,32 @@ shapes! { conflict, "swizzle-conflict";
         "method_setImplementation(class_getInstanceMethod(self, @selector(viewDidLoad)), (IMP)Hook);",
         "class_replaceMethod(self, @selector(viewDidLoad), (IMP)Hook, \"v@:\");",
     ].map(|hook| beside_a_hook(hook, "// expect: warning"));
+    selectors_from_a_list: [
+        "for (NSString *name in @[ @\"loadView\", @\"viewDidLoad\" ]) AddOrExchange(self, NSSelectorFromString(name), Alias(name));",
+        "SEL names[] = { @selector(loadView), @selector(viewDidLoad) }; for (int i = 0; i < 2; i++) AddOrExchange(self, names[i], Alias(i));",
+    ].map(|hook| beside_a_hook(hook, "// expect: warning"));
+    class_method: each("// file: App/A.m
+        @implementation UIImage (A)
+        + (void)load {
+            method_exchangeImplementations(class_getClassMethod(self, @selector(imageNamed:)), class_getClassMethod(self, @selector(aa_named:)));
+        }
+        + (id)aa_named:(id)name { return nil; }
+        @end
+        // file: Pods/Theme/B.m
+        @implementation UIImage (B)
+        + (void)load { // expect: warning
+            Class meta = $;
+            method_setImplementation(class_getInstanceMethod(meta, @selector(imageNamed:)), (IMP)Named);
+        }
+        @end", ["object_getClass(self)", "objc_getMetaClass(\"UIImage\")", "object_getClass((id)[UIImage class])"]);
+    from_a_constructor: [format!("{}
+        // file: Pods/Spy/Spy.m
+        #import \"Hooks.h\"
+        static IMP sOriginal;
+        __attribute__((constructor)) static void Spy(void) {{ // expect: warning
+            Method method = class_getInstanceMethod(UIViewController.class, @selector(viewDidLoad));
+            sOriginal = method_setImplementation(method, (IMP)SpyViewDidLoad);
+        }}", beside_a_hook("", ""))];
     libraries: [
         "[self jr_swizzleMethod:@selector(viewDidLoad) withMethod:@selector(tip_hook) error:NULL];",
         "[UIViewController aspect_hookSelector:@selector(viewDidLoad) withOptions:0 usingBlock:^{} error:NULL];",
@@ -132,6 +158,17 @@ shapes! { inherited, "swizzle-inherited-method";
         "UITableViewController (Hook)\n+ (void)load { EXCHANGE(viewDidLoad, shp_hook); }",
         "UILabel (Hook)\n+ (void)load { EXCHANGE(didMoveToWindow, shp_hook); }",
     ]);
+    from_a_system_superclass: each(&format!("{HELPERS}
+        // file: Screen.m
+        #import \"Hooks.h\"
+        @interface Screen : UITableViewController
+        @end
+        @implementation Screen
+        - (void)shp_hook {{}}
+        @end
+        __attribute__((constructor)) static void Boot(void) {{ // expect: error
+            Exchange([Screen class], @selector($), @selector(shp_hook));
+        }}"), ["viewWillAppear:", "description", "touchesBegan:withEvent:"]);
     own_method: [
         leaf("- (void)refresh {}", "EXCHANGE(refresh, shp_hook);", ""),
         leaf("@end\n@implementation Leaf (Own)\n- (void)refresh {}", "EXCHANGE(refresh, shp_hook);", ""),
@@ -187,6 +224,10 @@ shapes! { unguarded, "unguarded-swizzle-in-initialize";
         "if (self == [Job class]) { Work(); } SWAP;",
         "static dispatch_once_t once; dispatch_once(&once, ^{ Work(); }); SWAP;",
         "if (@available(iOS 13, *)) { SWAP; }",
+        "@synchronized (self) { SWAP; }",
+        "if (![self isSubclassOfClass:Job.class]) return; [self install];",
+        "BOOL done = NO; if (!done) { done = YES; SWAP; }",
+        "if (self == [Job class] || Wanted()) { SWAP; }",
     ].map(|body| initialize(body, "// expect: warning"));
     subclass: ["@implementation Upload\n@end", "@implementation Upload\n- (void)run {}\n@end"].map(|upload| {
         format!("{}\n@interface Upload : Job\n@end\n{upload}", initialize("SWAP;", "// expect: error"))
@@ -199,6 +240,9 @@ shapes! { unguarded, "unguarded-swizzle-in-initialize";
         "if (self == [Job class] && Wanted()) { SWAP; }",
         "if ([self isEqual:[Job class]]) { SWAP; }",
         "if (self != [Job class]) return; SWAP;",
+        "Class job = [Job class]; if (self == job) { SWAP; }",
+        "if (self != [Job class]) { Work(); } else { SWAP; }",
+        "if (self != [Job class] || !Wanted()) return; SWAP;",
         "if (!(self == Job.class)) { return; } [self install];",
     ].map(|body| initialize(body, ""));
     once: [
