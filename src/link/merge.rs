@@ -40,7 +40,7 @@ impl Lists {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mode {
     None,
-    /// Lazy categories are folded into one another, never into a class.
+    /// As `Ld64`, but the categories that it would fold into their class are left as they are.
     CategoriesOnly,
     Ld64Old,
     Ld64,
@@ -80,6 +80,7 @@ pub(super) fn merge(link: &Link<'_>, image: &Image, mode: Mode) -> Lists {
                 consumed.extend(all.iter().copied());
                 lists.folded.push((class, all.into_iter().rev().collect()));
             }
+            (Mode::CategoriesOnly, Some(_)) if nonlazy_count + class_count <= 1 => {}
             (Mode::Ld64Old | Mode::Lld, Some(class)) if !lazy.is_empty() => {
                 consumed.extend(lazy.iter().copied());
                 lists.folded.push((class, lazy));

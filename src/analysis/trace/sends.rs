@@ -141,7 +141,9 @@ impl<'a> Tracer<'_, 'a> {
             return Value::Unknown;
         }
         if let Value::Class(class) = receiver.value {
-            self.use_class(frame, class, Use::Message, place);
+            // `lookUpImpOrForward` initializes the class that it searches, which for `super` is not the receiver.
+            let searched = receiver.start.map_or(class, |(searched, _)| searched);
+            self.use_class(frame, searched, Use::Message, place);
         }
         if asks_for_main_thread(selector) {
             return Value::Integer(1);

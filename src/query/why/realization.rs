@@ -118,9 +118,13 @@ impl<'s, 'a> Program<'s, 'a> {
                 let root = &process.roots[*root];
                 let calls =
                     self.launch.chain(steps).into_iter().map(|label| self.step(label.message, label.place));
-                return std::iter::once(self.step(process.root_label(root), root.place()))
-                    .chain(calls)
-                    .collect();
+                let mut chain: Vec<_> = calls.collect();
+                // A C++ global has no function of its own to start the chain.
+                let label = process.root_label(root);
+                if chain.first().is_none_or(|first| first.label != label) {
+                    chain.insert(0, self.step(label, root.place()));
+                }
+                return chain;
             }
             (Trigger::Listed(Listing::Promoted(id) | Listing::Target(id)), _) => Holder::Category(*id),
             (Trigger::Listed(Listing::NonLazy(_)), ClassRef::Own(id)) => Holder::Class(id),
