@@ -6,13 +6,14 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::Evidence;
 use crate::finding::Finding;
-use crate::source::{FileId, Sources};
+use crate::source::{At, FileId, Sources};
 
 pub struct Scope<'a> {
     sources: &'a Sources,
     /// Files and folders. `None` means everything.
     paths: Option<FxHashSet<&'a Path>>,
-    /// The sources that include a named header: a change to it can cause their findings.
+    /// The sources that include a named header: a change to it can cause their findings. Also the sources
+    /// that named rewriter output was made from.
     includers: FxHashSet<FileId>,
 }
 
@@ -29,11 +30,18 @@ impl<'a> Scope<'a> {
             !headers.is_empty()
                 && unit.includes.iter().flat_map(|list| list.iter()).any(|file| headers.contains(file))
         });
-        Self {
+        let mut scope = Self {
             sources,
             paths: plan.scope.as_ref().map(|paths| paths.iter().map(AsRef::as_ref).collect()),
             includers: includers.map(|unit| unit.file).collect(),
+        };
+        for unit in facts.units.iter().filter(|_| plan.scope.is_some()) {
+            let mut originals = unit.places().filter(|place| matches!(place.at, At::Line(_))).peekable();
+            if originals.peek().is_some() && scope.holds(unit.file) {
+                scope.includers.extend(originals.map(|place| place.file));
+            }
         }
+        scope
     }
 
     pub fn holds(&self, file: FileId) -> bool {

@@ -13,11 +13,7 @@ const MARKER: &str = "loadlint:";
 
 /// The files that a unit's findings can point at.
 pub fn files_of(unit: &Unit) -> impl Iterator<Item = FileId> {
-    let classes = unit.classes.iter().map(|class| class.place);
-    let categories = unit.categories.iter().map(|category| category.place);
-    let functions = unit.functions.iter().map(|function| function.place);
-    let initializers = unit.initializers.iter().map(|initializer| initializer.place);
-    classes.chain(categories).chain(functions).chain(initializers).map(|place| place.file).chain([unit.file])
+    unit.places().map(|place| place.file).chain([unit.file])
 }
 
 /// The comments of `files`, in path and source order.

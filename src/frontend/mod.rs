@@ -23,7 +23,7 @@ use self::reader::UnitCode;
 use self::scan::Scanner;
 pub use self::scan::Store;
 use crate::model::body::Body;
-use crate::model::{BuildPlan, Facts, Input, InputId, InputKind, LinkOrder, Name, Problem, Unit};
+use crate::model::{Basis, BuildPlan, Facts, Input, InputId, InputKind, LinkOrder, Name, Problem, Unit};
 use crate::source::{FileId, Sources};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -167,23 +167,37 @@ impl Batch<'_> {
     }
 }
 
-/// Rewriter output whose source is in the same target. `clang -rewrite-objc` leaves it beside that
-/// source, and reading both would define everything twice.
+/// Of a source and the rewriter's output for it, the one to leave out, so that nothing is found twice. The
+/// one that is more surely linked stays, or else the source. A build that lists both keeps both.
 fn rewritten_copies(plan: &BuildPlan, batches: &[Batch<'_>], sources: &Sources) -> Vec<InputId> {
     let was_read = |batch: &&Batch<'_>| matches!(batch.units.first(), Some((_, UnitCode::Read { .. })));
     let inputs = batches.iter().filter(was_read).flat_map(|batch| batch.inputs.iter().copied());
-    let originals: FxHashMap<InputId, Vec<FileId>> = inputs
-        .filter(|id| plan.inputs[*id].kind == InputKind::Source)
-        .map(|id| (id, rewrite::originals(plan.inputs[id].file, sources)))
-        .collect();
-    let mut copies = Vec::new();
-    for target in plan.targets.iter().filter(|_| !originals.is_empty()) {
-        let files: FxHashSet<FileId> = target.inputs.iter().map(|id| plan.inputs[*id].file).collect();
-        let is_copy =
-            |id: &&InputId| originals.get(id).into_iter().flatten().any(|file| files.contains(file));
-        copies.extend(target.inputs.iter().filter(is_copy));
+    let mut outputs: FxHashMap<FileId, Vec<InputId>> = FxHashMap::default();
+    for id in inputs.filter(|id| plan.inputs[*id].kind == InputKind::Source) {
+        for original in rewrite::originals(plan.inputs[id].file, sources) {
+            outputs.entry(original).or_default().push(id);
+        }
     }
-    copies
+    if outputs.is_empty() {
+        return Vec::new();
+    }
+
+    let (unlinked, assumed, listed) = (0, 1, 2);
+    let mut standing = vec![unlinked; plan.inputs.len()];
+    for (id, target) in plan.targets.iter().enumerate() {
+        if !plan.programs.iter().any(|program| program.root == id && program.basis == Basis::Unlinked) {
+            let level = if matches!(target.order, LinkOrder::Known(_)) { listed } else { assumed };
+            target.inputs.iter().for_each(|input| standing[*input] = level.max(standing[*input]));
+        }
+    }
+    let pairs = plan.inputs.iter().enumerate().flat_map(|(source, input)| {
+        outputs.get(&input.file).into_iter().flatten().map(move |output| (source, *output))
+    });
+    let copy = |(source, output): (InputId, InputId)| match standing[output] > standing[source] {
+        true => Some(source),
+        false => (standing[output] < listed).then_some(output),
+    };
+    pairs.filter_map(copy).collect()
 }
 
 /// The sources that another source includes, and that no project says are compiled too. Taking them for

@@ -70,6 +70,14 @@ impl Unit {
             is_swift: false,
         }
     }
+
+    /// Where its classes, categories, functions and initializers are defined.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        let classes = self.classes.iter().map(|class| class.place);
+        let categories = self.categories.iter().map(|category| category.place);
+        let functions = self.functions.iter().map(|function| function.place);
+        classes.chain(categories).chain(functions).chain(self.initializers.iter().map(|entry| entry.place))
+    }
 }
 
 #[derive(Debug)]

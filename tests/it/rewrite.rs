@@ -42,6 +42,9 @@ fn findings_of(tree: &Tree, sources: &[String]) -> Vec<String> {
 #[test]
 fn the_fixtures_give_the_findings_and_the_launch_of_their_sources() {
     let tree = Tree::copy_of(&testdata("rewrite"));
+    for other in ["x86_64", "legacy"] {
+        std::fs::remove_dir_all(tree.root().join(other)).unwrap();
+    }
     let [from_sources, from_output] = [
         ["src/Store.m", "src/Sync.mm", "src/Forms.m"],
         ["arm64/Store.cpp", "arm64/Sync.cpp", "arm64/Forms.cpp"],
@@ -104,7 +107,13 @@ fn a_named_output_is_reported_in_its_source_where_comments_apply() {
         || tree.findings(&["arm64/Forms.cpp"]).into_iter().find(|found| found.contains("super-load"));
     assert_eq!(super_load().unwrap(), "warning super-load src/Forms.m:9");
     let source = tree.read("src/Forms.m");
-    tree.write("src/Forms.m", source.replace("[super load];", "[super load]; // loadlint: allow super-load"));
+    tree.write(
+        "src/Forms.m",
+        source.replace(
+            "[super load];",
+            "[super load]; // loadlint:disable:this super-load - kept for the test",
+        ),
+    );
     assert_eq!(super_load(), None);
 
     std::fs::remove_dir_all(tree.root().join("src")).unwrap();

@@ -277,7 +277,8 @@ fn is_generated_line(line: &str) -> bool {
 
 /// Whether the rewriter made the break between two lines. Only its own lines are indented by tabs.
 fn is_added_break(line: &str, next: &str) -> bool {
-    const ENDS: [&str; 4] = ["(_sync_obj);", "_rethrow = 0;", "{_rethrow = e;}", "(_rethrow);}"];
+    const ENDS: [&str; 5] =
+        ["/* @end */", "(_sync_obj);", "_rethrow = 0;", "{_rethrow = e;}", "(_rethrow);}"];
     next.starts_with('\t')
         || next.starts_with("#line")
         || next == ";"

@@ -61,6 +61,10 @@ __attribute__((objc_root_class))
 @property (copy) NSString *dateFormat;
 @end
 
+@interface NSNotification : NSObject
+@property (readonly) id object;
+@end
+
 @interface NSNotificationCenter : NSObject
 - (id)addObserverForName:(id)name object:(id)object queue:(id)queue usingBlock:(void (^)(id))block;
 @end
@@ -83,6 +87,7 @@ __attribute__((objc_root_class))
 @end
 
 @interface UIView : UIResponder
+@property CGFloat alpha;
 @property (retain) UIColor *tintColor;
 @end
 
@@ -104,7 +109,7 @@ __attribute__((objc_root_class))
 @protocol UIApplicationDelegate
 @end
 
-@class NSNotification, NSURLRequest, UIApplication;
+@class NSURLRequest, UIApplication;
 
 extern NSString *const UIApplicationDidFinishLaunchingNotification;
 extern NSString *const UITextViewTextDidChangeNotification;
