@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::args::{CheckArgs, CheckFormat, FailOn};
 use super::console::Console;
 use super::{Error, Status};
-use crate::config::Config;
+use crate::config::{Config, only_one_below};
 use crate::driver::{self, Applied, BaselineFile, Planned};
 use crate::report::check::{Checked, checkstyle, github, gitlab, human, json, sarif, xcode};
 use crate::report::terminal::{counted, printable};
@@ -20,6 +20,7 @@ const MAX_PROBLEMS: usize = 8;
 pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
     let planned = driver::plan(args.input.options()?)?;
     let sources = planned.sources;
+    warn_of_unused_settings(args, &planned, console);
     let mut baseline = open_baseline(args, &planned)?;
     let analysis = planned.analyze()?;
     let mut selection = analysis.select();
@@ -62,6 +63,20 @@ pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
     } else {
         Status::Clean
     })
+}
+
+/// A run at the root of a repository would otherwise pass over the app's baseline without a word.
+fn warn_of_unused_settings(args: &CheckArgs, planned: &Planned, console: &Console) {
+    let Planned { sources, config, .. } = *planned;
+    if config.path.is_none()
+        && let [folder] = args.input.paths.as_slice()
+        && let Some(file) = only_one_below(&normalize(&sources.working_folder().join(folder)))
+    {
+        let name = sources.display(&file);
+        let name = printable(&name);
+        console
+            .remark(|out| writeln!(out, "note: {name} is not used; name its folder, or pass it to --config"));
+    }
 }
 
 /// Comes before the analysis, so that a bad baseline is refused at once.

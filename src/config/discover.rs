@@ -15,6 +15,13 @@ pub fn discover(paths: &[PathBuf]) -> Option<PathBuf> {
     })
 }
 
+/// The file in a direct subfolder, such as `ios/`, where just one subfolder has one.
+pub fn only_one_below(folder: &Path) -> Option<PathBuf> {
+    let candidates = folder.read_dir().ok()?.flatten().map(|entry| entry.path().join(FILE_NAME));
+    let mut files = candidates.filter(|file| file.is_file());
+    files.next().filter(|_| files.next().is_none())
+}
+
 fn nearest(path: &Path) -> Option<PathBuf> {
     path.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.symlink_metadata().is_ok())
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobSet;
 
-pub use self::discover::discover;
+pub use self::discover::{discover, only_one_below};
 pub use self::error::{Error, did_you_mean, unknown_rule_help};
 use crate::catalog::{self, Api};
 use crate::finding::Severity;

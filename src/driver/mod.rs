@@ -88,7 +88,9 @@ pub struct Analysis {
 pub fn plan(options: Options) -> Result<Planned, Error> {
     let Options { working_folder, config, mut request, frontend, linker } = options;
     let sources = keep(Sources::new(working_folder));
-    let config = keep(match config.or_else(|| config::discover(&request.paths)) {
+    // A staged file can lie beside the app's folder, and the app is analysed all the same.
+    let of_focused_app = || request.focus.then(|| config::only_one_below(sources.working_folder())).flatten();
+    let config = keep(match config.or_else(|| config::discover(&request.paths)).or_else(of_focused_app) {
         Some(path) => Config::load(&path, sources)?,
         None => Config::without_file(sources.working_folder()),
     });

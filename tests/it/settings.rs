@@ -93,6 +93,8 @@ fn the_file_is_found_from_any_of_the_paths() {
         ("ios/loadlint.toml", "typo = 1"),
     ]);
     tree.run(&["--focus", "android/jni.c", "ios/App/Format.m"]).expect_error(&["ios/loadlint.toml:1:1"]);
+    tree.run(&["--focus", "android/jni.c"]).expect_error(&["ios/loadlint.toml:1:1"]);
+    assert!(tree.run(&[]).expect_status(0).stderr.contains("ios/loadlint.toml is not used"));
 }
 
 #[test]

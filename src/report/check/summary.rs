@@ -114,6 +114,9 @@ fn link_order(programs: &[SummaryView]) -> String {
 pub fn next_steps(checked: &Checked<'_>) -> Vec<String> {
     let run = checked.run;
     let mut steps = Vec::new();
+    if run.files > 0 && run.files_in_no_target == run.files {
+        steps.push("A file in no target is linted alone; add it to one to find its collisions.".to_owned());
+    }
     if run.stale_in_baseline > 0 {
         let entries = counted(run.stale_in_baseline, "baseline entry is", "baseline entries are");
         steps.push(format!("{entries} no longer needed; `--prune-baseline` removes what is stale."));
