@@ -144,5 +144,5 @@ pub fn skip(reason: &str) {
     assert!(std::env::var_os("LOADLINT_NO_SKIP").is_none(), "{reason}, and LOADLINT_NO_SKIP is set");
     let thread = std::thread::current();
     // The harness hides what `eprintln!` prints in a passing test, but not a direct write.
-    writeln!(std::io::stderr(), "skipped {}: {reason}", thread.name().unwrap_or("a test")).unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped {}: {reason}", thread.name().unwrap_or("a test"));
 }
