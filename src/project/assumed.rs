@@ -99,13 +99,13 @@ pub fn add_whole(draft: &mut Draft<'_>, name: &str, files: &[&Path], folders: &P
         }
         _ => LinkOrder::Assumed("no project file".to_owned()),
     };
-    let target = add_root(draft, name, order);
-    add_files(draft, target, files, Platform::default(), folders);
-    draft.add_program(target, Platform::default(), Basis::Declared);
+    let (target, platform) = (add_root(draft, name, order), main_platform(draft));
+    add_files(draft, target, files, platform, folders);
+    draft.add_program(target, platform, Basis::Declared);
 }
 
 pub fn add_unlinked(draft: &mut Draft<'_>, files: &[&Path]) {
-    let platform = draft.plan.programs.first().map(|program| program.platform).unwrap_or_default();
+    let platform = main_platform(draft);
     let target =
         add_root(draft, "sources in no target", LinkOrder::Assumed("they are in no target".to_owned()));
     add_files(draft, target, files, platform, &PathSet::default());
@@ -162,6 +162,11 @@ pub fn join_binaries(draft: &mut Draft<'_>, binaries: &[&Path]) {
             add_whole(draft, &kind::stem_of(binary), &[binary], &PathSet::default());
         }
     }
+}
+
+/// The platform of the outermost project.
+fn main_platform(draft: &Draft<'_>) -> Platform {
+    draft.plan.programs.first().map(|program| program.platform).unwrap_or_default()
 }
 
 fn add_root(draft: &mut Draft<'_>, name: &str, order: LinkOrder) -> TargetId {

@@ -82,12 +82,13 @@ pub fn left_over<'f>(
 ) -> Vec<&'f Path> {
     let covered = files_in_programs(&draft.plan);
     let is_left = |file: &&Path| {
-        !covered.contains(&draft.sources.id(file)) && is_wanted(file) && !draft.is_excluded(file)
+        is_wanted(file) && !covered.contains(&draft.sources.id(file)) && !draft.is_excluded(file)
     };
     files.iter().map(PathBuf::as_path).filter(is_left).collect()
 }
 
 /// Xcode builds a package's library as a framework where two images of a program would each hold a copy.
+/// Pods that are not installed are taken to be frameworks there too.
 pub fn share_packages(plan: &mut BuildPlan, entries: &[Entry], resolved: &Resolved) {
     let is_from = |target: TargetId, kind| {
         resolved.entries.get(&target).is_some_and(|entry| entries[*entry].kind == kind)
@@ -102,7 +103,10 @@ pub fn share_packages(plan: &mut BuildPlan, entries: &[Entry], resolved: &Resolv
             .flat_map(|image| linked_into(image, &plan.targets))
             .for_each(|it| *copies.entry(it).or_default() += 1);
         for (target, count) in copies {
-            if count > 1 && is_from(target, Manifest::SwiftPackage) && !plan.targets[target].inputs.is_empty()
+            if count > 1
+                && !is_from(target, Manifest::XcodeProject)
+                && resolved.entries.contains_key(&target)
+                && !plan.targets[target].inputs.is_empty()
             {
                 plan.targets[target].kind = TargetKind::Dylib;
             }

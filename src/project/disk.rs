@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::description::Context;
 use super::walk::{self, Tree};
 use crate::model::Problem;
-use crate::source::normalize;
+use crate::source::{normalize, relative};
 
 /// The path under which a file or folder is on disk. Wrong letter case is a problem of `manifest`.
 pub fn find(
@@ -37,10 +37,13 @@ pub fn find(
 }
 
 fn respell(path: &Path, tree: &Tree) -> Option<PathBuf> {
+    if !walk::under(&tree.sources, path).is_empty() || tree.roots().iter().any(|root| root.starts_with(path))
+    {
+        return Some(path.to_owned());
+    }
     let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return Some(path.to_owned()) };
-    let is_right =
-        !walk::under(&tree.sources, parent).is_empty() || (!tree.covers(parent) && parent.is_dir());
-    let parent = if is_right { parent.to_owned() } else { respell(parent, tree)? };
+    let parent =
+        if !tree.covers(parent) && parent.is_dir() { parent.to_owned() } else { respell(parent, tree)? };
     let folded = |name: &OsStr| name.to_string_lossy().nfc().flat_map(char::to_lowercase).collect::<String>();
     let wanted = folded(name);
     let names = std::fs::read_dir(&parent).ok()?.filter_map(|entry| Some(entry.ok()?.file_name()));
@@ -57,7 +60,7 @@ fn respell(path: &Path, tree: &Tree) -> Option<PathBuf> {
 /// Patterns as CocoaPods reads them: `**`, `{h,m}`, any letter case, and a folder for its files.
 pub struct Patterns {
     folder: PathBuf,
-    /// For each pattern, the folder that holds all its matches.
+    /// For each pattern, the folder that it starts with.
     bases: Vec<PathBuf>,
     globs: GlobSet,
 }
@@ -67,11 +70,12 @@ impl Patterns {
     pub fn new(folder: &Path, patterns: &[String], below: &str) -> Result<Self, globset::Error> {
         let mut globs = GlobSetBuilder::new();
         let mut bases = Vec::new();
-        let escaped = PathBuf::from(globset::escape(&folder.to_string_lossy()));
         for pattern in patterns {
-            let steps_up = Path::new(pattern).iter().take_while(|part| *part == "..").count();
-            bases.extend(folder.ancestors().nth(steps_up).map(Path::to_owned));
-            let pattern = normalize(&escaped.join(pattern.trim_start_matches('/')));
+            let pattern = normalize(Path::new(pattern.trim_start_matches('/')));
+            let is_literal = |part: &&Path| !part.to_string_lossy().contains(['*', '?', '[', '{']);
+            bases.extend(
+                pattern.ancestors().skip(1).find(is_literal).map(|base| normalize(&folder.join(base))),
+            );
             for pattern in [pattern.join(below), pattern] {
                 let pattern = pattern.to_string_lossy();
                 let mut glob = GlobBuilder::new(&pattern);
@@ -84,13 +88,20 @@ impl Patterns {
     }
 
     pub fn matches(&self, path: &Path) -> bool {
-        self.globs.is_match(path)
+        self.globs.is_match(relative(path, &self.folder))
     }
 
     /// The matches among one of a tree's lists, in bytewise order.
     pub fn select(&self, tree: &Tree, list: fn(&Tree) -> &[PathBuf]) -> Vec<PathBuf> {
-        let base = self.bases.first().unwrap_or(&self.folder);
-        let candidates = if self.bases.is_empty() { Default::default() } else { tree.below(base, list) };
-        candidates.iter().filter(|path| self.matches(path)).cloned().collect()
+        let mut matches = Vec::new();
+        for base in self.bases.iter().filter_map(|base| respell(base, tree)) {
+            // A folder may be listed under another path, while the patterns spell this one.
+            let listed = tree.listed_path(base.clone());
+            let is_match =
+                |path: &&PathBuf| self.matches(&base.join(path.strip_prefix(&listed).unwrap_or(path)));
+            matches.extend(tree.below(&base, list).iter().filter(is_match).cloned());
+        }
+        walk::sort_bytewise(&mut matches);
+        matches
     }
 }

@@ -1,5 +1,6 @@
 //! Where to look for projects, and which files a run is about.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -52,11 +53,11 @@ fn holds_project(folder: &Path) -> bool {
 
 /// Files and folders, under the paths by which the tree lists them.
 #[derive(Default)]
-pub struct PathSet(FxHashSet<PathBuf>);
+pub struct PathSet(FxHashSet<OsString>);
 
 impl PathSet {
     pub fn new<'p>(paths: impl IntoIterator<Item = &'p Path>, tree: &Tree) -> Self {
-        Self(paths.into_iter().map(|path| tree.listed_path(path.to_owned())).collect())
+        Self(paths.into_iter().map(|path| tree.listed_path(path.to_owned()).into()).collect())
     }
 
     pub fn holds(&self, path: &Path) -> bool {
@@ -65,19 +66,19 @@ impl PathSet {
 
     /// The innermost member that is `path` or one of its folders.
     pub fn holder_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {
-        path.ancestors().find(|folder| self.0.contains(*folder))
+        path.ancestors().find(|folder| self.0.contains(folder.as_os_str()))
     }
 
     pub fn insert(&mut self, path: &Path) {
-        self.0.insert(path.to_owned());
+        self.0.insert(path.into());
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(PathBuf::as_path)
+        self.0.iter().map(Path::new)
     }
 
     pub fn sorted(&self) -> Vec<PathBuf> {
-        let mut paths: Vec<_> = self.0.iter().cloned().collect();
+        let mut paths: Vec<_> = self.0.iter().map(PathBuf::from).collect();
         paths.sort();
         paths
     }

@@ -96,6 +96,12 @@ impl<'a> Linker<'_, 'a> {
         let message = match &built_by {
             // A missing subproject is a problem of its own.
             Some((builder, _)) if builder != self.project.path => None,
+            // What is installed on the machine that builds is no fault of the project.
+            _ if ["/usr", "/opt", "/Library"].iter().any(|it| path.starts_with(it))
+                && !context.tree.covers(path) =>
+            {
+                None
+            }
             _ if is_built => Some(format!("{}, which no known target builds", product_file(path))),
             _ => Some(format!("{}, which does not exist", context.sources.display(path))),
         };
