@@ -23,7 +23,9 @@ impl<'a> Scope<'a> {
         let named = plan.scope.as_deref().unwrap_or_default();
         let headers: FxHashSet<FileId> = named
             .iter()
-            .filter(|path| plan.headers.binary_search(path).is_ok())
+            .filter(|path| {
+                plan.headers.binary_search_by(|header| header.as_os_str().cmp(path.as_os_str())).is_ok()
+            })
             .map(|path| sources.id(path))
             .collect();
         let includers = facts.units.iter().filter(|unit| {

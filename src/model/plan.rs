@@ -19,7 +19,7 @@ pub struct BuildPlan {
     pub targets: Vec<Target>,
     pub programs: Vec<Program>,
     pub owners: Vec<Owner>,
-    /// Every file that an `#import` may mean, sorted. Imports are matched to these by name.
+    /// Every file that an `#import` may mean, in bytewise order. Imports are matched to these by name.
     pub headers: Vec<PathBuf>,
     /// Files and folders that findings must touch. `None` means that everything is reported.
     pub scope: Option<Vec<PathBuf>>,

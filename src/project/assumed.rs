@@ -10,7 +10,6 @@ use super::description::Module;
 use super::draft::Draft;
 use super::prune::reached_from;
 use super::scope::{PathSet, common_folder};
-use super::walk::Tree;
 use super::{kind, layout, split};
 use crate::model::{Basis, CompileSettings, LinkOrder, Name, Owner, Platform, Target, TargetId, TargetKind};
 
@@ -112,15 +111,17 @@ pub fn add_unlinked(draft: &mut Draft<'_>, files: &[&Path]) {
     draft.add_program(target, platform, Basis::Unlinked);
 }
 
-/// Adds each binary that nothing links as a program of its own. Object files beside sources are build
-/// output; without sources they form one program.
-pub fn add_strays<'p>(draft: &mut Draft<'_>, tree: &Tree, binaries: impl Iterator<Item = &'p Path>) {
-    let is_apple = |binary: &&Path| {
-        let inside = tree.root_of(binary).and_then(|root| binary.strip_prefix(root).ok()).unwrap_or(binary);
-        !inside.iter().any(|part| layout::is_for_another_system(&part.to_string_lossy()))
+/// Adds each binary that nothing links as a program of its own, unless it is build output. Object files
+/// beside sources are; without sources they form one program.
+pub fn add_strays<'p>(draft: &mut Draft<'_>, area: &PathSet, binaries: impl Iterator<Item = &'p Path>) {
+    let is_library = |binary: &&Path| {
+        let inside = area.holder_of(binary).and_then(|root| binary.strip_prefix(root).ok()).unwrap_or(binary);
+        let mut folders = inside.iter().map(|part| part.to_string_lossy());
+        !folders.any(|it| layout::is_for_another_system(&it) || layout::is_build_output(&it))
+            && !kind::is_foreign_binary(binary)
     };
     let (objects, libraries): (Vec<_>, Vec<_>) =
-        binaries.filter(is_apple).partition(|it| kind::name_of(it).ends_with(b".o"));
+        binaries.filter(is_library).partition(|it| kind::name_of(it).ends_with(b".o"));
     if let Some(folder) =
         objects.first().and_then(|first| first.parent()).filter(|_| draft.plan.programs.is_empty())
     {

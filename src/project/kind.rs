@@ -36,7 +36,7 @@ pub fn of_file(name: &[u8]) -> Option<Kind> {
         b"h" | b"H" | b"hh" | b"hpp" | b"hxx" | b"pch" | b"inc" | b"inl" | b"ipp" | b"def" => Kind::Header,
         b"swift" if name == b"Package.swift" => Kind::Manifest(Manifest::SwiftPackage),
         b"swift" if !name.starts_with(b"Package@swift") => Kind::Input(InputKind::Swift),
-        b"a" | b"o" | b"dylib" | b"ipa" => BINARY,
+        b"a" | b"o" | b"dylib" | b"so" | b"ipa" => BINARY,
         b"podspec" => Kind::Manifest(Manifest::Podspec),
         b"json" if name.ends_with(b".podspec.json") => Kind::Manifest(Manifest::Podspec),
         b"json" if name == b"compile_commands.json" => Kind::Manifest(Manifest::CompileCommands),
@@ -85,8 +85,10 @@ pub fn of_content(path: &Path) -> Option<Kind> {
 
 /// Whether a folder holds version control data, build output, templates or resources.
 pub fn is_skipped_folder(name: &[u8]) -> bool {
-    let is_output =
-        matches!(name, b"DerivedData" | b".build" | b".swiftpm" | b".gradle" | b".cxx" | b"__MACOSX");
+    let is_output = matches!(
+        name,
+        b"DerivedData" | b".build" | b".swiftpm" | b".gradle" | b".cxx" | b"CMakeFiles" | b"__MACOSX"
+    );
     let is_bundle = matches!(
         extension(name),
         b"xctemplate"
@@ -99,6 +101,11 @@ pub fn is_skipped_folder(name: &[u8]) -> bool {
             | b"docset"
     );
     is_output || is_bundle || matches!(name, b".git" | b".hg" | b".svn" | b".jj") || name.starts_with(b"._")
+}
+
+/// Whether a file that is named like a binary is one for another system, as most `.so` files are.
+pub fn is_foreign_binary(path: &Path) -> bool {
+    extension(name_of(path)) == b"so" && !(path.is_file() && of_content(path) == Some(BINARY))
 }
 
 /// Whether a binary is a whole app rather than a part of one.

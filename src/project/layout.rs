@@ -30,6 +30,10 @@ pub fn is_for_another_system(folder: &str) -> bool {
     OTHER_SYSTEMS.iter().any(|known| known.eq_ignore_ascii_case(folder))
 }
 
+pub fn is_build_output(folder: &str) -> bool {
+    matches!(folder, "build" | "Products") || folder.starts_with("Debug-") || folder.starts_with("Release-")
+}
+
 /// The platform in `ios`, `Kit-macOS`, `tvOS App` or `View.ios`.
 pub fn platform_of(name: &str) -> Option<Platform> {
     let words = words(name);

@@ -159,7 +159,7 @@ fn add_programs(
         }
         assumed::add_strays(
             draft,
-            tree,
+            &area,
             strays.into_iter().filter(|path| !named.binaries().any(|it| it == *path)),
         );
     }
