@@ -15,13 +15,7 @@ use crate::source::FileId;
 
 /// Adds a program for each app, tool and test bundle of the chosen entries, and for each library that
 /// none of them links. A format adds nothing for files that a more exact one has described.
-pub fn add_programs(
-    draft: &mut Draft<'_>,
-    entries: &[Entry],
-    resolved: &Resolved,
-    kind: Manifest,
-    is_chosen: &[bool],
-) {
+pub fn add_programs(draft: &mut Draft<'_>, entries: &[Entry], resolved: &Resolved, chosen: &[usize]) {
     let covered = files_in_programs(&draft.plan);
     let plan = &draft.plan;
     let adds_files = |target: TargetId| {
@@ -32,8 +26,7 @@ pub fn add_programs(
             .flat_map(|it| &plan.targets[*it].inputs)
             .any(|input| !covered.contains(&plan.inputs[*input].file))
     };
-    let modules =
-        resolve::modules(entries).filter(|((entry, _), _)| is_chosen[*entry] && entries[*entry].kind == kind);
+    let modules = resolve::modules(entries).filter(|((entry, _), _)| chosen.binary_search(entry).is_ok());
     let candidates: Vec<_> = modules
         .map(|(id, module)| (resolved.targets[&id], module))
         .filter(|(it, _)| adds_files(*it))
@@ -90,10 +83,9 @@ pub fn left_over<'f>(
 /// Xcode builds a package's library as a framework where two images of a program would each hold a copy.
 /// Pods that are not installed are taken to be frameworks there too.
 pub fn share_packages(plan: &mut BuildPlan, entries: &[Entry], resolved: &Resolved) {
-    let is_from = |target: TargetId, kind| {
-        resolved.entries.get(&target).is_some_and(|entry| entries[*entry].kind == kind)
-    };
-    for program in plan.programs.iter().filter(|program| is_from(program.root, Manifest::XcodeProject)) {
+    for program in
+        plan.programs.iter().filter(|program| resolved.is_from(entries, program.root, Manifest::XcodeProject))
+    {
         let mut copies: FxHashMap<TargetId, usize> = FxHashMap::default();
         let is_image = |target: &TargetId| {
             matches!(plan.targets[*target].kind, TargetKind::Executable | TargetKind::Dylib)
@@ -104,12 +96,34 @@ pub fn share_packages(plan: &mut BuildPlan, entries: &[Entry], resolved: &Resolv
             .for_each(|it| *copies.entry(it).or_default() += 1);
         for (target, count) in copies {
             if count > 1
-                && !is_from(target, Manifest::XcodeProject)
+                && !resolved.is_from(entries, target, Manifest::XcodeProject)
                 && resolved.entries.contains_key(&target)
                 && !plan.targets[target].inputs.is_empty()
             {
                 plan.targets[target].kind = TargetKind::Dylib;
             }
         }
+    }
+}
+
+/// A target may take a library from a package or subproject while its Podfile still names it. Without
+/// installed pods nothing shows that it links both.
+pub fn drop_repeated_pods(plan: &mut BuildPlan, entries: &[Entry], resolved: &Resolved) {
+    for target in
+        (0..plan.targets.len()).filter(|target| resolved.is_from(entries, *target, Manifest::XcodeProject))
+    {
+        let libraries = plan.targets[target].deps.iter().map(|dependency| dependency.target);
+        let (mut pods, others): (Vec<_>, Vec<_>) =
+            libraries.partition(|library| resolved.is_from(entries, *library, Manifest::Podspec));
+        if pods.is_empty() {
+            continue;
+        }
+        let files_of = |targets: Vec<TargetId>| {
+            targets.into_iter().flat_map(|it| &plan.targets[it].inputs).map(|input| plan.inputs[*input].file)
+        };
+        let taken: FxHashSet<_> =
+            files_of([reached_from(others, &plan.targets), vec![target]].concat()).collect();
+        pods.retain(|pod| files_of(reached_from([*pod], &plan.targets)).any(|file| taken.contains(&file)));
+        plan.targets[target].deps.retain(|dependency| !pods.contains(&dependency.target));
     }
 }

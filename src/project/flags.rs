@@ -123,7 +123,7 @@ pub enum LinkerFlag {
         force_load: bool,
     },
     SearchPath(String),
-    /// `-filelist` and `@file` bring in what cannot be seen here.
+    /// `-filelist`, `-u` and `@file` bring in what cannot be seen here.
     Indirect(String),
 }
 
@@ -141,7 +141,7 @@ pub fn linker_flags(flags: &[String]) -> Vec<LinkerFlag> {
             "-ObjC" => LinkerFlag::ObjC,
             "-all_load" => LinkerFlag::AllLoad,
             "-force_load" => LinkerFlag::File { path: value(""), force_load: true },
-            "-filelist" => LinkerFlag::Indirect(value("")),
+            "-filelist" | "-u" => LinkerFlag::Indirect(value("")),
             "-ld_classic" | "-ld_new" | "-ld64" | "-ld_prime" | "-load_hidden" => continue,
             "-install_name" | "-rpath" | "-dylib_file" | "-lto_library" | "-object_path_lto" => {
                 value("");

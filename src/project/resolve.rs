@@ -27,6 +27,12 @@ pub struct Resolved {
     pub problems: Vec<(TargetId, Problem)>,
 }
 
+impl Resolved {
+    pub fn is_from(&self, entries: &[Entry], target: TargetId, kind: Manifest) -> bool {
+        self.entries.get(&target).is_some_and(|entry| entries[*entry].kind == kind)
+    }
+}
+
 /// The modules that stand for targets. A compilation database has none.
 pub fn modules(entries: &[Entry]) -> impl Iterator<Item = (ModuleId, &Module)> {
     let entries = entries.iter().enumerate().filter(|(_, entry)| entry.kind != Manifest::CompileCommands);

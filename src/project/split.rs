@@ -104,22 +104,23 @@ fn aside_folder(folder: &Path) -> Option<&Path> {
 /// those folders are in all of these programs.
 fn by_home<'p>(mut part: Part<'p>, base: &Path, sources: &Sources) -> Vec<Part<'p>> {
     let mains: Vec<&Path> = part.files.par_iter().copied().filter(|file| has_main(file, sources)).collect();
-    let mut counts: FxHashMap<&Path, usize> = FxHashMap::default();
-    mains
-        .iter()
-        .flat_map(|file| folder_in(file, base).ancestors())
-        .for_each(|it| *counts.entry(it).or_default() += 1);
+    // For each folder, the `main` functions in it or below, and those directly in it.
+    let (mut counts, mut direct) =
+        (FxHashMap::<&Path, usize>::default(), FxHashMap::<&Path, usize>::default());
+    for folder in mains.iter().map(|file| folder_in(file, base)) {
+        *direct.entry(folder).or_default() += 1;
+        folder.ancestors().for_each(|folder| *counts.entry(folder).or_default() += 1);
+    }
     let mut parts = Vec::new();
     let mut homes = copies(&part.files, base);
     let mut tools = FxHashSet::default();
     for main in mains.iter().filter(|_| mains.len() > 1) {
         let folder = folder_in(main, base);
-        let is_alone = || mains.iter().filter(|other| other.parent() == main.parent()).count() == 1;
         let home = folder
             .ancestors()
             .take_while(|folder| counts[folder] == 1)
             .last()
-            .or(is_alone().then_some(folder));
+            .or((direct[folder] == 1).then_some(folder));
         match home.filter(|_| owners::dependency_holding(folder).is_none()) {
             Some(home) => drop(homes.insert(home)),
             None => {

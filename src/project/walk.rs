@@ -56,6 +56,7 @@ impl Tree {
             let real = if folders.is_empty() && files.len() == 1 { file.clone() } else { real_path(file) };
             tree.add_once(file, *kind, real, &visited, &mut visited_files);
         }
+        tree.add_neighbours(files);
         while !tree.links.is_empty() {
             let links = std::mem::take(&mut tree.links);
             let mut links: Vec<_> = links.into_par_iter().map(|link| (real_path(&link), link)).collect();
@@ -118,6 +119,17 @@ impl Tree {
         }
     }
 
+    /// A folder's headers are listed all or not at all, so that an import can be settled by the list.
+    fn add_neighbours(&mut self, files: &[(PathBuf, Kind)]) {
+        let headers = files.iter().filter(|(file, kind)| *kind == Kind::Header && !self.covers(file));
+        let mut folders: Vec<_> = headers.filter_map(|(file, _)| Some(file.parent()?.to_owned())).collect();
+        sort_bytewise(&mut folders);
+        let entries =
+            folders.iter().flat_map(|folder| WalkDir::new(folder).min_depth(1).max_depth(1)).flatten();
+        let paths = entries.map(walkdir::DirEntry::into_path);
+        self.headers.extend(paths.filter(|path| kind::of_path(path) == Some(Kind::Header)));
+    }
+
     fn follow(&mut self, link: PathBuf, real: PathBuf, visited: &mut Vec<Visited>) {
         match kind::of_bundle(kind::name_of(&link)) {
             Some(kind) => self.add(link.clone(), kind),
@@ -139,7 +151,9 @@ impl Tree {
             return false;
         }
         let listed = visited.iter().find_map(|earlier| rebase(real, &earlier.real, &earlier.listed));
-        listed.map(|listed| self.aliases.insert(path.to_owned(), listed)).is_some()
+        let is_listed = listed.is_some();
+        self.aliases.extend(listed.filter(|listed| listed != path).map(|listed| (path.to_owned(), listed)));
+        is_listed
     }
 
     fn add_once(

@@ -259,3 +259,19 @@ fn a_manifest_that_cannot_be_read_is_a_problem() {
         assert!(plan.problems()[0].starts_with(name), "{name}");
     }
 }
+
+#[test]
+fn a_pod_is_not_guessed_where_the_project_takes_the_same_code_from_a_package() {
+    let mut builder = Project::default();
+    builder.object("isa = XCLocalSwiftPackageReference; relativePath = Kit;");
+    let files = [
+        (PROJECT, &*builder.finish(&[Target { packages: &["Base"], ..app(&["a.m"]) }])),
+        ("Podfile", "target 'App' do\n  pod 'BasePod', path: 'Kit'\nend"),
+        ("Kit/Package.swift", PACKAGE),
+        ("Kit/BasePod.podspec", &podspec("BasePod", "s.source_files = 'Base/*.m'")),
+    ];
+    assert_eq!(
+        Plan::of(&tree("a.m Kit/Base/b.m", &files), &[]).programs(),
+        ["App: a.m > Base(Kit/Base/b.m)"]
+    );
+}

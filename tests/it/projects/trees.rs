@@ -88,3 +88,20 @@ fn a_binary_joins_sources_only_if_it_is_named() {
         ["src+libAds: src/a.m > libAds(Sdk/libAds.a)"]
     );
 }
+
+#[test]
+fn a_shared_object_counts_only_if_it_is_mach_o() {
+    let tree = tree("", &[("linux.so", "\x7fELF")]);
+    tree.write("darwin.so", b"\xcf\xfa\xed\xfe");
+    tree.write("build/Release/libOut.a", "");
+    assert_eq!(Plan::of(&tree, &[]).programs(), ["darwin: darwin.so"]);
+}
+
+#[test]
+fn a_named_header_does_not_hide_its_neighbours() {
+    let files = [
+        ("a.m", "#import \"b.h\"\nDEFINE(A)\n"),
+        ("b.h", "#define DEFINE(name) @implementation name @end\n"),
+    ];
+    assert_eq!(tree("a.h", &files).json(&["model", "a.m", "a.h"])["classes"][0]["name"], "A");
+}

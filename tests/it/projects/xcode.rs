@@ -262,3 +262,22 @@ fn includes_that_double_are_cut_short() {
     });
     assert!(Plan::of(&tree, &[]).problems()[0].ends_with("passes the limit of 256 includes"));
 }
+
+#[test]
+fn the_demos_of_a_linked_dependency_are_programs_only_on_request() {
+    let mut builder = Project::default();
+    builder.file("Vendor/Kit/Kit.xcodeproj");
+    let main = builder.finish(&[Target { links: &["libKit.a"], ..app(&["a.m"]) }]);
+    let kit = project(&[target("Kit", "library.static", &["k.m"]), target("Demo", "application", &["d.m"])]);
+    let tree = tree(
+        "a.m Vendor/Kit/k.m Vendor/Kit/d.m",
+        &[(PROJECT, &main), ("Vendor/Kit/Kit.xcodeproj/project.pbxproj", &kit)],
+    );
+    assert_eq!(
+        Plan::of(&tree, &[]).programs(),
+        ["App: a.m > Kit(Vendor/Kit/k.m)", "sources in no target: Vendor/Kit/d.m"]
+    );
+    for args in [&["--target", "Demo"][..], &["Vendor/Kit"]] {
+        assert!(Plan::of(&tree, args).programs().contains(&"Demo: Vendor/Kit/d.m".to_owned()));
+    }
+}

@@ -1,5 +1,7 @@
 //! Plans a tree from what is in it: its manifests first, then the layout of what they leave.
 
+mod companions;
+
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -13,8 +15,7 @@ use super::named::Named;
 use super::prune::{reached_from, roots};
 use super::resolve::{self, Resolved};
 use super::scope::{PathSet, common_folder};
-use super::{Error, declared, layout, offer, owners};
-use crate::model::{Basis, TargetId};
+use super::{Error, declared, owners, walk};
 
 /// The manifests of a tree, and the targets that they became.
 pub struct Discovery<'d> {
@@ -44,27 +45,24 @@ impl<'d> Discovery<'d> {
             }
         }
         let resolved = resolve::resolve(draft, context, &entries);
+        declared::drop_repeated_pods(&mut draft.plan, &entries, &resolved);
         Ok(Self { context, named, area, entries, resolved })
     }
 
     pub fn add_programs(&self, draft: &mut Draft<'_>) {
         let is_chosen = self.chosen_entries();
-        declared::add_programs(draft, &self.entries, &self.resolved, Manifest::XcodeProject, &is_chosen);
-        for (entry, _) in self
-            .entries
-            .iter()
-            .zip(&is_chosen)
-            .filter(|(it, chosen)| **chosen && it.kind == Manifest::CompileCommands)
-        {
-            entry
-                .description
-                .modules
-                .iter()
-                .for_each(|module| assumed::add_compiled(draft, &entry.path, module));
-        }
-        for kind in [Manifest::CordovaPlugin, Manifest::Podspec, Manifest::SwiftPackage] {
-            declared::add_programs(draft, &self.entries, &self.resolved, kind, &is_chosen);
-        }
+        let folders: Vec<_> = self.entries.iter().map(|entry| self.dependency_folder(entry)).collect();
+        self.add_described(draft, |entry| is_chosen[entry] && folders[entry].is_none());
+        // Once the user's programs link a dependency, its demos, tests and other ports are not theirs.
+        let used = declared::files_in_programs(&draft.plan);
+        let mut used: Vec<_> = used.iter().map(|file| draft.sources.path(*file).to_owned()).collect();
+        walk::sort_bytewise(&mut used);
+        let named = self.named_entries();
+        let is_asked_for = |entry| named.contains(&entry) || !self.context.request.targets.is_empty();
+        self.add_described(draft, |entry| {
+            let is_free = |folder| walk::under(&used, folder).is_empty() || is_asked_for(entry);
+            is_chosen[entry] && folders[entry].is_some_and(is_free)
+        });
         declared::share_packages(&mut draft.plan, &self.entries, &self.resolved);
 
         let described = self.described_folders(|_| true);
@@ -83,6 +81,20 @@ impl<'d> Discovery<'d> {
             Loose { files: loose, base: &base, folders: &folders, name: &name },
             &libraries,
         );
+    }
+
+    /// Adds the programs of some entries, from the most exact format to the least.
+    fn add_described(&self, draft: &mut Draft<'_>, is_chosen: impl Fn(usize) -> bool) {
+        let chosen: Vec<usize> = (0..self.entries.len()).filter(|entry| is_chosen(*entry)).collect();
+        for run in chosen.chunk_by(|a, b| self.entries[*a].kind == self.entries[*b].kind) {
+            if self.entries[run[0]].kind != Manifest::CompileCommands {
+                declared::add_programs(draft, &self.entries, &self.resolved, run);
+                continue;
+            }
+            for Entry { path, description, .. } in run.iter().map(|entry| &self.entries[*entry]) {
+                description.modules.iter().for_each(|module| assumed::add_compiled(draft, path, module));
+            }
+        }
     }
 
     /// The files that the named manifests compile.
@@ -145,8 +157,14 @@ impl<'d> Discovery<'d> {
         is_plugin || owners::is_installed(inside)
     }
 
-    fn is_dependency(&self, entry: &Entry) -> bool {
-        self.is_installed(entry) || owners::dependency_holding(self.inside(entry)).is_some()
+    /// The folder of the dependency that a manifest is part of.
+    fn dependency_folder<'e>(&self, entry: &'e Entry) -> Option<&'e Path> {
+        let inside = self.inside(entry);
+        let Some(owner) = owners::dependency_holding(inside) else {
+            return self.is_installed(entry).then(|| entry.folder());
+        };
+        let is_same = |folder: &&Path| owners::dependency_holding(folder).as_ref() == Some(&owner);
+        entry.folder().ancestors().nth(inside.ancestors().skip(1).take_while(is_same).count())
     }
 
     /// The folders in which manifests say what is built, so that any other source there is in no target.
@@ -158,64 +176,10 @@ impl<'d> Discovery<'d> {
             if !files().any(|file| entry.kind == Manifest::XcodeProject || !kind::is_swift(file)) {
                 continue;
             }
-            let own_files =
-                files().filter(|file| !self.is_dependency(entry) && self.context.tree.covers(file));
+            let is_own = self.dependency_folder(entry).is_none();
+            let own_files = files().filter(|file| is_own && self.context.tree.root_of(file).is_some());
             folders.insert(common_folder(entry.folder(), own_files));
         }
         folders
-    }
-
-    /// The libraries of two or more named paths, unless one program links them all anyway.
-    fn named_together(&self, draft: &Draft<'_>, loose: &[&Path]) -> Vec<TargetId> {
-        let paths =
-            self.named.folders.iter().map(AsRef::as_ref).chain(self.named.manifests().map(|(path, _)| path));
-        if self.context.request.focus || self.named.paths().count() < 2 {
-            return Vec::new();
-        }
-        let mut offers = Vec::new();
-        for path in paths.map(|path| self.context.tree.listed_path(path.to_owned())) {
-            let has_manifest = self.entries.iter().any(|entry| entry.path.starts_with(&path));
-            let offer = if has_manifest { offer::libraries } else { offer::libraries_compiling };
-            let libraries: Vec<_> =
-                offer(&self.entries, &path).iter().map(|id| self.resolved.targets[id]).collect();
-            offers.extend((!libraries.is_empty() && !offers.contains(&libraries)).then_some(libraries));
-        }
-        let libraries = offers.concat();
-        let links_all = |root: TargetId| {
-            let reached = reached_from([root], &draft.plan.targets);
-            libraries.iter().all(|library| reached.contains(library))
-        };
-        let is_known = draft
-            .plan
-            .programs
-            .iter()
-            .any(|program| program.basis == Basis::Declared && links_all(program.root));
-        if !loose.is_empty() || (offers.len() > 1 && !is_known) { libraries } else { Vec::new() }
-    }
-
-    /// The libraries in `node_modules`, `plugins`, `Pods` or a vendor folder of an app that has no project.
-    fn dependencies_without_project(&self, loose: &[&Path]) -> Vec<TargetId> {
-        let own = self.described_folders(|entry| !self.is_dependency(entry));
-        let mut folders = PathSet::default();
-        for entry in
-            self.entries.iter().filter(|entry| self.area.holds(&entry.path) && self.is_dependency(entry))
-        {
-            let inside = self.inside(entry);
-            let owner = owners::dependency_holding(inside);
-            let within = inside
-                .ancestors()
-                .skip(1)
-                .take_while(|it| owner.is_some() && owners::dependency_holding(it) == owner);
-            let folder = entry.folder().ancestors().nth(within.count()).unwrap_or(entry.folder());
-            let app = self.area.holder_of(folder).unwrap_or(folder);
-            let has_project = own.holds(folder) || own.iter().any(|described| described.starts_with(app));
-            let is_aside = inside.iter().any(|part| layout::is_aside(&part.to_string_lossy()));
-            if !has_project && !is_aside && (self.is_installed(entry) || !loose.is_empty()) {
-                folders.insert(folder);
-            }
-        }
-        let libraries =
-            folders.sorted().into_iter().flat_map(|folder| offer::libraries(&self.entries, &folder));
-        libraries.map(|id| self.resolved.targets[&id]).collect()
     }
 }
