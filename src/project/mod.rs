@@ -49,7 +49,7 @@ use self::named::Named;
 use self::scope::PathSet;
 use self::walk::Tree;
 use crate::config::Config;
-use crate::model::{Arch, BuildPlan, Define, Platform};
+use crate::model::{Arch, BuildPlan, Define, Platform, Target, TargetKind};
 use crate::source::Sources;
 
 /// What the command line says about the build. Paths are absolute and normalized.
@@ -100,6 +100,7 @@ pub fn plan(request: &Request, config: &Config, sources: &Sources) -> Result<Bui
     let mut plan = draft.plan;
     plan.headers = tree.headers;
     prune::prune(&mut plan);
+    spread_incompleteness(&mut plan.targets);
     if plan.inputs.is_empty() && !request.focus {
         return Err(nothing_to_read(request, &plan, &tree.sources, sources));
     }
@@ -189,6 +190,16 @@ fn left_over<'t>(
             declared::left_over(draft, &tree.sources, &is_wanted),
             declared::left_over(draft, &tree.binaries, &is_wanted),
         ),
+    }
+}
+
+/// What is missing from a static library is missing from the link of every image that takes it.
+fn spread_incompleteness(targets: &mut [Target]) {
+    for image in 0..targets.len() {
+        if matches!(targets[image].kind, TargetKind::Executable | TargetKind::Dylib) {
+            let linked = prune::linked_into(image, targets);
+            targets[image].is_incomplete = linked.iter().any(|target| targets[*target].is_incomplete);
+        }
     }
 }
 

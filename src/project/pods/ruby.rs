@@ -279,7 +279,7 @@ impl<'t> Parser<'t> {
     fn skip_line(&mut self) {
         while let Some(token) = self.peek() {
             match token {
-                Token::LineEnd | Token::Word("end") | Token::Sign("}") => return,
+                Token::LineEnd | Token::Word("end" | "else" | "elsif") | Token::Sign("}") => return,
                 Token::Word("do") | Token::Sign("{") => {
                     self.at += 1;
                     self.body(false);

@@ -281,3 +281,15 @@ fn the_demos_of_a_linked_dependency_are_programs_only_on_request() {
         assert!(Plan::of(&tree, args).programs().contains(&"Demo: Vendor/Kit/d.m".to_owned()));
     }
 }
+
+#[test]
+fn nothing_is_claimed_dropped_where_a_library_lacks_a_file() {
+    let text = project(&[
+        Target { links: &["libKit.a"], ..app(&["a.m"]) },
+        target("Kit", "library.static", &["K.m", "Caller.m"]),
+    ]);
+    let tree = tree("a.m", &[(PROJECT, &text), ("K.m", &category("Kit"))]);
+    assert_eq!(tree.findings(&[]), [""; 0]);
+    tree.write("Caller.m", "");
+    assert!(tree.findings(&[])[0].contains("category-not-linked K.m"));
+}
