@@ -4,7 +4,7 @@ use super::terminal::counted;
 use crate::source::Location;
 use crate::view::{Certainty, Counts, EventKind, EventView, OrderView, ProgramView};
 
-pub const SCORE_MEANING: &str = "A score is counted work, not time: realizing one small class is 1.";
+pub const SCORE_MEANING: &str = "A score is counted work, not time: realizing a class with ten methods is 1.";
 
 /// `link order from Shop.xcodeproj`.
 pub fn link_order(order: &OrderView) -> String {
