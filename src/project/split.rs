@@ -255,6 +255,7 @@ fn has_main(file: &Path, sources: &Sources) -> bool {
         }
         let before =
             text[..at].trim_end().strip_suffix("int").filter(|_| text[..at].ends_with(char::is_whitespace));
+        let before = before.map(|before| before.trim_end_matches([' ', '\t']));
         before.is_some_and(|before| before.is_empty() || before.ends_with('\n'))
     })
 }
