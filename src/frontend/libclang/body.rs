@@ -14,9 +14,9 @@ use crate::frontend::syntax::{MAX_SYNTAX_DEPTH, literal};
 use crate::model::Name;
 use crate::model::body::{Body, Expr, Operator, Statement};
 
-/// Macros of the SDK that the analysis knows by name.
-const NAMED_CONSTANTS: [&str; 7] =
-    ["nil", "Nil", "NULL", "YES", "NO", "DISPATCH_TIME_NOW", "DISPATCH_TIME_FOREVER"];
+/// Constants that the analysis knows by name.
+const NAMED_CONSTANTS: [&str; 9] =
+    ["nil", "Nil", "NULL", "YES", "NO", "true", "false", "DISPATCH_TIME_NOW", "DISPATCH_TIME_FOREVER"];
 
 /// The body of a method or a function.
 pub fn of_function<'p>(function: Cursor<'p>, context: &Context<'p>) -> Option<Body> {
@@ -300,6 +300,9 @@ impl<'a, 'p> Translator<'a, 'p> {
                 return self.expr(*copied);
             }
             _ if function.kind() == CXCursor_Constructor => (self.name(&function.name(), cursor), parts),
+            [target, _, value] if function.name() == "operator=" => {
+                return Some(Expr::Assign { target: self.boxed(*target)?, value: self.boxed(*value)?, also_reads: false });
+            }
             _ if function.name().starts_with("operator") => return self.exprs(parts).map(Expr::Other),
             [_, value, _] if function.name() == "__builtin_expect" => return self.expr(*value),
             [callee, arguments @ ..] => (self.expr(*callee)?, arguments),
@@ -359,7 +362,7 @@ fn is_catch(cursor: Cursor<'_>) -> bool {
 
 fn named_constant(cursor: Cursor<'_>) -> Option<&'static str> {
     let is_whole =
-        matches!(cursor.kind(), CXCursor_ParenExpr | CXCursor_IntegerLiteral | CXCursor_ObjCBoolLiteralExpr);
+        matches!(cursor.kind(), CXCursor_ParenExpr | CXCursor_IntegerLiteral | CXCursor_ObjCBoolLiteralExpr | CXCursor_CXXBoolLiteralExpr);
     let text = is_whole.then(|| cursor.start().written_text())?;
     let word = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').next()?;
     NAMED_CONSTANTS.into_iter().find(|name| name.as_bytes() == word)
