@@ -62,7 +62,7 @@ impl Build {
         }
     }
 
-    /// The model of the files with this extension.
+    /// The model of the files with this extension, which are copied to a tree of their own.
     fn model(&self, extension: &str, flags: &[&str]) -> Value {
         let (own, archived) = self.files(extension);
         let mut config = format!("[[image]]\nname = 'App'\nkind = 'executable'\nsources = {own:?}\n");
@@ -70,9 +70,11 @@ impl Build {
             config += "deps = ['Kit']\nobjc-flag = true\n";
             config += &format!("[[image]]\nname = 'Kit'\nkind = 'archive'\nsources = {archived:?}\n");
         }
-        self.tree.write("loadlint.toml", config);
-        let model = self.tree.json(&[&["model"], &TARGET[..], flags].concat());
-        std::fs::remove_file(self.tree.root().join("loadlint.toml")).unwrap();
+        let tree = Tree::new(&[("loadlint.toml", &config), ("All.h", &self.program.header)]);
+        for file in own.iter().chain(&archived) {
+            tree.write(file, std::fs::read(self.tree.root().join(file)).unwrap());
+        }
+        let model = tree.json(&[&["model"], &TARGET[..], flags].concat());
         assert_eq!(model["problems"], json!([]));
         model
     }

@@ -303,6 +303,7 @@ impl<'a, 'p> Translator<'a, 'p> {
             [target, _, value] if function.name() == "operator=" => {
                 return Some(Expr::Assign { target: self.boxed(*target)?, value: self.boxed(*value)?, also_reads: false });
             }
+            [object, _, arguments @ ..] if function.name() == "operator()" => (self.expr(*object)?, arguments),
             _ if function.name().starts_with("operator") => return self.exprs(parts).map(Expr::Other),
             [_, value, _] if function.name() == "__builtin_expect" => return self.expr(*value),
             [callee, arguments @ ..] => (self.expr(*callee)?, arguments),
