@@ -91,7 +91,8 @@ fn without_an_sdk_the_model_is_the_scanners() {
         - (UIColor *)tint { return nil; }
         @end
         #endif
-        __attribute__((objc_runtime_name(\"Other\"))) @interface Base : NSObject @end
+        __attribute__((objc_runtime_name(\"Other\"))) @interface Root : NSObject @end
+        @interface Base : Root @end
         @implementation Base + (void)initialize {} @end
         @implementation Base (Empty) @end
         @implementation UIButton (Extra)

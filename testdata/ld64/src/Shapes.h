@@ -11,6 +11,9 @@ __attribute__((objc_root_class))
 @interface Alpha : NSObject
 @end
 
+@interface One : NSObject
+@end
+
 @interface Two : NSObject
 @end
 
