@@ -12,15 +12,8 @@ pub fn in_category(context: &Context<'_, '_>) -> Vec<Finding> {
     // A linker moves a category's `+initialize` into its class, where only a symbol or a second one shows it.
     let prebuilt =
         link.images.iter().filter(|image| image.is_prebuilt).flat_map(|image| image.classes.clone());
-    let folded = prebuilt.flat_map(|class| {
-        let own: Vec<_> =
-            context.methods(Holder::Class(class)).filter(|own| own.method.is_initialize()).collect();
-        let last = own.len().saturating_sub(1);
-        own.into_iter()
-            .enumerate()
-            .filter(move |(index, own)| *index < last || own.is_in_category())
-            .map(|(_, own)| own)
-    });
+    let folded = prebuilt.flat_map(|class| context.methods(Holder::Class(class)));
+    let folded = folded.filter(|own| own.method.is_initialize() && own.is_in_category());
     let definitions =
         context.category_methods().filter(|definition| definition.method.is_initialize()).chain(folded);
     definitions.map(|definition| misplaced(context, definition)).collect()

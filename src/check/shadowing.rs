@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::context::{Context, listed, signed};
 use crate::finding::{Finding, Group, Label, Severity};
-use crate::model::Types;
+use crate::model::{Method, Types};
 use crate::runtime::Definition;
 use crate::source::At;
 
@@ -55,7 +55,7 @@ pub fn of_class_methods(context: &Context<'_, '_>) -> Vec<Finding> {
     for_each_contest(context, |categories, own| {
         let (winner, own) = (*categories.first()?, own?);
         let (method, is_identical) = (context.method_of(own), have_one_body(context, winner, own));
-        let origin = if winner.is_in_category() { context.origin(winner) } else { "a category".to_owned() };
+        let origin = context.origin(winner);
         let what = if own.method.is_synthesized { "the synthesized accessor " } else { "" };
         let mut finding = context.finding(
             if is_identical { Severity::Warning } else { Severity::Error },
@@ -68,7 +68,7 @@ pub fn of_class_methods(context: &Context<'_, '_>) -> Vec<Finding> {
             "rename it, or override it in a subclass; the category cannot call the original",
         );
         finding.related.push(hidden_label(context, winner, own, "never runs"));
-        if !winner.is_in_category() {
+        if winner.method.folded_from.as_deref() == Some(Method::UNNAMED_CATEGORY) {
             finding.notes.push(
                 "the linker folded both into one list, and no symbol says where each was written".to_owned(),
             );

@@ -189,12 +189,15 @@ pub struct Method {
     /// Whether it is a class method whose text has `[super load]`.
     pub mentions_super_load: bool,
     pub types: Types,
-    /// The category that it came from, where a linker folded it and a symbol tells.
+    /// The category that it came from, where a linker folded it: see also [`Self::UNNAMED_CATEGORY`].
     pub folded_from: Option<Name>,
     pub body: Option<BodyId>,
 }
 
 impl Method {
+    /// Stands for the category of a folded duplicate whose symbol was stripped.
+    pub const UNNAMED_CATEGORY: &str = "?";
+
     pub fn new(side: Side, selector: Name, place: Place) -> Self {
         Self {
             side,

@@ -156,9 +156,14 @@ fn a_file_past_a_limit_never_reaches_clang() {
     }
     let doubling: String =
         (0..60).map(|level| format!("#define M{} M{level} M{level}\n", level + 1)).collect();
-    let tree = Tree::new(&[(
-        "A.m",
-        &format!("#define M0 0;\n{doubling}@implementation A - (void)run {{ M60 }} @end"),
-    )]);
-    assert!(names(&model(&tree, &LIBCLANG)["problems"], "message")[0].contains("limit"));
+    let chain = format!("static int sum(int x) {{ return x{}; }}", "+x".repeat(100_000));
+    for (in_header, in_body) in [("", "M60"), ("M60", ""), (&chain, "")] {
+        let tree = Tree::new(&[
+            ("A.h", &format!("#define M0 int x;\n{doubling}{in_header}")),
+            ("A.m", &format!("#import \"A.h\"\n@implementation A - (void)run {{ {in_body} }} @end")),
+        ]);
+        let model = model(&tree, &LIBCLANG);
+        assert!(names(&model["problems"], "message")[0].contains("limit"));
+        assert_eq!(names(&model["classes"], "name"), ["A"]);
+    }
 }

@@ -9,6 +9,7 @@ mod agreement;
 mod archives;
 mod bad_input;
 mod baselines;
+mod binaries;
 mod conformance;
 mod diff;
 mod formats;

@@ -301,9 +301,15 @@ impl<'a, 'p> Translator<'a, 'p> {
             }
             _ if function.kind() == CXCursor_Constructor => (self.name(&function.name(), cursor), parts),
             [target, _, value] if function.name() == "operator=" => {
-                return Some(Expr::Assign { target: self.boxed(*target)?, value: self.boxed(*value)?, also_reads: false });
+                return Some(Expr::Assign {
+                    target: self.boxed(*target)?,
+                    value: self.boxed(*value)?,
+                    also_reads: false,
+                });
             }
-            [object, _, arguments @ ..] if function.name() == "operator()" => (self.expr(*object)?, arguments),
+            [object, _, arguments @ ..] if function.name() == "operator()" => {
+                (self.expr(*object)?, arguments)
+            }
             _ if function.name().starts_with("operator") => return self.exprs(parts).map(Expr::Other),
             [_, value, _] if function.name() == "__builtin_expect" => return self.expr(*value),
             [callee, arguments @ ..] => (self.expr(*callee)?, arguments),
@@ -362,8 +368,13 @@ fn is_catch(cursor: Cursor<'_>) -> bool {
 }
 
 fn named_constant(cursor: Cursor<'_>) -> Option<&'static str> {
-    let is_whole =
-        matches!(cursor.kind(), CXCursor_ParenExpr | CXCursor_IntegerLiteral | CXCursor_ObjCBoolLiteralExpr | CXCursor_CXXBoolLiteralExpr);
+    let is_whole = matches!(
+        cursor.kind(),
+        CXCursor_ParenExpr
+            | CXCursor_IntegerLiteral
+            | CXCursor_ObjCBoolLiteralExpr
+            | CXCursor_CXXBoolLiteralExpr
+    );
     let text = is_whole.then(|| cursor.start().written_text())?;
     let word = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').next()?;
     NAMED_CONSTANTS.into_iter().find(|name| name.as_bytes() == word)

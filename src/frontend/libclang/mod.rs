@@ -137,8 +137,9 @@ impl<'a> Clang<'a> {
         reader: &Reader<'_>,
         problems: &mut Vec<Problem>,
     ) -> Option<(Unit, Bodies)> {
-        // This expands every body within the scanner's limits. Clang has no limit on what a macro expands to.
+        // Clang would hang or overflow its stack on what the scanner refuses, in a body or anywhere else.
         reader.references(id)?;
+        reader.scanner.vet(input).map_err(|problem| problems.push(problem)).ok()?;
         let Some(parse) = self.parse(input, reader) else {
             problems.push(Problem::new(
                 Place::whole(scanned.file),

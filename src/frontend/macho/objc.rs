@@ -203,14 +203,19 @@ impl Records<'_> {
         class: &Name,
         category: Option<&str>,
     ) -> Result<Vec<Method>, Error> {
-        let mut methods = Vec::new();
-        for entry in self.method_entries(list)? {
+        let (entries, mut methods) = (self.method_entries(list)?, Vec::new());
+        let last_of: FxHashMap<Name, usize> =
+            entries.iter().map(|entry| entry.selector.clone()).zip(0..).collect();
+        for (index, entry) in entries.into_iter().enumerate() {
             if matches!(entry.selector.as_str(), ".cxx_construct" | ".cxx_destruct") {
                 continue;
             }
             self.image.spend(class.len())?;
             let origin =
                 entry.function.and_then(|at| self.symbols.take_category(at, side, class, &entry.selector));
+            // A linker puts a list's own method behind those that it folds into it.
+            let is_folded = index < last_of[&entry.selector];
+            let origin = origin.or_else(|| is_folded.then(|| Method::UNNAMED_CATEGORY.into()));
             methods.push(Method {
                 types: entry.types.map_or(Types::Unknown, Types::Encoded),
                 folded_from: origin.filter(|origin| Some(origin.as_str()) != category),

@@ -119,7 +119,9 @@ fn every_pointer_format_gives_the_merged_lists() {
 #[test]
 fn a_stripped_image_keeps_its_duplicates() {
     let unit = only_unit("Kit-stripped");
-    assert_eq!(methods(&unit.classes[0].members).iter().filter(|label| *label == "-total").count(), 3);
+    let totals: Vec<_> =
+        methods(&unit.classes[0].members).into_iter().filter(|it| it.contains("total")).collect();
+    assert_eq!(totals, ["-total from ?", "-total from ?", "-total"]);
     assert_eq!(unit.initializers[0].name, "Kit initializer 1");
 }
 

@@ -18,6 +18,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod translation;
+mod vetting;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};

@@ -93,7 +93,8 @@ impl Generator {
         let superclass =
             self.classes[..index].get(self.random.usize(..=index)).copied().unwrap_or("NSObject");
         let attributes = self.attribute("objc_nonlazy_class");
-        let mut text = format!("{attributes}@interface {name} : {superclass}\n");
+        let protocols = if self.random.bool() { "<Named>" } else { "" };
+        let mut text = format!("{attributes}@interface {name} : {superclass} {protocols}\n");
         let properties = [
             format!("@property int count{name};"),
             format!("@property (readonly) int total{name};"),
@@ -107,7 +108,7 @@ impl Generator {
 
     fn class(&mut self, index: usize) -> String {
         let name = self.classes[index];
-        let extension = format!("@interface {name} () <Named>\n@property int hidden{name};\n@end\n");
+        let extension = format!("@interface {name} ()\n@property int hidden{name};\n@end\n");
         let direct = self.attribute("objc_direct");
         format!(
             "{}@implementation {name}\n{}- (void)only{name} {direct}{{}}\n@end\n",

@@ -1,0 +1,52 @@
+//! Holds all of a unit's text to the limits, for a compiler that has none. The scanner itself expands
+//! only what it needs.
+
+use super::preprocess::{Expander, Span};
+use super::translation::Translation;
+use super::{Refusal, Scanner};
+use crate::frontend::syntax::lexer::Text;
+use crate::frontend::syntax::{Kind, Limit, MAX_SYNTAX_DEPTH};
+use crate::model::{Input, Problem};
+use crate::source::Place;
+
+impl Scanner<'_> {
+    /// Fails where the source or one of its headers passes a limit.
+    pub fn vet(&self, input: &Input) -> Result<(), Problem> {
+        let problem = |Refusal { limit, place }| {
+            Problem::new(place, format!("the scanner read this in place of libclang: {limit}"))
+        };
+        let translation = self.translate(input, input.file).map_err(problem)?;
+        for layer in translation.layers().map(|layer| &layer.preprocessed) {
+            for visit in &layer.headers.visits {
+                let whole = Span::new(0..visit.file.text.len());
+                vet(layer.headers.text(*visit, whole), &translation).map_err(problem)?;
+            }
+            vet(layer.code.iter().copied(), &translation).map_err(problem)?;
+        }
+        Ok(())
+    }
+}
+
+fn vet<'s>(texts: impl Iterator<Item = Text<'s>>, translation: &Translation<'s>) -> Result<(), Refusal> {
+    let mut written = Vec::new();
+    texts.for_each(|text| text.lex(&mut written));
+    let mut expander = Expander::new(translation.files, &translation.own.preprocessed.macros);
+    let tokens = expander.expand(&written).map_err(|limit| Refusal {
+        limit,
+        place: expander.latest_use().unwrap_or(Place::whole(translation.file)),
+    })?;
+    // A compiler nests each operator of a chain inside the next.
+    let mut operators = 0;
+    for token in tokens {
+        match token.kind {
+            Kind::Punct(b';' | b',' | b'{' | b'}') => operators = 0,
+            Kind::Punct(_) | Kind::Operator if operators == MAX_SYNTAX_DEPTH => {
+                return Err(Refusal { limit: Limit::SyntaxDepth, place: token.place() });
+            }
+            Kind::Punct(b'@' | b')' | b']') => {}
+            Kind::Punct(_) | Kind::Operator => operators += 1,
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! Prebuilt code as users meet it: alone, and beside their sources.
+
+use serde_json::Value;
+
+use crate::support::{Tree, testdata};
+
+const PRICES: &str =
+    "@implementation NSObject (Mine)\n- (int)price { return 0; }\n@end\nint main(void) { return 0; }";
+
+fn app_beside(fixture: &str, path: &str) -> Tree {
+    let tree = Tree::new(&[("App/Prices.m", PRICES)]);
+    tree.write(path, std::fs::read(testdata("macho").join(fixture)).unwrap());
+    tree
+}
+
+fn pairs_the_app(findings: &Value) -> bool {
+    let is_about_app =
+        |it: &Value| it["rule"] == "category-collision" && it.to_string().contains("App/Prices.m");
+    findings["findings"].as_array().unwrap().iter().any(is_about_app)
+}
+
+#[test]
+fn a_library_is_paired_with_sources_only_when_named_with_them() {
+    let cases = [("libKit.a", "Vendor/libKit.a", ""), ("Kit", "Vendor/Kit.framework", "/Kit")];
+    for (fixture, library, inside) in cases {
+        let tree = app_beside(fixture, &format!("{library}{inside}"));
+        assert!(pairs_the_app(&tree.json(&["check", "App", library])), "{library}");
+        assert!(!pairs_the_app(&tree.json(&["check", "."])), "{library}");
+        let order = tree.run(&["order", "App", library]).expect_status(0).stdout;
+        assert!(
+            order.lines().any(|line| line.contains("+[Store(Sale) load]") && line.contains("not read")),
+            "{order}"
+        );
+    }
+}
+
+#[test]
+fn duplicates_in_a_stripped_image_are_shadowing() {
+    let document = app_beside("Kit-stripped", "Kit.dylib").json(&["check", "Kit.dylib"]);
+    let findings = document["findings"].as_array().unwrap().iter().filter(|it| it["severity"] == "error");
+    let mut messages: Vec<_> = findings.map(|it| it["message"].as_str().unwrap()).collect();
+    messages.sort_unstable();
+    let starts = [
+        "Store(?) replaces -[Store total]",
+        "two categories define -[NSObject price]",
+        "two categories define -[Store total]",
+    ];
+    assert_eq!(messages.len(), starts.len(), "{messages:?}");
+    assert!(messages.iter().zip(starts).all(|(message, start)| message.starts_with(start)), "{messages:?}");
+}
+
+#[test]
+fn a_binary_that_cannot_be_read_never_looks_clean() {
+    let tree = Tree::new(&[("libAds.a", "version https://git-lfs.github.com/spec/v1\n")]);
+    tree.run(&["libAds.a"]).expect_error(&["libAds.a", "git lfs pull"]);
+}
