@@ -36,7 +36,7 @@ impl<'a, 's> Restorer<'a, 's> {
         if depth > MAX_BRACKET_DEPTH {
             return Err(Limit::BracketDepth);
         }
-        self.budget = self.budget.checked_sub(range.len()).ok_or(Limit::Tokens)?;
+        self.spend(range.len())?;
         let tokens = &self.items.tokens[..range.end];
         let mut index = range.start;
         while let Some(token) = tokens.get(index) {
@@ -92,12 +92,19 @@ impl<'a, 's> Restorer<'a, 's> {
             body.start = end + 1;
         }
 
+        self.spend(block.body.len() - body.len())?;
+
         let punct = |text: &'static str| at.with(Kind::Punct(text.as_bytes()[0]), text);
         out.extend([punct("^"), punct("(")]);
         self.copy(parameters, &[], depth + 1, out)?;
         out.extend([punct(")"), punct("{")]);
         self.copy(body, &by_address, depth + 1, out)?;
         out.push(punct("}"));
+        Ok(())
+    }
+
+    fn spend(&mut self, tokens: usize) -> Result<(), Limit> {
+        self.budget = self.budget.checked_sub(tokens).ok_or(Limit::Tokens)?;
         Ok(())
     }
 
