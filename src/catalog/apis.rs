@@ -41,7 +41,7 @@ pub enum ApiKind {
 }
 
 /// The rows of `rules/apis/`.
-pub fn apis() -> &'static [Api] {
+fn apis() -> &'static [Api] {
     #[derive(Deserialize)]
     struct Rows {
         api: Vec<Api>,

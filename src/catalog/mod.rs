@@ -4,6 +4,6 @@ mod apis;
 mod pages;
 mod system;
 
-pub use apis::{Api, ApiKind, ApiTable, apis};
+pub use apis::{Api, ApiKind, ApiTable};
 pub use pages::{RulePage, rule, rules};
-pub use system::{SystemClass, SystemTable, system};
+pub use system::{SystemTable, system};

@@ -48,7 +48,8 @@ impl SystemTable {
     }
 
     /// Every class, sorted by name.
-    pub fn classes(&self) -> impl Iterator<Item = SystemClass> {
+    #[cfg(test)]
+    fn classes(&self) -> impl Iterator<Item = SystemClass> {
         let lines = self.parts.iter().flat_map(|part| part.lines());
         let mut names: Vec<&str> = lines.map(first_word).filter(|word| is_class_name(word)).collect();
         names.sort_unstable();
@@ -85,15 +86,6 @@ impl SystemClass {
         let finder = memmem::Finder::new(&word);
         self.lines.into_iter().map(str::as_bytes).any(|line| {
             finder.find_iter(line).any(|start| matches!(line.get(start + word.len()), None | Some(b' ')))
-        })
-    }
-
-    pub fn methods(self) -> impl Iterator<Item = (Side, &'static str)> {
-        let words = self.lines.into_iter().flat_map(|line| line.split(' '));
-        words.filter_map(|word| match word.split_at_checked(1)? {
-            ("+", selector) => Some((Side::Class, selector)),
-            ("-", selector) => Some((Side::Instance, selector)),
-            _ => None,
         })
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use quick_xml::escape::escape;
 
-use super::{Checked, severity_name};
+use super::Checked;
 use crate::finding::Severity;
 use crate::report::terminal::printable;
 
@@ -19,8 +19,7 @@ pub fn write(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<()> {
     for (file, findings) in files {
         writeln!(out, r#"  <file name="{}">"#, attribute(&file))?;
         for (line, column, finding) in findings {
-            let severity =
-                if finding.severity == Severity::Note { "info" } else { severity_name(finding.severity) };
+            let severity = if finding.severity == Severity::Note { "info" } else { finding.severity.name() };
             let (message, rule) = (attribute(&checked.paragraph(finding).join("; ")), finding.rule);
             writeln!(
                 out,

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Checked, severity_name, summary};
+use super::{Checked, summary};
 use crate::finding::Severity;
 use crate::report::terminal::{Position, printable, visible};
 use crate::source::Location;
@@ -15,8 +15,7 @@ const MAX_SUMMARY_BYTES: usize = 900 * 1024;
 /// GitHub keeps only the first ten annotations of each level, so problems come last.
 pub fn write(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<()> {
     for finding in checked.shown() {
-        let level =
-            if finding.severity == Severity::Note { "notice" } else { severity_name(finding.severity) };
+        let level = if finding.severity == Severity::Note { "notice" } else { finding.severity.name() };
         let at = checked.in_repository(finding.primary.place);
         annotate(out, level, &at, finding.rule, &checked.paragraph(finding).join("\n"))?;
     }
@@ -52,7 +51,7 @@ pub fn write_step_summary(out: &mut dyn Write, checked: &Checked<'_>) -> io::Res
     };
     let findings = checked.shown().into_iter().map(|finding| {
         let at = checked.in_repository(finding.primary.place);
-        row(severity_name(finding.severity), finding.rule, &at, &checked.paragraph(finding))
+        row(finding.severity.name(), finding.rule, &at, &checked.paragraph(finding))
     });
     let problems = checked.problems.iter().map(|problem| {
         row("problem", "", &checked.rebased(&problem.location), std::slice::from_ref(&problem.message))

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{Checked, chain, first_related, severity_name, some_of, summary};
+use super::{Checked, chain, first_related, some_of, summary};
 use crate::finding::Finding;
 use crate::report::excerpt::Excerpt;
 use crate::report::terminal::{BOLD, DIM, Position, printable, severity_style};
@@ -53,7 +53,7 @@ fn write_group(
     others: &[&Finding],
     checked: &Checked<'_>,
 ) -> io::Result<()> {
-    let (style, severity) = (severity_style(first.severity), severity_name(first.severity));
+    let (style, severity) = (severity_style(first.severity), first.severity.name());
     let message = printable(&first.message);
     writeln!(out, "{style}{severity}[{}]{style:#}: {BOLD}{message}{BOLD:#}", first.rule)?;
     write_places(out, first, checked)?;

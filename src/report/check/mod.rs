@@ -110,14 +110,6 @@ fn chain(finding: &Finding) -> String {
     finding.chain.iter().map(|step| printable(&step.message)).collect::<Vec<_>>().join(" → ")
 }
 
-fn severity_name(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
-    }
-}
-
 /// `a, b and 3 more`.
 fn some_of(names: &[impl AsRef<str>], limit: usize) -> String {
     let shown: Vec<_> = names.iter().take(limit).map(|name| printable(name.as_ref())).collect();

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Checked, advice, first_related, severity_name};
+use super::{Checked, advice, first_related};
 use crate::catalog::{self, RulePage};
 use crate::finding::{Finding, Label};
 use crate::report::excerpt::Excerpt;
@@ -43,7 +43,7 @@ fn rule(page: &RulePage) -> Value {
         "shortDescription": { "text": page.summary },
         "fullDescription": { "text": page.summary },
         "help": { "text": page.text, "markdown": page.text },
-        "defaultConfiguration": { "enabled": page.is_default, "level": severity_name(page.severity) },
+        "defaultConfiguration": { "enabled": page.is_default, "level": page.severity.name() },
     })
 }
 
@@ -75,7 +75,7 @@ fn result(finding: &Finding, fingerprint: &str, checked: &Checked<'_>) -> Value 
     });
     let mut result = json!({
         "ruleId": finding.rule,
-        "level": severity_name(finding.severity),
+        "level": finding.severity.name(),
         "message": { "text": lines.collect::<Vec<_>>().join("\n") },
         "locations": [location(&finding.primary)],
         "relatedLocations": related.collect::<Value>(),
