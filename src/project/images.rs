@@ -6,7 +6,7 @@ use globset::GlobBuilder;
 
 use super::Error;
 use super::draft::Draft;
-use super::kind::{self, Kind};
+use super::kind;
 use super::walk::{self, Tree};
 use crate::config::ImageConfig;
 use crate::model::{Basis, LinkOrder, Name, Owner, Platform, Target, TargetKind};
