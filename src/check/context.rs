@@ -2,7 +2,7 @@
 
 use crate::analysis::{Evidence, Launch, MethodRef, Step};
 use crate::finding::{Finding, Label, Severity};
-use crate::model::{Method, Owner};
+use crate::model::{InitializerKind, Method, Owner};
 use crate::runtime::{ClassRef, Definition, Holder, Process, Root, RootKind};
 
 pub struct Context<'c, 'a> {
@@ -94,6 +94,9 @@ impl<'c, 'a> Context<'c, 'a> {
     pub fn root(&self, root: &Root<'a>) -> String {
         match root.kind {
             RootKind::ClassLoad(load) | RootKind::CategoryLoad(load) => self.definition(load),
+            RootKind::Initializer(initializer) if initializer.kind == InitializerKind::CxxGlobal => {
+                format!("the initializer of {}", initializer.name)
+            }
             RootKind::Initializer(initializer) => initializer.name.to_string(),
         }
     }

@@ -2,8 +2,11 @@
 
 use super::Tracer;
 use super::frame::Frame;
+use super::statements::Condition;
 use super::value::{Queue, Value};
+use crate::analysis::graph::Guard;
 use crate::model::body::{Expr, Operator};
+use crate::runtime::ClassRef;
 
 impl<'a> Tracer<'_, 'a> {
     /// The value of an expression, for code that depends on it.
@@ -31,13 +34,7 @@ impl<'a> Tracer<'_, 'a> {
             Expr::Call { callee, arguments, place } => self.call_expr(frame, callee, arguments, *place),
             Expr::Dot { base, name, place } => self.property(frame, base, name, None, *place),
             Expr::Arrow { base, name } => self.arrow(frame, base, name, None),
-            Expr::Index { base, index } => match (self.known(frame, base), self.known(frame, index)) {
-                // An index that is a variable may be that of a loop.
-                (Value::Array(array), Value::Integer(at)) if matches!(**index, Expr::Integer(_)) => {
-                    self.arrays.items[array].get(at as usize).copied().unwrap_or(Value::Unknown)
-                }
-                _ => Value::Unknown,
-            },
+            Expr::Index { base, index } => self.element(frame, base, index).unwrap_or(Value::Unknown),
             Expr::Assign { target, value, also_reads } => self.assignment(frame, target, value, *also_reads),
             Expr::Not(inner) => Value::from_truth(self.known(frame, inner).truth().map(|truth| !truth)),
             Expr::AddressOf(inner) => self.address(frame, inner),
@@ -67,6 +64,18 @@ impl<'a> Tracer<'_, 'a> {
         Value::Array(self.arrays.index(elements))
     }
 
+    fn element(&mut self, frame: &mut Frame<'a>, base: &'a Expr, index: &'a Expr) -> Option<Value<'a>> {
+        match (self.known(frame, base), self.known(frame, index), index) {
+            (Value::Array(array), _, Expr::Integer(at)) => {
+                self.arrays.items[array].get(*at as usize).copied()
+            }
+            (Value::Array(array), Value::Unknown | Value::Integer(0), Expr::Name(..)) => {
+                self.element_of_round(frame, array)
+            }
+            _ => None,
+        }
+    }
+
     fn assignment(
         &mut self,
         frame: &mut Frame<'a>,
@@ -74,6 +83,7 @@ impl<'a> Tracer<'_, 'a> {
         value: &'a Expr,
         also_reads: bool,
     ) -> Value<'a> {
+        let uses = frame.state_uses;
         let value = self.expr(frame, value);
         let value = if also_reads { Value::Unknown } else { value };
         match target {
@@ -82,6 +92,7 @@ impl<'a> Tracer<'_, 'a> {
                     self.read_name(frame, name, *place);
                 }
                 self.assign_name(frame, name, value, !also_reads, *place);
+                frame.note_origin(name, uses);
             }
             Expr::Dot { base, name, place } => drop(self.property(frame, base, name, Some(value), *place)),
             Expr::Arrow { base, name } => drop(self.arrow(frame, base, name, Some(value))),
@@ -125,7 +136,7 @@ impl<'a> Tracer<'_, 'a> {
     pub(super) fn access_field(
         &mut self,
         frame: &mut Frame<'a>,
-        class: crate::runtime::ClassRef<'a>,
+        class: ClassRef<'a>,
         name: &'a str,
         new: Option<Value<'a>>,
     ) -> Value<'a> {
@@ -147,16 +158,19 @@ impl<'a> Tracer<'_, 'a> {
             let sides = [self.known(frame, left), self.known(frame, right)];
             let is_equal = sides[0].equals(sides[1]);
             // Whatever `self` is compared with, the test is there to tell one class from its subclasses.
-            frame.senses.state |=
-                is_equal.is_none() && sides.iter().any(|side| matches!(side, Value::Subclass(_)));
+            let is_about_self = sides.iter().any(|side| matches!(side, Value::Subclass(_)));
+            frame.state_uses += usize::from(is_about_self && is_equal.is_none());
             return Value::from_truth(is_equal.map(|is_equal| is_equal == (operator == Operator::Equal)));
         }
         // The truth of one operand that settles the whole.
         let settles = operator == Operator::Or;
-        match self.condition(frame, left).1 {
+        let Condition { truth, guard, .. } = self.condition(frame, left);
+        match truth {
             Some(truth) if truth == settles => Value::from_truth(Some(settles)),
             Some(_) => Value::from_truth(self.known(frame, right).truth()),
-            None => Value::from_truth(self.perhaps(frame, right).truth().filter(|truth| *truth == settles)),
+            None => {
+                Value::from_truth(self.perhaps(frame, right, guard).truth().filter(|truth| *truth == settles))
+            }
         }
     }
 
@@ -167,19 +181,22 @@ impl<'a> Tracer<'_, 'a> {
         then: Option<&'a Expr>,
         otherwise: &'a Expr,
     ) -> Value<'a> {
-        match (self.condition(frame, condition), then) {
-            ((_, Some(false)), _) => self.expr(frame, otherwise),
-            ((_, Some(true)), Some(then)) => self.expr(frame, then),
-            ((value, Some(true)), None) => value,
-            (_, Some(then)) => self.perhaps(frame, then).join(self.perhaps(frame, otherwise)),
-            ((value, None), None) => value.join(self.perhaps(frame, otherwise)),
+        let Condition { value, truth, guard } = self.condition(frame, condition);
+        match (truth, then) {
+            (Some(false), _) => self.expr(frame, otherwise),
+            (Some(true), Some(then)) => self.expr(frame, then),
+            (Some(true), None) => value,
+            (None, Some(then)) => {
+                self.perhaps(frame, then, guard).join(self.perhaps(frame, otherwise, guard))
+            }
+            (None, None) => value.join(self.perhaps(frame, otherwise, guard)),
         }
     }
 
     /// An expression that an undecided condition may skip.
-    fn perhaps(&mut self, frame: &mut Frame<'a>, expr: &'a Expr) -> Value<'a> {
+    fn perhaps(&mut self, frame: &mut Frame<'a>, expr: &'a Expr, guard: Guard) -> Value<'a> {
         let (outer, before) = (frame.guard, frame.values());
-        frame.guard = frame.undecided();
+        frame.guard = guard;
         let value = self.known(frame, expr);
         frame.guard = outer;
         frame.join(&before);

@@ -184,7 +184,7 @@ impl<'a> Tracer<'_, 'a> {
                 Value::Queue(Queue::Main)
             }
             ("currentThread" | "currentRunLoop", Value::Class(class @ ClassRef::External(_))) => {
-                frame.senses.thread = true;
+                frame.asks_thread = true;
                 Value::some_instance(class)
             }
             ("isEqualToString:" | "isEqual:", Value::String(text)) => match first() {

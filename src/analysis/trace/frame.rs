@@ -23,18 +23,16 @@ pub struct Frame<'a> {
     pub after_return: Guard,
     pub after_jump: Guard,
     pub returned: Option<Value<'a>>,
-    pub senses: Senses,
-    /// How many reads of stored state the body itself has made.
+    /// How often the body itself has read stored state.
     pub state_reads: usize,
+    /// How often it has used stored state: also through a call, or a variable that holds some.
+    pub state_uses: usize,
+    /// Whether it, or something that it called, has asked which thread or queue this is.
+    pub asks_thread: bool,
+    /// In a counted loop: the round, and the length of the longest literal array that was indexed.
+    pub round: Option<(usize, usize)>,
     /// How many times the enclosing loops over literal arrays repeat the current statement.
     pub repeats: usize,
-}
-
-/// What a body, or something that it called, has asked, and so what its conditions may rest on.
-#[derive(Clone, Copy, Default)]
-pub struct Senses {
-    pub state: bool,
-    pub thread: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,6 +42,14 @@ pub struct Local<'a> {
     pub value: Value<'a>,
     /// Where a `static` keeps its value.
     pub cell: Option<Cell<'a>>,
+    /// Whether its value is unknown and came from stored state.
+    pub holds_state: bool,
+}
+
+impl<'a> Local<'a> {
+    pub fn new(name: &'a str, type_name: Option<&'a str>, value: Value<'a>) -> Self {
+        Self { name, type_name, value, cell: None, holds_state: false }
+    }
 }
 
 /// Arguments past this many are unknown.
@@ -62,8 +68,10 @@ impl<'a> Frame<'a> {
             after_return: Guard::default(),
             after_jump: Guard::default(),
             returned: None,
-            senses: Senses::default(),
             state_reads: 0,
+            state_uses: 0,
+            asks_thread: false,
+            round: None,
             repeats: 1,
         }
     }
@@ -116,13 +124,16 @@ impl<'a> Frame<'a> {
         (self.guard | self.after_return | self.after_jump).may
     }
 
-    /// The guard of code under a condition that cannot be decided.
-    pub fn undecided(&self) -> Guard {
-        self.guard | Guard { may: true, once: self.senses.state }
+    /// Remembers whether a variable got its value from state that was used since the count was `uses`.
+    pub fn note_origin(&mut self, name: &str, uses: usize) {
+        let is_from_state = self.state_uses != uses;
+        if let Some(local) = self.local(name) {
+            local.holds_state = is_from_state && local.value.truth().is_none();
+        }
     }
 
     pub fn note_state_read(&mut self) {
-        self.senses.state = true;
+        self.state_uses += 1;
         self.state_reads += 1;
     }
 }

@@ -20,7 +20,7 @@ mod value;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::frame::{Frame, Local, MAX_ARGUMENTS, Senses};
+use self::frame::{Frame, Local, MAX_ARGUMENTS};
 use self::value::Value;
 use super::Evidence;
 use super::graph::{Effect, Node, NodeId, Routine};
@@ -87,7 +87,15 @@ struct Summary<'a> {
     node: NodeId,
     returns: Value<'a>,
     observed: u64,
-    senses: Senses,
+    uses_state: bool,
+    asks_thread: bool,
+}
+
+impl Summary<'_> {
+    /// Of a body that is still being traced, or that cannot be.
+    fn unknown(node: NodeId, observed: u64) -> Self {
+        Self { node, returns: Value::Unknown, observed, uses_state: false, asks_thread: false }
+    }
 }
 
 /// Numbers equal values alike, so that a [`Value`] can name one and stay small.
@@ -224,8 +232,8 @@ impl<'t, 'a> Tracer<'t, 'a> {
         for argument in selected(arguments, summary.observed) {
             frame.observe(argument);
         }
-        frame.senses.state |= summary.senses.state;
-        frame.senses.thread |= summary.senses.thread;
+        frame.state_uses += usize::from(summary.uses_state);
+        frame.asks_thread |= summary.asks_thread;
         (summary.node, summary.returns)
     }
 
@@ -245,12 +253,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
             return *summary;
         }
         if let Some((_, node)) = variants.on_stack.iter().find(|(same, _)| *same == arguments) {
-            return Summary {
-                node: *node,
-                returns: Value::Unknown,
-                observed: u64::MAX,
-                senses: Senses::default(),
-            };
+            return Summary::unknown(*node, u64::MAX);
         }
         if variants.on_stack.len() >= MAX_REENTRIES {
             return self.unread(callee, place);
@@ -271,7 +274,8 @@ impl<'t, 'a> Tracer<'t, 'a> {
         let (frame, returns) = self.run(&callee, body, &arguments);
         self.call_depth -= 1;
 
-        let summary = Summary { node, returns, observed: frame.observed, senses: frame.senses };
+        let Frame { observed, state_uses, asks_thread, .. } = frame;
+        let summary = Summary { node, returns, observed, uses_state: state_uses > 0, asks_thread };
         self.nodes[node].steps = frame.steps;
         let variants = self.variants.entry(identity).or_default();
         variants.on_stack.pop();
@@ -287,12 +291,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
         let mut frame = Frame::new(callee.object, None);
         frame.record(Effect::NotFollowed, place);
         self.nodes.push(Node { routine: Some(callee.routine), steps: frame.steps });
-        Summary {
-            node: self.nodes.len() - 1,
-            returns: Value::Unknown,
-            observed: 0,
-            senses: Senses::default(),
-        }
+        Summary::unknown(self.nodes.len() - 1, 0)
     }
 
     fn run(
@@ -302,18 +301,21 @@ impl<'t, 'a> Tracer<'t, 'a> {
         arguments: &[Value<'a>],
     ) -> (Frame<'a>, Value<'a>) {
         let mut frame = Frame::new(callee.object, None);
-        let local = |name, type_name, value| Local { name, type_name, value, cell: None };
         if let Some(closure) = callee.closure {
             self.closures.items[closure].open(&mut frame);
         } else if let Routine::Method(definition) = callee.routine {
             frame.method = Some(definition);
-            frame.locals.push(local("self", None, Value::Parameter(0)));
-            frame.locals.push(local("_cmd", None, Value::Selector(&definition.method.selector)));
+            frame.locals.push(Local::new("self", None, Value::Parameter(0)));
+            frame.locals.push(Local::new("_cmd", None, Value::Selector(&definition.method.selector)));
         }
         frame.arguments.push(arguments[0]);
         for (parameter, argument) in body.parameters.iter().zip(&arguments[1..]) {
             let type_name = parameter.type_name.as_deref();
-            frame.locals.push(local(&parameter.name, type_name, Value::Parameter(frame.arguments.len())));
+            frame.locals.push(Local::new(
+                &parameter.name,
+                type_name,
+                Value::Parameter(frame.arguments.len()),
+            ));
             frame.arguments.push(self.typed(*argument, type_name, callee.object));
         }
         self.statements(&mut frame, &body.statements);

@@ -89,7 +89,7 @@ impl<'a> Tracer<'_, 'a> {
                 });
             }
             ("dispatch_get_specific" | "dispatch_queue_get_label" | "dispatch_get_current_queue", _) => {
-                frame.senses.thread = true;
+                frame.asks_thread = true;
             }
             _ => return None,
         }
@@ -99,9 +99,9 @@ impl<'a> Tracer<'_, 'a> {
     fn wait_for_queue(&mut self, frame: &mut Frame<'a>, name: &str, queue: Value<'a>, place: Place) {
         match queue {
             // The usual way to avoid the deadlock is to ask which queue this is.
-            Value::Queue(Queue::Main) if frame.senses.thread && frame.is_conditional() => {}
+            Value::Queue(Queue::Main) if frame.asks_thread && frame.is_conditional() => {}
             Value::Queue(Queue::Main) => {
-                let (kind, does) = (ApiKind::Blocking, "waits for the main queue from the main thread");
+                let (kind, does) = (ApiKind::Blocking, "deadlocks on the main queue");
                 let deadlock = Hazard { kind, severity: Severity::Error, does, call: name.to_owned() };
                 frame.record(Effect::Hazard(Box::new(deadlock)), place);
             }

@@ -19,6 +19,13 @@ pub enum Flow {
     Return,
 }
 
+pub struct Condition<'a> {
+    pub value: Value<'a>,
+    pub truth: Option<bool>,
+    /// That of the code under it, if it is undecided.
+    pub guard: Guard,
+}
+
 impl<'a> Tracer<'_, 'a> {
     pub(super) fn statements(&mut self, frame: &mut Frame<'a>, statements: &'a [Statement]) -> Flow {
         let scope = frame.locals.len();
@@ -53,11 +60,12 @@ impl<'a> Tracer<'_, 'a> {
             Statement::Expr(expr) if frame.is_conditional() && reports_failure(expr) => {}
             Statement::Expr(expr) => drop(self.expr(frame, expr)),
             Statement::Declare { variable, is_static, value } => {
-                let outer = frame.guard;
+                let (outer, uses) = (frame.guard, frame.state_uses);
                 frame.guard.once |= is_static;
                 let value = value.as_ref().map(|value| self.expr(frame, value));
                 frame.guard = outer;
                 self.declare(frame, variable, *is_static, value);
+                frame.note_origin(&variable.name, uses);
             }
             Statement::If { condition, then, otherwise } => {
                 flow = self.branch(frame, condition, then, otherwise)
@@ -94,14 +102,11 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// The truth of a condition. Stored state can differ from one call to the next, so it decides nothing.
-    pub(super) fn condition(
-        &mut self,
-        frame: &mut Frame<'a>,
-        condition: &'a Expr,
-    ) -> (Value<'a>, Option<bool>) {
-        let reads = frame.state_reads;
+    pub(super) fn condition(&mut self, frame: &mut Frame<'a>, condition: &'a Expr) -> Condition<'a> {
+        let (reads, uses) = (frame.state_reads, frame.state_uses);
         let value = self.known(frame, condition);
-        (value, value.truth().filter(|_| frame.state_reads == reads))
+        let guard = frame.guard | Guard { may: true, once: frame.state_uses != uses };
+        Condition { value, truth: value.truth().filter(|_| frame.state_reads == reads), guard }
     }
 
     fn branch(
@@ -111,11 +116,12 @@ impl<'a> Tracer<'_, 'a> {
         then: &'a [Statement],
         otherwise: &'a [Statement],
     ) -> Flow {
-        if let (_, Some(truth)) = self.condition(frame, condition) {
+        let Condition { truth, guard, .. } = self.condition(frame, condition);
+        if let Some(truth) = truth {
             return self.statements(frame, if truth { then } else { otherwise });
         }
         let (outer, before) = (frame.guard, frame.values());
-        frame.guard = frame.undecided();
+        frame.guard = guard;
         let first = self.statements(frame, then);
         let after_first = frame.values();
         frame.restore(&before);
@@ -129,16 +135,34 @@ impl<'a> Tracer<'_, 'a> {
         first.min(second)
     }
 
-    /// A loop or a `switch`. Any statement may be the first to run, so none ends it.
+    /// A loop or a `switch`. Any statement may be the first to run, so none ends it. A loop that
+    /// indexes a literal array goes round once for each element.
     fn maybe(&mut self, frame: &mut Frame<'a>, statements: &'a [Statement]) {
-        let (outer, outer_jump, before) = (frame.guard, frame.after_jump, frame.values());
-        frame.guard = frame.undecided();
-        for statement in statements {
-            self.statement(frame, statement);
-            frame.join(&before);
+        let (outer, before) = ((frame.guard, frame.after_jump, frame.round, frame.repeats), frame.values());
+        frame.guard.may = true;
+        let (mut round, mut rounds) = (0, 1);
+        while round < rounds {
+            frame.round = Some((round, rounds));
+            for statement in statements {
+                self.statement(frame, statement);
+                frame.join(&before);
+            }
+            frame.locals.truncate(before.len());
+            round += 1;
+            rounds = frame.round.map_or(0, |(_, length)| length);
         }
-        frame.locals.truncate(before.len());
-        (frame.guard, frame.after_jump) = (outer, outer_jump);
+        (frame.guard, frame.after_jump, frame.round, frame.repeats) = outer;
+    }
+
+    /// The element that a loop's index stands for in this round.
+    pub(super) fn element_of_round(&self, frame: &mut Frame<'a>, array: usize) -> Option<Value<'a>> {
+        let (elements, (round, rounds)) = (&self.arrays.items[array], frame.round?);
+        if elements.len() > rounds {
+            let repeats = frame.repeats / rounds * elements.len();
+            frame.repeats = Some(repeats).filter(|repeats| *repeats <= MAX_REPEATS)?;
+            frame.round = Some((round, elements.len()));
+        }
+        elements.get(round).copied()
     }
 
     /// Runs `body` for each element of a literal array, or once for whatever another collection holds.
@@ -154,7 +178,7 @@ impl<'a> Tracer<'_, 'a> {
                 self.arrays.items[index].clone()
             }
             _ => {
-                frame.guard = frame.undecided();
+                frame.guard.may = true;
                 vec![Value::Unknown]
             }
         };
@@ -173,7 +197,7 @@ impl<'a> Tracer<'_, 'a> {
         element: Value<'a>,
         body: &'a [Statement],
     ) {
-        let outer: Guard = frame.after_jump;
+        let outer = frame.after_jump;
         // A collection that launch code cannot see into is most often still empty.
         let element = (element != Value::Unknown).then_some(element);
         self.declare(frame, variable, false, element);

@@ -35,7 +35,7 @@ impl<'a> Tracer<'_, 'a> {
             self.store(cell, frame.observe(value));
         }
         let value = value.filter(|_| !is_static).unwrap_or(Value::Unknown);
-        frame.locals.push(Local { name: &variable.name, type_name, value, cell });
+        frame.locals.push(Local { cell, ..Local::new(&variable.name, type_name, value) });
     }
 
     /// `None` if no variable, function or known constant has the name.
@@ -46,6 +46,7 @@ impl<'a> Tracer<'_, 'a> {
         place: Place,
     ) -> Option<Value<'a>> {
         if let Some(local) = frame.local(name).copied() {
+            frame.state_uses += usize::from(local.holds_state);
             return Some(local.cell.map_or(local.value, |cell| self.load(frame, cell)));
         }
         if let Some(constant) = constant(name) {

@@ -63,7 +63,6 @@ shapes! { conflict, "swizzle-conflict";
     selectors_from_a_list: [
         "for (NSString *name in @[ @\"loadView\", @\"viewDidLoad\" ]) AddOrExchange(self, NSSelectorFromString(name), Alias(name));",
     ].map(|hook| beside_a_hook(hook, "// expect: warning"));
-    #[ignore = "the elements of a C array are not tracked"]
     selectors_from_a_c_array: [
         "SEL names[] = { @selector(loadView), @selector(viewDidLoad) }; for (int i = 0; i < 2; i++) AddOrExchange(self, names[i], Alias(i));",
     ].map(|hook| beside_a_hook(hook, "// expect: warning"));
@@ -231,6 +230,7 @@ shapes! { unguarded, "unguarded-swizzle-in-initialize";
         "if (![self isSubclassOfClass:Job.class]) return; [self install];",
         "BOOL done = NO; if (!done) { done = YES; SWAP; }",
         "if (self == [Job class] || Wanted()) { SWAP; }",
+        "static int runs; NSLog(@\"%d\", runs); if (!Ready()) return; SWAP;",
     ].map(|body| initialize(body, "// expect: warning"));
     subclass: ["@implementation Upload\n@end", "@implementation Upload\n- (void)run {}\n@end"].map(|upload| {
         format!("{}\n@interface Upload : Job\n@end\n{upload}", initialize("SWAP;", "// expect: error"))
