@@ -3,7 +3,7 @@
 use super::Tracer;
 use super::frame::Frame;
 use super::statements::Condition;
-use super::value::{Queue, Value};
+use super::value::{NIL, Queue, Value};
 use crate::analysis::graph::Guard;
 use crate::model::body::{Expr, Operator};
 use crate::runtime::ClassRef;
@@ -72,7 +72,7 @@ impl<'a> Tracer<'_, 'a> {
             (Value::Array(array), Value::Unknown | Value::Integer(0), Expr::Name(..)) => {
                 self.element_of_round(frame, array)
             }
-            _ => None,
+            (object, key, _) => self.subscript(frame, base, object, &[key]),
         }
     }
 
@@ -96,6 +96,10 @@ impl<'a> Tracer<'_, 'a> {
             }
             Expr::Dot { base, name, place } => drop(self.property(frame, base, name, Some(value), *place)),
             Expr::Arrow { base, name } => drop(self.arrow(frame, base, name, Some(value))),
+            Expr::Index { base, index } => {
+                let (object, key) = (self.known(frame, base), self.expr(frame, index));
+                self.subscript(frame, base, object, &[value, key]);
+            }
             other => drop(self.expr(frame, other)),
         }
         value
@@ -189,6 +193,11 @@ impl<'a> Tracer<'_, 'a> {
             (None, Some(then)) => {
                 self.perhaps(frame, then, guard).join(self.perhaps(frame, otherwise, guard))
             }
+            // `cached ?: make()` is of one type either way.
+            (None, None) if value == Value::Unknown => match self.perhaps(frame, otherwise, guard) {
+                NIL => Value::Unknown,
+                made => NIL.join(made),
+            },
             (None, None) => value.join(self.perhaps(frame, otherwise, guard)),
         }
     }

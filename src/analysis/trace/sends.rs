@@ -118,6 +118,35 @@ impl<'a> Tracer<'_, 'a> {
         self.send(frame, receiver, setter, &[new], place)
     }
 
+    /// `base[key]`, or `base[key] = value`, on a class of the program that has a method for it.
+    pub(super) fn subscript(
+        &mut self,
+        frame: &mut Frame<'a>,
+        base: &Expr,
+        object: Value<'a>,
+        arguments: &[Value<'a>],
+    ) -> Option<Value<'a>> {
+        let Value::Instance { class: class @ ClassRef::Own(_), .. } = object else { return None };
+        let (Expr::Name(_, place)
+        | Expr::Send { place, .. }
+        | Expr::Dot { place, .. }
+        | Expr::Call { place, .. }) = base
+        else {
+            return None;
+        };
+        let selectors = match arguments.len() {
+            1 => ["objectForKeyedSubscript:", "objectAtIndexedSubscript:"],
+            _ => ["setObject:forKeyedSubscript:", "setObject:atIndexedSubscript:"],
+        };
+        // Only the type of the key tells which is meant, so a class with both is not followed.
+        match selectors.map(|selector| self.look_up(class, Side::Instance, selector).definition) {
+            [Some(definition), None] | [None, Some(definition)] => {
+                Some(self.follow(frame, object, definition, arguments, *place))
+            }
+            _ => None,
+        }
+    }
+
     fn declared_property(
         &self,
         class: ClassRef<'a>,

@@ -228,9 +228,7 @@ shapes! { receivers, "io-before-main";
         "+ (void)boot { [[[[Engine alloc] init] autorelease] start]; }",
         "+ (void)boot { [NSClassFromString(@\"Engine\") prepare]; }",
     ]);
-    #[ignore = "the type of `a ?: (a = b)` is not inferred"]
     singleton_from_one_expression: with_engine(WARNING, ["+ (void)boot { [[Engine sharedEngine] start]; }"]);
-    #[ignore = "a subscript is not followed as a message"]
     subscript: with_engine(WARNING, ["+ (void)boot { Keep([Engine new][@\"key\"]); }"]);
     arguments: with_engine(WARNING, [
         "+ (void)boot { StartEngine([Engine new]); }",
