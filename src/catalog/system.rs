@@ -1,11 +1,11 @@
 //! The public classes and selectors of the system frameworks.
 //!
-//! The tables are sorted text that is searched in place, so they cost nothing until asked. Absence
-//! from them proves nothing. `rules/system/README.md` has the format.
+//! A table is indexed on first use, and a class's methods when one is first asked for. Absence from
+//! the tables proves nothing. `rules/system/README.md` has the format.
 
-use std::cmp::Ordering;
+use std::sync::OnceLock;
 
-use memchr::{memchr, memmem, memrchr};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Platform, Side};
 
@@ -13,6 +13,22 @@ const PARTS: usize = 4;
 
 pub struct SystemTable {
     parts: [&'static str; PARTS],
+    index: OnceLock<Index>,
+}
+
+#[derive(Default)]
+struct Index {
+    classes: FxHashMap<&'static str, Entry>,
+    protocol_methods: FxHashSet<(Side, &'static str)>,
+}
+
+#[derive(Debug, Default)]
+struct Entry {
+    name: &'static str,
+    superclass: Option<&'static str>,
+    /// What follows its name in each part.
+    lines: [&'static str; PARTS],
+    methods: OnceLock<FxHashSet<(Side, &'static str)>>,
 }
 
 pub fn system(platform: Platform) -> &'static SystemTable {
@@ -25,6 +41,7 @@ pub fn system(platform: Platform) -> &'static SystemTable {
             include_str!("../../rules/system/uikit.txt"),
             include_str!("../../rules/system/uikit-supplement.txt"),
         ],
+        index: OnceLock::new(),
     };
     static APPKIT: SystemTable = SystemTable {
         parts: [
@@ -33,60 +50,77 @@ pub fn system(platform: Platform) -> &'static SystemTable {
             include_str!("../../rules/system/appkit.txt"),
             include_str!("../../rules/system/appkit-supplement.txt"),
         ],
+        index: OnceLock::new(),
     };
     if platform == Platform::Macos { &APPKIT } else { &UIKIT }
 }
 
 impl SystemTable {
-    pub fn class(&self, name: &str) -> Option<SystemClass> {
-        if !is_class_name(name) {
-            return None;
-        }
-        let lines = self.parts.map(|part| find_line(part, name).unwrap_or_default());
-        let name = lines.into_iter().map(first_word).find(|word| !word.is_empty())?;
-        Some(SystemClass { name, lines })
+    pub fn class(&'static self, name: &str) -> Option<SystemClass> {
+        self.index().classes.get(name).map(SystemClass)
     }
 
     /// Every class, sorted by name.
     #[cfg(test)]
-    fn classes(&self) -> impl Iterator<Item = SystemClass> {
-        let lines = self.parts.iter().flat_map(|part| part.lines());
-        let mut names: Vec<&str> = lines.map(first_word).filter(|word| is_class_name(word)).collect();
-        names.sort_unstable();
-        names.dedup();
-        names.into_iter().filter_map(|name| self.class(name))
+    fn classes(&'static self) -> impl Iterator<Item = SystemClass> {
+        let mut classes: Vec<_> = self.index().classes.values().map(SystemClass).collect();
+        classes.sort_unstable_by_key(|class| class.name());
+        classes.into_iter()
     }
 
     /// Whether any system protocol or informal protocol declares the method.
     pub fn is_protocol_method(&self, side: Side, selector: &str) -> bool {
-        let method = format!("{}{selector}", side.sign());
-        self.parts.iter().any(|part| find_line(part, &method).is_some())
+        self.index().protocol_methods.contains(&(side, selector))
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let mut index = Index::default();
+            index.classes.reserve(1_500);
+            index.protocol_methods.reserve(1_500);
+            for (part, text) in self.parts.into_iter().enumerate() {
+                let mut start = 0;
+                for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+                    index.add(part, text[start..end].trim_ascii_end());
+                    start = end + 1;
+                }
+            }
+            index
+        })
+    }
+}
+
+impl Index {
+    fn add(&mut self, part: usize, line: &'static str) {
+        if !is_class_name(line) {
+            return self.protocol_methods.extend(method(line));
+        }
+        let (name, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let entry = self.classes.entry(name).or_insert_with(|| Entry { name, ..Entry::default() });
+        entry.superclass = entry.superclass.or(rest.split(' ').next().filter(|word| is_class_name(word)));
+        entry.lines[part] = rest;
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct SystemClass {
-    name: &'static str,
-    /// Its line in each part, or an empty one.
-    lines: [&'static str; PARTS],
-}
+pub struct SystemClass(&'static Entry);
 
 impl SystemClass {
     pub fn name(self) -> &'static str {
-        self.name
+        self.0.name
     }
 
     pub fn superclass(self) -> Option<&'static str> {
-        self.lines.into_iter().filter_map(|line| line.split(' ').nth(1)).find(|word| is_class_name(word))
+        self.0.superclass
     }
 
     /// Whether the class itself declares the method, or adopts a protocol that requires it.
     pub fn implements(self, side: Side, selector: &str) -> bool {
-        let word = format!(" {}{selector}", side.sign());
-        let finder = memmem::Finder::new(&word);
-        self.lines.into_iter().map(str::as_bytes).any(|line| {
-            finder.find_iter(line).any(|start| matches!(line.get(start + word.len()), None | Some(b' ')))
-        })
+        self.0.methods.get_or_init(|| self.methods().collect()).contains(&(side, selector))
+    }
+
+    fn methods(self) -> impl Iterator<Item = (Side, &'static str)> {
+        self.0.lines.into_iter().flat_map(|line| line.split(' ')).filter_map(method)
     }
 }
 
@@ -94,24 +128,12 @@ fn is_class_name(word: &str) -> bool {
     word.starts_with(|letter: char| letter.is_ascii_uppercase())
 }
 
-fn first_word(line: &str) -> &str {
-    line.split_once(' ').map_or(line, |(word, _)| word)
-}
-
-/// Finds the line that starts with the word `key`, by binary search.
-fn find_line(mut text: &'static str, key: &str) -> Option<&'static str> {
-    while !text.is_empty() {
-        let (before, after) = text.as_bytes().split_at(text.len() / 2);
-        let start = memrchr(b'\n', before).map_or(0, |index| index + 1);
-        let end = memchr(b'\n', after).map_or(text.len(), |index| before.len() + index);
-        let line = text[start..end].trim_end();
-        text = match first_word(line).cmp(key) {
-            Ordering::Equal => return Some(line),
-            Ordering::Greater => &text[..start],
-            Ordering::Less => text.get(end + 1..)?,
-        };
+fn method(word: &str) -> Option<(Side, &str)> {
+    match word.split_at_checked(1)? {
+        ("+", selector) => Some((Side::Class, selector)),
+        ("-", selector) => Some((Side::Instance, selector)),
+        _ => None,
     }
-    None
 }
 
 #[cfg(test)]
@@ -119,13 +141,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_line_is_found_and_every_ancestry_is_whole() {
+    fn every_ancestry_is_whole() {
         for table in [system(Platform::Ios), system(Platform::Macos)] {
-            for part in table.parts {
-                for line in part.lines() {
-                    assert_eq!(find_line(part, first_word(line)), Some(line), "keep the lines sorted");
-                }
-            }
             for class in table.classes().filter(|class| !matches!(class.name(), "NSObject" | "NSProxy")) {
                 assert!(class.superclass().and_then(|name| table.class(name)).is_some(), "{}", class.name());
             }

@@ -1,5 +1,7 @@
 //! Collects the comments that speak to loadlint.
 
+use std::sync::LazyLock;
+
 use memchr::memmem;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -16,11 +18,14 @@ pub fn files_of(unit: &Unit) -> impl Iterator<Item = FileId> {
     unit.places().map(|place| place.file).chain([unit.file])
 }
 
+pub fn may_hold_any(text: &str) -> bool {
+    static FINDER: LazyLock<memmem::Finder<'static>> = LazyLock::new(|| memmem::Finder::new(MARKER));
+    FINDER.find(text.as_bytes()).is_some()
+}
+
 /// The comments of `files`, in path and source order.
 pub fn collect(files: Vec<FileId>, sources: &Sources) -> Vec<Comment> {
-    let marker = memmem::Finder::new(MARKER);
-    let mentions =
-        |file: &FileId| sources.text(*file).is_ok_and(|text| marker.find(text.as_bytes()).is_some());
+    let mentions = |file: &FileId| sources.text(*file).is_ok_and(may_hold_any);
     let files: FxHashSet<FileId> = files.into_par_iter().filter(mentions).collect();
     let mut files: Vec<FileId> = files.into_iter().collect();
     files.sort_unstable_by_key(|file| sources.path(*file).as_os_str());

@@ -89,7 +89,7 @@ pub fn read<'s>(
     included.extend(rewritten_copies(plan, &batches, sources));
     let mut facts = Facts { units_of_input: vec![Vec::new(); plan.inputs.len()], ..Facts::default() };
     let mut code = Vec::with_capacity(batches.len());
-    let mut commented: Vec<FileId> = scanner.files_read().collect();
+    let mut commented: Vec<FileId> = scanner.commented_files().collect();
     facts.units.reserve(batches.len());
     for mut batch in batches {
         batch.inputs.retain(|input| !included.contains(input));

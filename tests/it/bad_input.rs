@@ -139,7 +139,7 @@ fn a_binary_file_is_a_problem() {
 }
 
 #[test]
-fn a_fifo_is_never_opened() {
+fn a_fifo_is_never_waited_for() {
     let tree = tree();
     Run::of(Command::new("mkfifo").args(["Bad.m", "Pipe.h"]).current_dir(tree.root())).expect_status(0);
     tree.write("User.m", "#import \"Pipe.h\"\n");

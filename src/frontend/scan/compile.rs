@@ -25,7 +25,7 @@ pub fn compile<'s>(
 ) -> Result<Compiled<'s>, Refusal> {
     let code = &translation.own.preprocessed.code;
     let mut options = translation.options();
-    let mut fragment = translation.parse(code.iter().copied(), options)?;
+    let mut fragment = translation.parse(code, options)?;
     if fragment.scope.implementations.iter().any(|implementation| implementation.has_direct_members) {
         options.keeps_declared_methods = true;
         fragment.scope = parse::parse(&fragment.tokens, options);

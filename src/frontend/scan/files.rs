@@ -4,8 +4,10 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::parsed::ParsedExcerpts;
 use super::preprocess::Outline;
 use super::summary::{Key, Summary};
+use crate::frontend::comments;
 use crate::source::{FileId, ReadError, Sources};
 
 /// Owns what tokens and macros borrow.
@@ -13,8 +15,10 @@ use crate::source::{FileId, ReadError, Sources};
 pub struct Store {
     entries: boxcar::Vec<Entry>,
     slots: Mutex<FxHashMap<FileId, Slot>>,
+    commented: boxcar::Vec<FileId>,
     texts: boxcar::Vec<String>,
-    outlines: boxcar::Vec<Outline>,
+    outlines: boxcar::Vec<(String, Outline)>,
+    outline_positions: Mutex<FxHashMap<String, usize>>,
 }
 
 /// A file's place in the [`Store`].
@@ -26,6 +30,7 @@ struct Entry {
     outline: OnceLock<Outline>,
     summary: OnceLock<Summary>,
     definitions: OnceLock<Vec<Key>>,
+    parsed: ParsedExcerpts,
 }
 
 #[derive(Clone, Copy)]
@@ -37,8 +42,8 @@ pub struct Files<'s> {
 /// A file that could be read.
 #[derive(Clone, Copy)]
 pub struct File<'s> {
-    pub slot: Slot,
     pub text: &'s str,
+    pub outline: &'s Outline,
     entry: &'s Entry,
 }
 
@@ -51,6 +56,7 @@ impl<'s> Files<'s> {
                 outline: OnceLock::new(),
                 summary: OnceLock::new(),
                 definitions: OnceLock::new(),
+                parsed: ParsedExcerpts::default(),
             };
             Slot(self.store.entries.push(entry) as u32)
         })
@@ -62,12 +68,20 @@ impl<'s> Files<'s> {
 
     pub fn open(self, slot: Slot) -> Result<File<'s>, &'s ReadError> {
         let entry = &self.store.entries[slot.0 as usize];
-        Ok(File { slot, text: self.sources.text(entry.id)?, entry })
+        let text = self.sources.text(entry.id)?;
+        let outline = entry.outline.get_or_init(|| {
+            // Searched now, while the text is in the processor's cache.
+            if comments::may_hold_any(text) {
+                self.store.commented.push(entry.id);
+            }
+            Outline::new(text)
+        });
+        Ok(File { text, outline, entry })
     }
 
-    /// The files that some unit has read, in no fixed order.
-    pub fn preprocessed(self) -> impl Iterator<Item = FileId> {
-        self.store.entries.iter().filter_map(|(_, entry)| entry.outline.get().map(|_| entry.id))
+    /// The files that some unit has read and that may speak to loadlint, in no fixed order.
+    pub fn commented(self) -> impl Iterator<Item = FileId> {
+        self.store.commented.iter().map(|(_, id)| *id)
     }
 
     /// Keeps text that is in no file.
@@ -75,8 +89,15 @@ impl<'s> Files<'s> {
         &self.store.texts[self.store.texts.push(text)]
     }
 
-    pub fn keep_outline(self, text: &str) -> &'s Outline {
-        &self.store.outlines[self.store.outlines.push(Outline::new(text))]
+    /// Keeps directives that are in no file. Equal texts give the very same macros.
+    pub fn keep_directives(self, text: String) -> (&'s str, &'s Outline) {
+        let Store { outlines, outline_positions, .. } = self.store;
+        let mut positions = outline_positions.lock().unwrap_or_else(PoisonError::into_inner);
+        let position = positions
+            .entry(text)
+            .or_insert_with_key(|text| outlines.push((text.clone(), Outline::new(text))));
+        let (text, outline) = &outlines[*position];
+        (text, outline)
     }
 }
 
@@ -85,12 +106,12 @@ impl<'s> File<'s> {
         self.entry.id
     }
 
-    pub fn outline(self) -> &'s Outline {
-        self.entry.outline.get_or_init(|| Outline::new(self.text))
+    pub fn summary(self) -> &'s Summary {
+        self.entry.summary.get_or_init(|| Summary::new(self.text, self.outline))
     }
 
-    pub fn summary(self) -> &'s Summary {
-        self.entry.summary.get_or_init(|| Summary::new(self.text, self.outline()))
+    pub fn parsed(self) -> &'s ParsedExcerpts {
+        &self.entry.parsed
     }
 
     /// The functions and C++ classes that it may define, sorted.

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
+use super::files::File;
 use super::preprocess::{Preprocessed, Span, Visit};
 use super::summary::Key;
 use crate::frontend::syntax::lexer::Text;
@@ -44,6 +45,10 @@ impl<'s> Indexed<'s> {
     pub fn text(&self, excerpt: Excerpt) -> impl Iterator<Item = Text<'s>> {
         let headers = &self.preprocessed.headers;
         headers.text(headers.visits[excerpt.visit], excerpt.span)
+    }
+
+    pub fn file(&self, excerpt: Excerpt) -> File<'s> {
+        self.preprocessed.headers.visits[excerpt.visit].file
     }
 
     /// Where a class, a category or a protocol is declared under its own name.

@@ -12,6 +12,7 @@ pub(super) mod initializers;
 mod interfaces;
 mod objc;
 pub(super) mod parse;
+mod parsed;
 mod preprocess;
 mod sharing;
 mod summary;
@@ -132,9 +133,9 @@ impl<'s> Scanner<'s> {
         Some(self.files.id(self.search.resolve(self.search.nearby(importer, operand), operand, folders)?))
     }
 
-    /// The sources and headers that have been read, in no fixed order.
-    pub fn files_read(&self) -> impl Iterator<Item = FileId> {
-        self.files.preprocessed()
+    /// The sources and headers that have been read and may speak to loadlint, in no fixed order.
+    pub fn commented_files(&self) -> impl Iterator<Item = FileId> {
+        self.files.commented()
     }
 
     /// The problems of the bodies that have been asked for, in no fixed order.
@@ -189,7 +190,18 @@ impl<'s> Scanner<'s> {
     fn finish(&self, input: &'s Input, translation: Result<Translation<'s>, Refusal>) -> Scanned<'s> {
         match translation.and_then(|translation| self.compile(translation, input)) {
             Ok(Compiled { unit, state, problems }) => {
-                Scanned { code: UnitCode::new(input, has_roots(&unit).then_some(state)), unit, problems }
+                let code = UnitCode::new(input, has_roots(&unit).then_some(state));
+                // Launch is traced on one thread, so its first bodies are parsed here, on many.
+                let members = unit
+                    .classes
+                    .iter()
+                    .map(|class| &class.members)
+                    .chain(unit.categories.iter().map(|category| &category.members));
+                let roots = members
+                    .filter_map(|members| members.load()?.body)
+                    .chain(unit.initializers.iter().filter_map(|root| root.body));
+                roots.for_each(|body| _ = self.body(&code, body));
+                Scanned { unit, code, problems }
             }
             Err(refusal) => Scanned {
                 unit: Unit::new(input.file),
@@ -220,7 +232,7 @@ impl<'s> Scanner<'s> {
             return None;
         };
         let header = self.translate(input, self.files.id(slot)).ok()?;
-        let fragment = header.parse(header.own.preprocessed.code.iter().copied(), header.options()).ok()?;
+        let fragment = header.parse(&header.own.preprocessed.code, header.options()).ok()?;
         Some(fragment.scope.interfaces)
     }
 

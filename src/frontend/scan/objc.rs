@@ -1,6 +1,6 @@
 //! The `_class_t` or `_category_t` that clang emits for an `@implementation`.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -86,8 +86,8 @@ impl Emitter<'_, '_> {
     fn members(
         &mut self,
         implementation: &mut Implementation,
-        declared: &[Rc<Interface>],
-        class: &[Rc<Interface>],
+        declared: &[Arc<Interface>],
+        class: &[Arc<Interface>],
     ) -> Members {
         let direct = declared_selectors(declared, |is_direct| is_direct);
         let inherited =
@@ -124,7 +124,7 @@ impl Emitter<'_, '_> {
     }
 
     /// Whatever can declare a method of `class`, and its first superclass that no header declares.
-    fn all_declarations(&mut self, class: &Name) -> (Vec<Rc<Interface>>, Option<Name>) {
+    fn all_declarations(&mut self, class: &Name) -> (Vec<Arc<Interface>>, Option<Name>) {
         let (mut found, outside) = self.interfaces.lineage(Some(class.clone()));
         let classes = found
             .iter()
@@ -149,7 +149,7 @@ impl Emitter<'_, '_> {
     fn synthesize(
         &mut self,
         implementation: &Implementation,
-        declared: &[Rc<Interface>],
+        declared: &[Arc<Interface>],
         superclass: Option<&Name>,
         members: &mut Members,
         ivars: &mut Vec<Variable>,
@@ -225,7 +225,7 @@ impl Emitter<'_, '_> {
 }
 
 /// Each property once. It is read-only only if all its declarations say so.
-fn merged_properties(interfaces: &[Rc<Interface>]) -> Vec<DeclaredProperty> {
+fn merged_properties(interfaces: &[Arc<Interface>]) -> Vec<DeclaredProperty> {
     let mut merged: Vec<DeclaredProperty> = Vec::new();
     let mut positions = FxHashMap::default();
     for declared in interfaces.iter().flat_map(|interface| &interface.properties) {
@@ -244,7 +244,7 @@ fn merged_properties(interfaces: &[Rc<Interface>]) -> Vec<DeclaredProperty> {
 
 /// The methods and accessors that interfaces declare, chosen by whether they are direct.
 fn declared_selectors(
-    interfaces: &[Rc<Interface>],
+    interfaces: &[Arc<Interface>],
     is_wanted: impl Fn(bool) -> bool,
 ) -> FxHashSet<(Side, &Name)> {
     let mut selectors = FxHashSet::default();

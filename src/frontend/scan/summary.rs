@@ -137,8 +137,11 @@ fn mentions_constructor(bytes: &[u8]) -> bool {
 
 /// The functions and C++ classes that a header defines in any arm, found without expanding macros.
 pub fn definitions(file: File<'_>) -> Vec<Key> {
-    let mut tokens = Vec::new();
-    for span in file.outline().text_spans() {
+    if !may_define(file.text.as_bytes()) {
+        return Vec::new();
+    }
+    let mut tokens = Vec::with_capacity(256);
+    for span in file.outline.text_spans() {
         let text = Text { text: span.of(file.text), file: file.id(), offset: span.start, version: 0 };
         if text.lex_grouped(&mut tokens).is_err() {
             return Vec::new();
@@ -159,4 +162,15 @@ pub fn definitions(file: File<'_>) -> Vec<Key> {
     }
     keys.sort_unstable();
     keys
+}
+
+/// Whether some brace opens more than ivars or an enumeration. In most headers none does.
+fn may_define(bytes: &[u8]) -> bool {
+    memchr::memchr_iter(b'{', bytes).any(|brace| {
+        let before = bytes[..brace].trim_ascii_end();
+        let line = memchr::memrchr(b'\n', before).map_or(before, |end| &before[end + 1..]);
+        !["@interface", "typedef NS_", "typedef enum", "enum", "extern \"C\""]
+            .iter()
+            .any(|start| line.starts_with(start.as_bytes()))
+    })
 }

@@ -7,7 +7,7 @@ use super::Refusal;
 use super::files::Files;
 use super::headers::Indexed;
 use super::parse::{self, BodyTokens, FunctionDefinition, Record, Scope, method_parameters};
-use super::preprocess::Expander;
+use super::preprocess::{Expander, Lookups};
 use super::summary::Subject;
 use crate::frontend::syntax::body::{self, Dialect};
 use crate::frontend::syntax::declaration::signature;
@@ -50,23 +50,38 @@ impl<'s> Translation<'s> {
         parse::Options { is_cxx: self.is_cxx, ..parse::Options::default() }
     }
 
-    pub fn parse(
+    pub fn parse(&self, texts: &[Text<'s>], options: parse::Options<'_>) -> Result<Fragment<'s>, Refusal> {
+        self.parse_with(&mut self.expander(), texts, options)
+    }
+
+    /// Also gives the macros that the result depends on.
+    pub fn parse_recording(&self, texts: &[Text<'s>]) -> Result<(Fragment<'s>, Lookups), Refusal> {
+        let mut expander = self.expander();
+        expander.lookups = Some(Lookups::default());
+        Ok((self.parse_with(&mut expander, texts, self.options())?, expander.lookups.unwrap_or_default()))
+    }
+
+    fn parse_with(
         &self,
-        texts: impl Iterator<Item = Text<'s>>,
+        expander: &mut Expander<'_, 's>,
+        texts: &[Text<'s>],
         options: parse::Options<'_>,
     ) -> Result<Fragment<'s>, Refusal> {
-        let mut written = Vec::with_capacity(256);
+        let bytes: usize = texts.iter().map(|text| text.text.len()).sum();
+        let mut written = Vec::with_capacity((bytes / 8).clamp(64, 4096));
         for text in texts {
             let place = Place::offset(text.file, text.offset as usize);
             text.lex_grouped(&mut written)
                 .map_err(|limit| Refusal { limit, place: written.last().map_or(place, Token::place) })?;
         }
-        let mut expander = self.expander();
         let tokens = expander.expand(&written).map_err(|limit| Refusal {
             limit,
             place: expander.latest_use().unwrap_or(Place::whole(self.file)),
         })?;
-        check_nesting(&tokens)?;
+        drop(written);
+        if tokens.len() > MAX_BRACKET_DEPTH || bytes > LONG_BODY_BYTES {
+            check_nesting(&tokens)?;
+        }
         Ok(Fragment { scope: parse::parse(&tokens, options), tokens })
     }
 
@@ -93,7 +108,7 @@ impl<'s> Translation<'s> {
             let options = parse::Options { record: Some(name), ..self.options() };
             if let [group] = &tokens[record.members.clone()] {
                 return (group.kind == Kind::Group)
-                    .then(|| self.parse(std::iter::once(Text::inside(group)), options).ok())?;
+                    .then(|| self.parse(&[Text::inside(group)], options).ok())?;
             }
             let tokens = tokens[tokens.inside(record.members.start)].to_vec();
             Some(Fragment { scope: parse::parse(&tokens, options), tokens })
@@ -109,7 +124,7 @@ impl<'s> Translation<'s> {
             .layers()
             .into_iter()
             .flat_map(move |layer| layer.defining(key).into_iter().map(|at| layer.text(at)));
-        excerpts.filter_map(|texts| self.parse(texts, self.options()).ok())
+        excerpts.filter_map(|texts| self.parse(&texts.collect::<Vec<_>>(), self.options()).ok())
     }
 
     /// Expands and parses a body that lies among `tokens`.

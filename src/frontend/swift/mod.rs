@@ -97,7 +97,7 @@ pub fn comments(file: FileId, sources: &Sources) -> Vec<Comment> {
 }
 
 /// Swift drops `NS` from most of Foundation's classes: `FileManager` is `NSFileManager`.
-fn objc_spelling(name: &str, system: &SystemTable) -> Name {
+fn objc_spelling(name: &str, system: &'static SystemTable) -> Name {
     let with_prefix = match name {
         "Process" => "NSTask".to_owned(),
         "OutputStream"

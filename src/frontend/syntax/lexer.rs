@@ -30,7 +30,7 @@ impl<'s> Text<'s> {
     /// Appends every token.
     pub fn lex(self, tokens: &mut Vec<Token<'s>>) {
         let mut at = 0;
-        while let Some((kind, range)) = next_token(self.text.as_bytes(), at) {
+        while let Some((kind, range)) = next_token_inline(self.text.as_bytes(), at) {
             tokens.push(self.token(kind, range.clone(), at));
             at = range.end;
         }
@@ -42,7 +42,7 @@ impl<'s> Text<'s> {
         // Braces that close in a later stretch, last first, so that none is searched from twice.
         let mut unclosed: Vec<usize> = Vec::new();
         let mut at = 0;
-        while let Some((mut kind, mut range)) = next_token(bytes, at) {
+        while let Some((mut kind, mut range)) = next_token_inline(bytes, at) {
             if kind == Kind::Punct(b'{') {
                 if unclosed.last() == Some(&range.start) {
                     unclosed.pop();
@@ -69,6 +69,7 @@ impl<'s> Text<'s> {
             .map(|(kind, _)| kind)
     }
 
+    #[inline(always)]
     fn token(self, kind: Kind, range: Range<usize>, previous_end: usize) -> Token<'s> {
         Token {
             kind,
@@ -82,77 +83,112 @@ impl<'s> Text<'s> {
     }
 }
 
-const WORD: u8 = 1;
-const SPACE: u8 = 2;
-/// What matters while a body is skipped.
-const STRUCTURE: u8 = 4;
+#[derive(Clone, Copy)]
+enum Start {
+    Space,
+    Letter,
+    /// Punctuation that nothing can continue.
+    Single,
+    Other,
+}
 
-const CLASSES: [u8; 256] = {
-    let mut classes = [0; 256];
+const STARTS: [Start; 256] = {
+    let mut starts = [Start::Other; 256];
     let mut byte = 0;
-    while byte < 256 {
-        classes[byte] = match byte as u8 {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' | 0x80.. => WORD,
-            0..=b' ' | b'\\' => SPACE,
-            b'{' | b'}' | b'"' | b'\'' | b'/' => STRUCTURE,
-            _ => 0,
+    while byte < 128 {
+        starts[byte] = match byte as u8 {
+            0..=b' ' | b'\\' => Start::Space,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => Start::Letter,
+            b'(' | b')' | b'[' | b']' | b'{' | b'}' | b';' | b',' | b'@' => Start::Single,
+            _ => Start::Other,
         };
         byte += 1;
     }
-    classes
+    starts
 };
 
-pub fn is_word_byte(byte: u8) -> bool {
-    CLASSES[byte as usize] == WORD
-}
-
-/// The end of the word that starts at `at`; `at` itself if none does.
-pub fn word_end(bytes: &[u8], mut at: usize) -> usize {
-    while bytes.get(at).is_some_and(|byte| is_word_byte(*byte)) {
+/// The first index from `at` whose byte is `wanted`, or else the length. If `wanted` has no branches, this
+/// compiles to vector instructions.
+#[inline(always)]
+fn position(bytes: &[u8], mut at: usize, wanted: impl Fn(u8) -> bool) -> usize {
+    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk::<16>) {
+        let mut hits = [0_u8; 16];
+        for (hit, byte) in hits.iter_mut().zip(chunk) {
+            *hit = if wanted(*byte) { 0xff } else { 0 };
+        }
+        match u128::from_le_bytes(hits) {
+            0 => at += 16,
+            hits => return at + hits.trailing_zeros() as usize / 8,
+        }
+    }
+    while bytes.get(at).is_some_and(|byte| !wanted(*byte)) {
         at += 1;
     }
     at
 }
 
+#[inline(always)]
+pub fn is_word_byte(byte: u8) -> bool {
+    let (is_letter, is_digit) = ((byte | 0x20).wrapping_sub(b'a') < 26, byte.wrapping_sub(b'0') < 10);
+    is_letter | is_digit | (byte == b'_') | (byte == b'$') | (byte >= 0x80)
+}
+
+/// The end of the word that starts at `at`; `at` itself if none does.
+#[inline(always)]
+pub fn word_end(bytes: &[u8], at: usize) -> usize {
+    position(bytes, at, |byte| !is_word_byte(byte))
+}
+
 /// The first token from `at`, past spaces, comments and line continuations.
-#[inline]
-pub fn next_token(bytes: &[u8], mut at: usize) -> Option<(Kind, Range<usize>)> {
-    const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+pub fn next_token(bytes: &[u8], at: usize) -> Option<(Kind, Range<usize>)> {
+    next_token_inline(bytes, at)
+}
+
+#[inline(always)]
+fn next_token_inline(bytes: &[u8], mut at: usize) -> Option<(Kind, Range<usize>)> {
     loop {
         let byte = *bytes.get(at)?;
-        if CLASSES[byte as usize] == SPACE {
-            at += 1;
-            continue;
-        }
-        let (kind, end) = match byte {
-            b'0'..=b'9' => (Kind::Number, number_end(bytes, at)),
-            b'"' => (Kind::String, quoted_end(bytes, at)),
-            b'\'' => (Kind::Character, quoted_end(bytes, at)),
-            0xc2 if bytes[at..].starts_with(NO_BREAK_SPACE) => {
-                at += NO_BREAK_SPACE.len();
-                continue;
+        match STARTS[byte as usize] {
+            Start::Space => at += 1,
+            Start::Single => return Some((Kind::Punct(byte), at..at + 1)),
+            Start::Letter => {
+                let end = word_end(bytes, at + 1);
+                let (kind, end) = if bytes.get(end) == Some(&b'"') {
+                    word_or_prefixed_string(bytes, at, end)
+                } else {
+                    (Kind::Word, end)
+                };
+                return Some((kind, at..end));
             }
-            _ if is_word_byte(byte) => word_or_prefixed_string(bytes, at),
-            b'/' => match comment_end(bytes, at) {
-                Some(end) => {
-                    at = end;
-                    continue;
-                }
-                None => punctuation(bytes, at),
+            Start::Other => match other_token(bytes, at) {
+                (Kind::End, end) => at = end,
+                (kind, end) => return Some((kind, at..end)),
             },
-            _ => punctuation(bytes, at),
-        };
-        return Some((kind, at..end));
+        }
     }
 }
 
-fn word_or_prefixed_string(bytes: &[u8], start: usize) -> (Kind, usize) {
-    let end = word_end(bytes, start + 1);
-    match (bytes.get(end), &bytes[start..end]) {
-        (Some(b'"'), b"L" | b"u" | b"U" | b"u8" | b"R" | b"LR" | b"uR" | b"UR" | b"u8R") => {
-            (Kind::String, quoted_end(bytes, end))
+/// The kind and the end of a rarer token. [`Kind::End`] stands for a comment or a space.
+fn other_token(bytes: &[u8], start: usize) -> (Kind, usize) {
+    const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+    match bytes[start] {
+        b'0'..=b'9' => (Kind::Number, number_end(bytes, start)),
+        b'"' => (Kind::String, quoted_end(bytes, start)),
+        b'\'' => (Kind::Character, quoted_end(bytes, start)),
+        b'/' => comment_end(bytes, start).map_or_else(|| punctuation(bytes, start), |end| (Kind::End, end)),
+        0xc2 if bytes[start..].starts_with(NO_BREAK_SPACE) => (Kind::End, start + NO_BREAK_SPACE.len()),
+        0x80.. => (Kind::Word, word_end(bytes, start)),
+        _ => punctuation(bytes, start),
+    }
+}
+
+/// For a word that a quote follows.
+fn word_or_prefixed_string(bytes: &[u8], start: usize, quote: usize) -> (Kind, usize) {
+    match &bytes[start..quote] {
+        b"L" | b"u" | b"U" | b"u8" | b"R" | b"LR" | b"uR" | b"UR" | b"u8R" => {
+            (Kind::String, quoted_end(bytes, quote))
         }
-        _ => (Kind::Word, end),
+        _ => (Kind::Word, quote),
     }
 }
 
@@ -218,16 +254,12 @@ fn closing_brace(bytes: &[u8], open: usize) -> Result<Result<usize, Vec<usize>>,
     Ok(Err(inner))
 }
 
-#[inline]
-fn next_structure(bytes: &[u8], mut at: usize) -> Option<usize> {
-    // Eight table lookups without a branch between them pass over plain code twice as fast.
-    while let Some(chunk) = bytes[at..].first_chunk::<8>() {
-        if chunk.iter().fold(0, |classes, byte| classes | CLASSES[*byte as usize]) & STRUCTURE != 0 {
-            break;
-        }
-        at += 8;
-    }
-    bytes[at..].iter().position(|byte| CLASSES[*byte as usize] == STRUCTURE).map(|found| at + found)
+/// The next byte that matters while a body is skipped.
+#[inline(always)]
+fn next_structure(bytes: &[u8], at: usize) -> Option<usize> {
+    let is_structure =
+        |byte| (byte == b'{') | (byte == b'}') | (byte == b'"') | (byte == b'\'') | (byte == b'/');
+    Some(position(bytes, at, is_structure)).filter(|found| *found < bytes.len())
 }
 
 #[cfg(test)]

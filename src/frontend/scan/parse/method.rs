@@ -1,6 +1,7 @@
 //! Method declarations and definitions.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use memchr::memmem;
 
@@ -20,7 +21,7 @@ pub struct MethodHeader {
 }
 
 /// `keyword:(type)name`.
-struct Piece {
+pub struct Piece {
     keyword: Option<usize>,
     type_tokens: Range<usize>,
     name: Option<usize>,
@@ -36,13 +37,15 @@ impl Parser<'_, '_> {
         if let Open::Interface(interface) = &mut self.open {
             let is_direct = is_direct || interface.has_direct_members;
             if is_direct || self.options.keeps_declared_methods || interface.kind == InterfaceKind::Protocol {
-                let selector = selector(tokens, header.clone(), &mut self.spelling);
+                read_pieces(tokens, header.clone(), &mut self.pieces);
+                let selector = selector(tokens, header.clone(), &self.pieces, &mut self.spelling);
                 interface.methods.extend(selector.map(|selector| MethodHeader { side, selector, is_direct }));
             }
             return header.end;
         }
         let open = (header.end..).find(|index| !tokens.is(*index, b';')).unwrap_or(header.end);
-        let selector = selector(tokens, header.clone(), &mut self.spelling);
+        read_pieces(tokens, header.clone(), &mut self.pieces);
+        let selector = selector(tokens, header.clone(), &self.pieces, &mut self.spelling);
         let (Some(selector), Kind::Group | Kind::Punct(b'{')) = (selector, tokens.kind(open)) else {
             self.problem(sign, "this method has no selector or no body, so it was not read");
             return header.end;
@@ -50,7 +53,7 @@ impl Parser<'_, '_> {
         let body = open..tokens.skip(open).min(tokens.len());
         let method = Method {
             mentions_super_load: side == Side::Class && mentions_super_load(&tokens[body.clone()]),
-            types: types(tokens, header.clone(), &mut self.spelling),
+            types: types(tokens, header.clone(), &self.pieces, &mut self.spelling),
             body: Some(self.add_body(BodyTokens::Method { header, body: body.clone() })),
             ..Method::new(side, selector, tokens[sign].place())
         };
@@ -116,13 +119,23 @@ fn pieces(tokens: &[Token<'_>], header: Range<usize>) -> impl Iterator<Item = Pi
     })
 }
 
+fn read_pieces(tokens: &[Token<'_>], header: Range<usize>, out: &mut Vec<Piece>) {
+    out.clear();
+    out.extend(pieces(tokens, header));
+}
+
 fn is_decoration(word: &str) -> bool {
     word.starts_with("__") && (is_attribute(word) || is_qualifier(word))
 }
 
-fn selector(tokens: &[Token<'_>], header: Range<usize>, spelling: &mut String) -> Option<Name> {
+fn selector(
+    tokens: &[Token<'_>],
+    header: Range<usize>,
+    pieces: &[Piece],
+    spelling: &mut String,
+) -> Option<Name> {
     spelling.clear();
-    for piece in pieces(tokens, header.clone()) {
+    for piece in pieces {
         spelling.push_str(piece.keyword.map_or("", |index| tokens.text(index)));
         spelling.push(':');
     }
@@ -131,20 +144,21 @@ fn selector(tokens: &[Token<'_>], header: Range<usize>, spelling: &mut String) -
     }
     let indices =
         std::iter::successors(Some(type_at(tokens, header.start + 1).1), |index| Some(tokens.skip(*index)));
-    let words = indices
+    let mut words = indices
         .take_while(|index| *index < header.end)
         .filter_map(|index| Some((index, tokens.word(index)?)));
     let rank = |(index, word): &(usize, &str)| {
         (is_decoration(word) || tokens.is(index + 1, b'('), is_macro_like(word))
     };
-    words.min_by_key(rank).map(|(_, word)| word.into())
+    if words.clone().nth(1).is_none() { words.next() } else { words.min_by_key(rank) }
+        .map(|(_, word)| word.into())
 }
 
-fn types(tokens: &[Token<'_>], header: Range<usize>, spelling: &mut String) -> Types {
+fn types(tokens: &[Token<'_>], header: Range<usize>, pieces: &[Piece], spelling: &mut String) -> Types {
     spelling.clear();
     spell_type(tokens, type_at(tokens, header.start + 1).0, spelling);
-    for piece in pieces(tokens, header) {
-        spell_type(tokens, piece.type_tokens, spelling);
+    for piece in pieces {
+        spell_type(tokens, piece.type_tokens.clone(), spelling);
     }
     Types::Spelled(spelling.as_str().into())
 }
@@ -186,10 +200,11 @@ pub fn spell_type(tokens: &[Token<'_>], range: Range<usize>, out: &mut String) {
 }
 
 fn mentions_super_load(body: &[Token<'_>]) -> bool {
+    static SUPER: LazyLock<memmem::Finder<'static>> = LazyLock::new(|| memmem::Finder::new("super"));
     const SEND: [&str; 4] = ["[", "super", "load", "]"];
     let in_group = |group: &Token<'_>| {
         let bytes = group.text.as_bytes();
-        memmem::find(bytes, b"super").is_some() && {
+        SUPER.find(bytes).is_some() && {
             let tokens =
                 std::iter::successors(next_token(bytes, 0), |(_, range)| next_token(bytes, range.end));
             tokens

@@ -74,7 +74,8 @@ pub fn parse<'s>(tokens: &[Token<'s>], options: Options<'_>) -> Scope<'s> {
         open: Open::Nothing,
         namespaces: Vec::new(),
         prototypes: FxHashMap::default(),
-        spelling: String::new(),
+        spelling: String::with_capacity(128),
+        pieces: Vec::new(),
     };
     let mut at = 0;
     while at < tokens.len() {
@@ -95,6 +96,8 @@ struct Parser<'a, 's> {
     prototypes: FxHashMap<Name, c::Prototype>,
     /// Room in which types and selectors are spelled.
     spelling: String,
+    /// Room for the pieces of one selector.
+    pieces: Vec<method::Piece>,
 }
 
 /// What the next `@end` closes.

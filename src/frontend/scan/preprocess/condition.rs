@@ -5,10 +5,10 @@ use crate::frontend::syntax::{Kind, Limit, MAX_BRACKET_DEPTH, Token, Tokens, lit
 
 /// What a condition can ask about its unit.
 pub trait Questions {
-    fn is_defined(&self, name: &str) -> bool;
+    fn is_defined(&mut self, name: &str) -> bool;
     /// `operand` has its quotes or angle brackets.
     fn has_include(&mut self, operand: &str) -> bool;
-    fn has_arc(&self) -> bool;
+    fn has_arc(&mut self) -> bool;
 }
 
 pub fn evaluate(tokens: &[Token<'_>], questions: &mut dyn Questions) -> Result<bool, Limit> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::macros::{Item, Macro, Macros, Template};
+use super::macros::{Item, Lookups, Macro, Macros, Template};
 use super::predefined::fallback_macro;
 use crate::frontend::scan::files::Files;
 use crate::frontend::syntax::lexer::{Text, next_token};
@@ -24,6 +24,8 @@ pub struct Expander<'a, 's> {
     allowance: usize,
     /// In `#if`, the operands of `defined` and its kin stay as they are.
     in_condition: bool,
+    /// Where it is set, every name that is looked up is recorded in it.
+    pub lookups: Option<Lookups>,
 }
 
 /// Tokens still to be read: replacements, last first, on top of the text.
@@ -58,11 +60,12 @@ impl<'a, 's> Expander<'a, 's> {
             made_for_use: 0,
             allowance: MAX_EXPANSION,
             in_condition: false,
+            lookups: None,
         }
     }
 
     pub fn for_condition(self) -> Self {
-        Self { in_condition: true, ..self }
+        Self { in_condition: true, lookups: Some(Lookups::default()), ..self }
     }
 
     pub fn expand(&mut self, tokens: &[Token<'s>]) -> Result<Vec<Token<'s>>, Limit> {
@@ -96,9 +99,13 @@ impl<'a, 's> Expander<'a, 's> {
     }
 
     fn rescan(&mut self, tokens: &[Token<'s>]) -> Result<Vec<Token<'s>>, Limit> {
-        let mut out = Vec::with_capacity(tokens.len());
+        let mut out = Vec::with_capacity(tokens.len() + tokens.len().min(256));
         let mut input = Input { pending: Vec::new(), rest: tokens.iter() };
-        while let Some(mut token) = self.next(&mut input) {
+        loop {
+            if input.pending.is_empty() && self.lookups.is_none() {
+                out.extend_from_slice(self.take_plain(&mut input));
+            }
+            let Some(mut token) = self.next(&mut input) else { return Ok(out) };
             if token.kind != Kind::Word || token.is_frozen || self.is_condition_operand(&out) {
                 out.push(token);
                 continue;
@@ -116,7 +123,17 @@ impl<'a, 's> Expander<'a, 's> {
                 Some(found) => self.replace(found, token, &mut input)?,
             }
         }
-        Ok(out)
+    }
+
+    /// Takes the tokens before the first that may be a macro.
+    fn take_plain<'t>(&self, input: &mut Input<'t, 's>) -> &'t [Token<'s>] {
+        let may_expand =
+            |word: &str| self.macros.may_define(word) || word.starts_with('_') || word.starts_with("RCT_");
+        let rest = input.rest.as_slice();
+        let count = rest.iter().position(|token| token.kind == Kind::Word && may_expand(token.text));
+        let (plain, rest) = rest.split_at(count.unwrap_or(rest.len()));
+        input.rest = rest.iter();
+        plain
     }
 
     #[inline]
@@ -142,8 +159,12 @@ impl<'a, 's> Expander<'a, 's> {
     }
 
     #[inline]
-    fn definition(&self, token: &Token<'s>) -> Option<Macro<'s>> {
-        self.macros.get(token.text, token.version).or_else(|| fallback_macro(token.text))
+    fn definition(&mut self, token: &Token<'s>) -> Option<Macro<'s>> {
+        let found = self.macros.get(token.text, token.version);
+        if let Some(lookups) = &mut self.lookups {
+            lookups.record(token.text, token.offset, found);
+        }
+        found.or_else(|| fallback_macro(token.text))
     }
 
     fn builtin(&mut self, token: Token<'s>) -> Token<'s> {
@@ -183,12 +204,16 @@ impl<'a, 's> Expander<'a, 's> {
             self.use_end = Some(arguments.tokens.last().copied().unwrap_or(name));
         }
         self.spend(arguments.tokens.len() + 1)?;
-        let mut replacement = Vec::with_capacity(template.items.len());
+        let mut replacement = Vec::with_capacity(template.items.len() + arguments.tokens.len());
         self.substitute(found, &template.items, name, &mut arguments, &mut replacement)?;
         if let Some(first) = replacement.first_mut() {
             first.follows_space = name.follows_space;
         }
+        if replacement.is_empty() {
+            return Ok(());
+        }
         self.active.push(found);
+        input.pending.reserve(replacement.len() + 1);
         input.pending.push(name.with(Kind::End, ""));
         input.pending.extend(replacement.into_iter().rev());
         Ok(())
@@ -196,7 +221,8 @@ impl<'a, 's> Expander<'a, 's> {
 
     fn arguments(&mut self, template: &Template, input: &mut Input<'_, 's>) -> Arguments<'s> {
         let count = template.parameter_count.unwrap_or_default();
-        let mut arguments = Arguments { expanded: vec![None; count], ..Arguments::default() };
+        let mut arguments =
+            Arguments { tokens: Vec::with_capacity(16), ranges: Vec::new(), expanded: vec![None; count] };
         let (mut depth, mut start) = (0_usize, 1);
         while let Some(token) = self.next(input) {
             let index = arguments.tokens.len();
@@ -256,9 +282,9 @@ impl<'a, 's> Expander<'a, 's> {
                     index = end + 1;
                 }
                 (_, Some(position), ..) if follows_paste || text(index) == "##" => {
-                    out.extend(arguments.written(position))
+                    out.extend_from_slice(arguments.written(position))
                 }
-                (_, Some(position), ..) => out.extend(self.expanded(arguments, position)?),
+                (_, Some(position), ..) => out.extend_from_slice(self.expanded(arguments, position)?),
                 (_, None, ..) => out.push(token),
             }
             self.spend(out.len() - start)?;

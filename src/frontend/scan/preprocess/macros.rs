@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::outline::{Define, Span};
 use crate::frontend::syntax::Kind;
 use crate::frontend::syntax::lexer::next_token;
+use crate::model::Name;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Macro<'s> {
@@ -90,6 +91,7 @@ pub struct Macros<'s> {
 }
 
 const FILTER_WORDS: usize = 128;
+const USUAL_CHANGES: usize = 56;
 
 #[derive(Clone, Copy, Debug)]
 struct Change<'s> {
@@ -110,16 +112,27 @@ impl<'s> Macros<'s> {
     }
 
     pub fn set(&mut self, name: &'s str, definition: Option<Macro<'s>>) {
-        let (word, bit) = filter_slot(name);
-        Arc::make_mut(&mut self.filter)[word] |= bit;
+        if self.changes.is_empty() {
+            self.changes.reserve(USUAL_CHANGES);
+            self.latest.reserve(USUAL_CHANGES);
+        }
+        if !self.may_define(name) {
+            let (word, bit) = filter_slot(name);
+            Arc::make_mut(&mut self.filter)[word] |= bit;
+        }
         let previous = self.latest.insert(name, self.changes.len() as u32);
         self.changes.push(Change { definition, previous });
     }
 
-    #[inline]
-    pub fn get(&self, name: &str, version: u32) -> Option<Macro<'s>> {
+    #[inline(always)]
+    pub fn may_define(&self, name: &str) -> bool {
         let (word, bit) = filter_slot(name);
-        if self.filter[word] & bit == 0 { None } else { self.search(name, version) }
+        self.filter[word] & bit != 0
+    }
+
+    #[inline(always)]
+    pub fn get(&self, name: &str, version: u32) -> Option<Macro<'s>> {
+        if self.may_define(name) { self.search(name, version) } else { None }
     }
 
     fn search(&self, name: &str, version: u32) -> Option<Macro<'s>> {
@@ -135,7 +148,37 @@ impl<'s> Macros<'s> {
     }
 }
 
-#[inline]
+/// The names that some work looked up, and what each was. Where they are the same, so is its result.
+#[derive(Debug, Default)]
+pub struct Lookups(Vec<Lookup>);
+
+#[derive(Debug)]
+struct Lookup {
+    name: Name,
+    /// Where the name was written or made.
+    offset: u32,
+    address: usize,
+}
+
+impl Lookups {
+    pub fn record(&mut self, name: &str, offset: u32, found: Option<Macro<'_>>) {
+        self.0.push(Lookup { name: name.into(), offset, address: address(found) });
+    }
+
+    /// `version_at` gives the version of the macros at an offset.
+    pub fn hold(&self, macros: &Macros<'_>, version_at: impl Fn(u32) -> u32) -> bool {
+        self.0.iter().all(|Lookup { name, offset, address: recorded }| {
+            *recorded
+                == if macros.may_define(name) { address(macros.search(name, version_at(*offset))) } else { 0 }
+        })
+    }
+}
+
+fn address(found: Option<Macro<'_>>) -> usize {
+    found.map_or(0, |found| std::ptr::from_ref(found.define).addr())
+}
+
+#[inline(always)]
 fn filter_slot(name: &str) -> (usize, u64) {
     let bytes = name.as_bytes();
     let byte = |index: usize| bytes.get(index).copied().unwrap_or_default();

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use self::expand::Expander;
-pub use self::macros::Macros;
+pub use self::macros::{Lookups, Macros};
 pub use self::outline::{Outline, Span};
 pub use self::predefined::{Language, REACT_NATIVE_MACROS};
 pub use self::replay::Preprocessor;
@@ -37,7 +37,6 @@ pub struct Preprocessed<'s> {
 }
 
 /// The text in force of the headers that only declare.
-#[derive(Default)]
 pub struct Headers<'s> {
     pub visits: Vec<Visit<'s>>,
     runs: Vec<Run>,

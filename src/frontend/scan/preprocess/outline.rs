@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use memchr::{memchr, memchr2, memchr3, memmem, memrchr};
 
-use super::macros::Template;
+use super::macros::{Lookups, Template};
 use super::search::Nearby;
 use crate::frontend::syntax::lexer::{next_token, word_end};
 use crate::frontend::syntax::literal::{comment_end, is_continued, quoted_end};
@@ -33,6 +33,8 @@ pub enum Part {
         test: Test,
         is_first: bool,
         next: usize,
+        /// The first value that its expression had.
+        verdict: OnceLock<Box<Verdict>>,
     },
     EndIf,
     PragmaOnce,
@@ -74,6 +76,14 @@ pub struct Include {
     pub nearby: OnceLock<Nearby>,
 }
 
+#[derive(Debug)]
+pub struct Verdict {
+    pub value: bool,
+    pub lookups: Lookups,
+    /// The address of the settings, where the value depends on more of them than macros.
+    pub settings: Option<usize>,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Test {
     Expression(Span),
@@ -87,7 +97,9 @@ impl Outline {
         let bytes = text.as_bytes();
         let mut builder = Builder::default();
         let mut text_start = 0;
-        for (count, directive) in directives(bytes).into_iter().enumerate() {
+        let directives = directives(bytes);
+        builder.outline.parts.reserve(directives.len() + 2);
+        for (count, directive) in directives.into_iter().enumerate() {
             if count == MAX_DIRECTIVES || directive.len() > MAX_DIRECTIVE_BYTES {
                 let limit = if count == MAX_DIRECTIVES { Limit::Directives } else { Limit::DirectiveSize };
                 return Self { refusal: Some((limit, directive.start)), ..Self::default() };
@@ -113,7 +125,7 @@ fn directives(bytes: &[u8]) -> Vec<Range<usize>> {
     let comment = COMMENT.get_or_init(|| memmem::Finder::new("/*"));
     let raw_string = RAW_STRING.get_or_init(|| memmem::Finder::new("R\""));
 
-    let mut found = Vec::new();
+    let mut found = Vec::with_capacity(16);
     // All before `at` is settled. Only a comment or a raw string can hide a later line's `#`.
     let (mut at, mut hider, mut blank_until) = (0, None::<[usize; 2]>, 0);
     let mut from = 0;
@@ -237,13 +249,13 @@ impl Builder {
 
     fn first_arm(&mut self, test: Test, at: usize) {
         self.open.push((self.outline.parts.len(), at));
-        self.outline.parts.push(Part::Arm { test, is_first: true, next: 0 });
+        self.outline.parts.push(Part::Arm { test, is_first: true, next: 0, verdict: OnceLock::new() });
     }
 
     fn later_arm(&mut self, test: Test, at: usize) {
         if let Some(opened_at) = self.close_arm(at) {
             self.open.push((self.outline.parts.len(), opened_at));
-            self.outline.parts.push(Part::Arm { test, is_first: false, next: 0 });
+            self.outline.parts.push(Part::Arm { test, is_first: false, next: 0, verdict: OnceLock::new() });
         }
     }
 

@@ -1,13 +1,13 @@
 //! Follows the directives of a file and of all that it includes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::condition::{self, Questions};
-use super::macros::{Macro, Macros};
-use super::outline::{Include, Outline, Part, Span, Test};
+use super::macros::{Lookups, Macro, Macros};
+use super::outline::{Include, Outline, Part, Span, Test, Verdict};
 use super::predefined::{self, Language, SDK_MACROS, SDK_OUTLINE};
 use super::search::{HeaderSearch, IncludeFolders, Nearby, split_operand};
 use super::{Expander, Headers, Preprocessed, Run, Visit};
@@ -17,6 +17,8 @@ use crate::frontend::syntax::lexer::Text;
 use crate::frontend::syntax::{Limit, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH, Token};
 use crate::model::{CompileSettings, Problem};
 use crate::source::{FileId, Place};
+
+const USUAL_HEADERS: usize = 28;
 
 /// The compiler as one set of settings configures it.
 #[derive(Clone, Copy)]
@@ -34,8 +36,8 @@ impl<'a, 's> Preprocessor<'a, 's> {
         let mut replay = Replay::new(self, None);
         let id = files.sources.id("<built-in>".as_ref());
         let made = |text: String| {
-            let text = files.keep(text);
-            Frame::new(id, text, files.keep_outline(text), false)
+            let (text, outline) = files.keep_directives(text);
+            Frame::new(id, text, outline, false)
         };
         replay.parts(made(predefined::target_macros(settings, language)))?;
         replay.parts(Frame::new(id, SDK_MACROS, &SDK_OUTLINE, false))?;
@@ -98,12 +100,15 @@ impl<'a, 's> Replay<'a, 's> {
             prefix,
             macros: Macros::new(prefix.map(|prefix| prefix.macros.clone())),
             code: Vec::new(),
-            headers: Headers::default(),
-            includes: Vec::new(),
+            headers: Headers {
+                visits: Vec::with_capacity(USUAL_HEADERS),
+                runs: Vec::with_capacity(USUAL_HEADERS),
+            },
+            includes: Vec::with_capacity(USUAL_HEADERS),
             problems: Vec::new(),
-            entered: FxHashMap::default(),
-            stack: Vec::new(),
-            open_runs: Vec::new(),
+            entered: FxHashMap::with_capacity_and_hasher(USUAL_HEADERS, FxBuildHasher),
+            stack: Vec::with_capacity(16),
+            open_runs: Vec::with_capacity(16),
             parts_seen: 0,
             implementation: (0, false),
         }
@@ -139,7 +144,7 @@ impl<'a, 's> Replay<'a, 's> {
             }));
             return Ok(());
         }
-        let outline = file.outline();
+        let outline = file.outline;
         if let Some((limit, at)) = outline.refusal {
             return Err(Refusal { limit, place: Place::offset(file.id(), at) });
         }
@@ -186,9 +191,9 @@ impl<'a, 's> Replay<'a, 's> {
                 }
                 Part::Undefine(name) => self.macros.set(name.of(frame.text), None),
                 Part::Include(include) => self.include(frame, include)?,
-                Part::Arm { test, is_first, next } => {
+                Part::Arm { test, is_first, next, verdict } => {
                     let may_be_taken = *is_first || seeks_arm;
-                    let is_taken = may_be_taken && self.holds(frame, *test)?;
+                    let is_taken = may_be_taken && self.holds(frame, *test, verdict)?;
                     seeks_arm = may_be_taken && !is_taken;
                     index = if is_taken { index } else { *next };
                 }
@@ -210,7 +215,7 @@ impl<'a, 's> Replay<'a, 's> {
         let (operand, nearby) = if written.starts_with(['"', '<']) {
             (written, *include.nearby.get_or_init(|| search.nearby(frame.id, written)))
         } else {
-            expanded = self.expanded(frame, include.operand)?.iter().map(|token| token.text).collect();
+            expanded = self.expanded(frame, include.operand)?.0.iter().map(|token| token.text).collect();
             (expanded.as_str(), search.nearby(frame.id, &expanded))
         };
         let Some(slot) = search.resolve(nearby, operand, folders) else { return Ok(()) };
@@ -254,23 +259,52 @@ impl<'a, 's> Replay<'a, 's> {
         is_inside
     }
 
-    fn holds(&self, frame: Frame<'s>, test: Test) -> Result<bool, Refusal> {
-        let mut asker = Asker { replay: self, importer: frame.id };
-        match test {
-            Test::Else => Ok(true),
-            Test::Defined(name) => Ok(asker.is_defined(name.of(frame.text))),
-            Test::Undefined(name) => Ok(!asker.is_defined(name.of(frame.text))),
-            Test::Expression(span) => condition::evaluate(&self.expanded(frame, span)?, &mut asker)
-                .map_err(|limit| Refusal { limit, place: frame.place(span) }),
+    fn holds(&self, frame: Frame<'s>, test: Test, known: &OnceLock<Box<Verdict>>) -> Result<bool, Refusal> {
+        let version = self.macros.version();
+        let is_defined = |name: Span| {
+            let name = name.of(frame.text);
+            self.macros.get(name, version).is_some() || is_built_in(name)
+        };
+        let span = match test {
+            Test::Else => return Ok(true),
+            Test::Defined(name) => return Ok(is_defined(name)),
+            Test::Undefined(name) => return Ok(!is_defined(name)),
+            Test::Expression(span) => span,
+        };
+        let settings = std::ptr::from_ref(self.preprocessor.settings).addr();
+        let applies = |known: &&Verdict| {
+            known.settings.is_none_or(|asked| asked == settings)
+                && known.lookups.hold(&self.macros, |_| version)
+        };
+        if let Some(known) = known.get().map(Box::as_ref).filter(applies) {
+            return Ok(known.value);
         }
+        let (tokens, lookups) = self.expanded(frame, span)?;
+        let mut asker = Asker { replay: self, importer: frame.id, lookups, has_asked_settings: false };
+        let value = condition::evaluate(&tokens, &mut asker)
+            .map_err(|limit| Refusal { limit, place: frame.place(span) })?;
+        known.get_or_init(|| {
+            Box::new(Verdict {
+                value,
+                lookups: asker.lookups,
+                settings: asker.has_asked_settings.then_some(settings),
+            })
+        });
+        Ok(value)
     }
 
-    fn expanded(&self, frame: Frame<'s>, span: Span) -> Result<Vec<Token<'s>>, Refusal> {
+    fn expanded(&self, frame: Frame<'s>, span: Span) -> Result<(Vec<Token<'s>>, Lookups), Refusal> {
         let mut tokens = Vec::with_capacity(16);
         self.text(frame, span).lex(&mut tokens);
         let mut expander = Expander::new(self.preprocessor.files, &self.macros).for_condition();
-        expander.expand(&tokens).map_err(|limit| Refusal { limit, place: frame.place(span) })
+        let tokens = expander.expand(&tokens).map_err(|limit| Refusal { limit, place: frame.place(span) })?;
+        Ok((tokens, expander.lookups.unwrap_or_default()))
     }
+}
+
+fn is_built_in(name: &str) -> bool {
+    name.starts_with(['_', 'M'])
+        && (name.starts_with("__has_") || predefined::version_constant(name).is_some())
 }
 
 fn is_binary(text: &str) -> bool {
@@ -280,17 +314,19 @@ fn is_binary(text: &str) -> bool {
 struct Asker<'r, 'a, 's> {
     replay: &'r Replay<'a, 's>,
     importer: FileId,
+    lookups: Lookups,
+    has_asked_settings: bool,
 }
 
 impl Questions for Asker<'_, '_, '_> {
-    fn is_defined(&self, name: &str) -> bool {
-        let macros = &self.replay.macros;
-        macros.get(name, macros.version()).is_some()
-            || name.starts_with("__has_")
-            || predefined::version_constant(name).is_some()
+    fn is_defined(&mut self, name: &str) -> bool {
+        let found = self.replay.macros.get(name, self.replay.macros.version());
+        self.lookups.record(name, 0, found);
+        found.is_some() || is_built_in(name)
     }
 
     fn has_include(&mut self, operand: &str) -> bool {
+        self.has_asked_settings = true;
         let Preprocessor { search, folders, settings, .. } = self.replay.preprocessor;
         let in_sdk =
             split_operand(operand).and_then(|(_, path)| predefined::system_header(path, settings.platform));
@@ -298,7 +334,8 @@ impl Questions for Asker<'_, '_, '_> {
             || search.resolve(search.nearby(self.importer, operand), operand, folders).is_some()
     }
 
-    fn has_arc(&self) -> bool {
+    fn has_arc(&mut self) -> bool {
+        self.has_asked_settings = true;
         !self.replay.preprocessor.settings.without_arc
     }
 }

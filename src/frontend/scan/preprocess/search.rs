@@ -27,7 +27,7 @@ pub struct HeaderSearch<'s> {
     slots: Vec<OnceLock<Slot>>,
     /// Indices into `paths`, by lower-case file name.
     by_name: FxHashMap<Box<[u8]>, Vec<u32>>,
-    /// The folders whose headers are all in `paths`, so that a miss needs no system call.
+    /// The folders under which all headers are in `paths`, so that a miss needs no system call.
     listed_folders: FxHashSet<&'s [u8]>,
     listings: Mutex<FxHashMap<&'s Path, Arc<OnceLock<Vec<OsString>>>>>,
 }
@@ -87,6 +87,9 @@ impl<'s> HeaderSearch<'s> {
 
     fn beside(&self, importer: &Path, written: &str) -> Option<Slot> {
         let (folder, _) = split_name(bytes_of(importer));
+        let is_settled =
+            written.ends_with(".h") && !written.contains("..") && self.listed_folders.contains(folder);
+
         let path = || normalize(&importer.parent().unwrap_or(importer).join(written));
         let deeper = written.contains('/').then(path);
         let (folder, name) =
@@ -94,7 +97,7 @@ impl<'s> HeaderSearch<'s> {
         if let Some(slot) = self.listed(folder, name) {
             return Some(slot);
         }
-        let is_settled = self.listed_folders.contains(folder) && written.ends_with(".h");
+
         if is_settled { None } else { self.on_disk(&path()) }
     }
 

@@ -169,3 +169,13 @@ fn settings_share_a_unit_unless_it_looks_at_what_differs() {
 fn a_class_header_that_nothing_imports_still_counts() {
     assert_eq!(facts(&[("A.m", "@implementation A @end"), ("A.h", "@interface A : Base @end")]), "A:Base");
 }
+
+#[test]
+fn what_is_kept_of_a_header_is_not_used_under_other_macros() {
+    let header = "#if LEVEL > 1 || defined(MORE)\n#define NAME High\n#endif\nMARK @interface Base @end";
+    let files = [("A.m", "#import \"A.h\"\n@implementation Base (NAME) -(void)f {} @end"), ("A.h", header)];
+    let mark = "MARK=__attribute__((objc_nonlazy_class))";
+    let settings = [&["LEVEL=1"][..], &["LEVEL=2"], &["LEVEL=1", "MORE"], &["LEVEL=1", mark]].map(defining);
+    let expected = "Base(NAME) -f; Base(High) -f; Base(High) -f; Base(NAME)! -f";
+    assert_eq!(scan_with(&files, &settings, |program| program.outline()), expected);
+}
