@@ -22,7 +22,7 @@ pub struct ProgramView {
     pub cost: CostView,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct OrderView {
     pub link_order: Certainty,
@@ -103,7 +103,7 @@ pub struct DispatchView {
     pub winner_known: bool,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct DefinitionView {
     /// `Class` or `Class(Category)`.

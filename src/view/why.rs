@@ -12,7 +12,7 @@ pub struct WhyView {
     pub answers: Vec<AnswerView>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct AnswerView {
     pub program: String,
     #[serde(flatten)]
@@ -29,14 +29,14 @@ pub struct AnswerView {
     pub runtime_paths: Vec<RuntimePathView>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct StepView {
     pub label: String,
     #[serde(flatten)]
     pub location: Location,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct RuntimePathView {
     /// What the path does: `queued`, `attached`, `realized`.
     pub title: String,

@@ -132,6 +132,7 @@ fn a_lookup_goes_through_categories_and_then_superclasses() {
     assert_says(&found, "the link order is assumed");
     assert_says(&answer(&tree, &["-[Lazy m]"]), "a category always comes before its class");
     assert_says(&answer(&tree, &["+[Target load]"]), "never looked up");
+    assert_says(&answer(&tree, &["-[UIView layoutSubviews]"]), "runs the system's definition");
 }
 
 #[test]
@@ -163,6 +164,18 @@ fn a_category_that_the_linker_drops_is_explained() {
     for subject in ["Lazy(Kit)", "-[Lazy extra]"] {
         assert_says(&answer(&tree, &[subject]), "Lazy(Kit) is not linked: nothing refers to Kit.m");
     }
+}
+
+#[test]
+fn programs_with_one_answer_share_it() {
+    let image = |name| format!("[[image]]\nname = '{name}'\nkind = 'executable'\nsources = ['A.m']\n");
+    let tree = Tree::new(&[("loadlint.toml", &(image("One") + &image("Two"))), ("A.m", PAIRINGS)]);
+    let shown = tree.run(&["why", "Lazy"]).expect_status(0).stdout;
+    assert!(
+        shown.starts_with("Lazy in One, Two (") && shown.matches("In the runtime").count() == 1,
+        "{shown}"
+    );
+    assert_eq!(column(&tree.json(&["why", "Lazy"])["answers"], "program"), ["One", "Two"]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ struct Level<'a> {
 }
 
 impl<'a> Program<'_, 'a> {
-    /// `None` if the program has no part in the method.
+    /// `None` if neither the program nor the system's tables have the method.
     pub(super) fn method_answer(self, class: ClassRef<'a>, side: Side, selector: &str) -> Option<AnswerView> {
         if side == Side::Class && selector == "load" {
             return self.load_answer(class);
@@ -39,10 +39,7 @@ impl<'a> Program<'_, 'a> {
 
         let levels = self.levels(class, side, selector);
         let first = levels.first()?;
-        let is_involved =
-            matches!(class, ClassRef::Own(_)) || levels.iter().any(|level| !level.definitions.is_empty());
-        let mut answer =
-            is_involved.then(|| self.answer(format!("{label} runs {}.", self.winner(first, class))))?;
+        let mut answer = self.answer(format!("{label} runs {}.", self.winner(first, class)));
         let mut hidden: Vec<_> =
             first.definitions.iter().skip(1).map(|found| process.origin_label(*found).into_owned()).collect();
         if first.is_in_system && !first.definitions.is_empty() {

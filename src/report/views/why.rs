@@ -1,4 +1,4 @@
-//! `loadlint why`: one answer for each program.
+//! `loadlint why`: one answer for each program, or for all programs that have the same.
 
 use std::io::{self, Write};
 
@@ -8,11 +8,20 @@ use crate::report::wording;
 use crate::view::{AnswerView, WhyView};
 
 pub fn write_why(out: &mut dyn Write, why: &WhyView) -> io::Result<()> {
-    for (index, answer) in why.answers.iter().enumerate() {
+    let mut groups: Vec<(AnswerView, Vec<&str>)> = Vec::new();
+    for answer in &why.answers {
+        let unnamed = AnswerView { program: String::new(), ..answer.clone() };
+        match groups.iter_mut().find(|(other, _)| *other == unnamed) {
+            Some((_, programs)) => programs.push(&answer.program),
+            None => groups.push((unnamed, vec![&answer.program])),
+        }
+    }
+    for (index, (answer, programs)) in groups.iter().enumerate() {
         if index > 0 {
             writeln!(out)?;
         }
-        let (subject, program) = (printable(&why.subject), printable(&answer.program));
+        let programs = programs.join(", ");
+        let (subject, program) = (printable(&why.subject), printable(&programs));
         let order = wording::link_order(&answer.order);
         writeln!(out, "{BOLD}{subject}{BOLD:#} in {program} {DIM}({}){DIM:#}", printable(&order))?;
         for sentence in std::iter::once(&answer.summary).chain(&answer.details) {
