@@ -121,7 +121,6 @@ impl<'a> Loader<'a> {
         let is_order_known = matches!(target.order, LinkOrder::Known(_)) || target.mapped_objects.is_some();
         let takes_all = target.all_load
             || target.is_incomplete
-            || !is_order_known
             || self.program.basis != Basis::Declared
             || matches!(target.kind, TargetKind::Archive | TargetKind::Objects);
         let Selection { objects, dropped } =

@@ -42,6 +42,11 @@ pub fn read(context: Context<'_>, path: &Path, user: Option<Platform>) -> Result
     let project = Project::new(context, path, &file, &graph, root);
 
     let mut description = Description::default();
+    if project.nests_too_deep() {
+        let message =
+            format!("has groups that hold each other, or nest deeper than the limit of {MAX_GROUP_DEPTH}");
+        description.problems.push(context.problem(&file, message));
+    }
     project.add_references(&mut description);
     let mut reader = target::Reader::new(&project);
     for entry in root.entries("targets") {
@@ -113,6 +118,14 @@ impl<'a> Project<'a> {
             synchronized,
             defaults: defaults.collect(),
         }
+    }
+
+    fn nests_too_deep(&self) -> bool {
+        let groups = self.graph.objects().filter(|object| object.texts("children").next().is_some());
+        let outer = |group| {
+            std::iter::successors(Some(group), |inner: &Object<'a>| self.parents.get(inner.id).copied())
+        };
+        groups.map(outer).any(|mut chain| chain.nth(MAX_GROUP_DEPTH - 1).is_some())
     }
 
     /// Where a file or group is. The result may lie in [`BUILD_FOLDER`] or [`SDK_FOLDER`].

@@ -25,10 +25,16 @@ pub fn read(context: Context<'_>, workspace: &Path) -> Result<Description, Probl
     for element in &elements {
         let group = element.parent.map_or(folder, |parent| &paths[parent]);
         let path = match element.attribute("location").and_then(|location| location.split_once(':')) {
-            Some(("group", path)) if group.as_os_str().len() < MAX_PATH_BYTES => normalize(&group.join(path)),
+            Some(("group", path)) => normalize(&group.join(path)),
             Some(("container" | "self" | "absolute", path)) => normalize(&folder.join(path)),
             _ => group.to_owned(),
         };
+        if path.as_os_str().len() > MAX_PATH_BYTES {
+            let message =
+                format!("has a path longer than the limit of {MAX_PATH_BYTES} bytes; the rest is not read");
+            description.problems.push(context.problem(&file, message));
+            break;
+        }
         if element.name == "FileRef" {
             add_member(context, &mut description, &path, &file);
         }
