@@ -80,3 +80,13 @@ impl Finding {
         std::iter::once(&self.primary).chain(&self.related).chain(&self.chain)
     }
 }
+
+/// `A`, `A and B` or `A, B and C`. Of more than `limit` names, the rest are counted.
+pub fn listed(names: &[impl AsRef<str>], limit: usize) -> String {
+    let mut shown: Vec<&str> = names.iter().take(limit).map(AsRef::as_ref).collect();
+    let last = match names.len() - shown.len() {
+        0 => shown.pop().unwrap_or_default().to_owned(),
+        rest => format!("{rest} more"),
+    };
+    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+}

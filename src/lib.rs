@@ -1,7 +1,5 @@
 //! A linter for what Objective-C code does before `main`.
 
-#![allow(dead_code, unused_imports)]
-
 mod analysis;
 mod catalog;
 mod check;
@@ -17,6 +15,8 @@ mod project;
 mod query;
 mod report;
 mod runtime;
+#[cfg(test)]
+mod seeds;
 mod source;
 mod view;
 

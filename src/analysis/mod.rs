@@ -15,7 +15,7 @@ pub use self::cost::{HEAVY_CALLS, RootCost, User, Work};
 pub use self::graph::*;
 pub use self::hooks::Hook;
 pub use self::paths::Paths;
-pub use self::timeline::{Cause, Event, Realized, Timeline, Trail};
+pub use self::timeline::{Cause, Event, Realized, Timeline};
 use self::trace::Tracer;
 use crate::catalog::ApiTable;
 use crate::config::Config;

@@ -106,13 +106,3 @@ impl<'c, 'a> Context<'c, 'a> {
 pub fn signed(method: &Method) -> String {
     format!("{}{}", method.side.sign(), method.selector)
 }
-
-/// `A`, `A and B`, `A, B and C`, or the first three and how many more.
-pub fn listed(names: &[String]) -> String {
-    match names {
-        [] => String::new(),
-        [only] => only.clone(),
-        [start @ .., last] if names.len() <= 4 => format!("{} and {last}", start.join(", ")),
-        _ => format!("{} and {} more", names[..3].join(", "), names.len() - 3),
-    }
-}

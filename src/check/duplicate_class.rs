@@ -1,7 +1,7 @@
 //! Classes that one program defines twice.
 
-use super::context::{Context, listed};
-use crate::finding::{Finding, Group, Label, Severity};
+use super::context::Context;
+use crate::finding::{Finding, Group, Label, Severity, listed};
 use crate::link::{ClassId, Link};
 
 pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
@@ -29,14 +29,14 @@ fn duplicate(context: &Context<'_, '_>, copies: Vec<ClassId>) -> Finding {
     let times = if copies.len() == 2 { "twice".to_owned() } else { format!("{} times", copies.len()) };
     let message = match fails_to_link {
         true => format!("class {name} is defined {times}, which fails to link in one image"),
-        false => format!("class {name} is defined in {}, so the process has it {times}", listed(&images)),
+        false => format!("class {name} is defined in {}, so the process has it {times}", listed(&images, 4)),
     };
     let help = match is_one_file {
         true => "link its file or library into one image, and let the others depend on that",
         false => "depend on the class once, or give the private copy a prefix",
     };
     let label = |class: &ClassId| match (is_one_file, images.len()) {
-        (true, _) => Label::new(place(class), format!("linked into {}", listed(&images))),
+        (true, _) => Label::new(place(class), format!("linked into {}", listed(&images, 4))),
         (false, 1) => {
             Label::new(place(class), if class == last { "defined again here" } else { "defined here" })
         }
@@ -56,6 +56,6 @@ fn duplicate(context: &Context<'_, '_>, copies: Vec<ClassId>) -> Finding {
     };
     let mut parts = if fails_to_link { copies.iter().map(folder).collect() } else { images };
     parts.dedup();
-    finding.group = Some(Group { title: listed(&parts), item: name.to_string() });
+    finding.group = Some(Group { title: listed(&parts, 4), item: name.to_string() });
     finding
 }

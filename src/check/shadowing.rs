@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::context::{Context, listed, signed};
-use crate::finding::{Finding, Group, Label, Severity};
+use super::context::{Context, signed};
+use crate::finding::{Finding, Group, Label, Severity, listed};
 use crate::model::{Method, Types};
 use crate::runtime::Definition;
 use crate::source::At;
@@ -138,5 +138,5 @@ fn hidden_label<'a>(
 }
 
 fn group_title(origins: &[String], is_identical: bool) -> String {
-    listed(origins) + if is_identical { ", with identical bodies" } else { "" }
+    listed(origins, 4) + if is_identical { ", with identical bodies" } else { "" }
 }

@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::context::{Context, listed};
+use super::context::Context;
 use crate::analysis::{Hook, MethodRef, Rewiring};
-use crate::finding::{Finding, Group, Label, Severity};
+use crate::finding::{Finding, Group, Label, Severity, listed};
 
 pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     let hooks = context.launch.hooks();
@@ -94,12 +94,12 @@ fn conflict<'a>(
     let mut names: Vec<_> = hooks.iter().map(name).collect();
     names.sort();
     let (last, others) = (&hooks[hooks.len() - 1], &hooks[..hooks.len() - 1]);
-    let message = format!("{} {} {what}", listed(&names), if others.len() == 1 { "both" } else { "all" });
+    let message = format!("{} {} {what}", listed(&names, 4), if others.len() == 1 { "both" } else { "all" });
     let mut finding =
         context.finding(severity, format!("{subject} by {}", names.join(", ")), message, label(last), help);
     finding.related = others.iter().map(label).collect();
     finding.chain = context.launch.chain(&last.steps);
-    let title = listed(&names) + if severity == Severity::Error { ", sharing aliases" } else { "" };
+    let title = listed(&names, 4) + if severity == Severity::Error { ", sharing aliases" } else { "" };
     finding.group = Some(Group { title, item: subject });
     finding
 }

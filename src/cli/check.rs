@@ -9,6 +9,7 @@ use super::console::Console;
 use super::{Error, Status};
 use crate::config::{Config, only_one_below};
 use crate::driver::{self, Applied, BaselineFile, Planned};
+use crate::project::repository_of;
 use crate::report::check::{Checked, checkstyle, github, gitlab, human, json, sarif, xcode};
 use crate::report::terminal::{counted, printable};
 use crate::source::{normalize, relative};
@@ -45,7 +46,7 @@ pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
         problems: &analysis.problems(),
         run: &run,
         sources,
-        repository: &repository(sources.working_folder()),
+        repository: repository_of(sources.working_folder()).unwrap_or(sources.working_folder()),
         shows_notes: args.show_notes || args.fail_on == FailOn::Note,
         fail_on: args.fail_on.severity(),
     };
@@ -54,7 +55,13 @@ pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
         &checked.problems.iter().map(|problem| problem.message.as_str()).collect::<String>(),
     );
     if let Some(baseline) = &baseline
-        && let Some(change) = baseline_change(args, baseline, &applied, analysis.simulation.evidence.config)
+        && let Some(change) = baseline_change(
+            args,
+            baseline,
+            &applied,
+            analysis.simulation.evidence.config,
+            !checked.problems.is_empty(),
+        )
     {
         console.remark(|out| writeln!(out, "{}", printable(&change)));
     }
@@ -98,13 +105,13 @@ fn baseline_change(
     baseline: &BaselineFile,
     applied: &Applied,
     config: &Config,
+    has_problems: bool,
 ) -> Option<String> {
     let name = &baseline.name;
     if args.prune_baseline {
-        return Some(format!(
-            "Removed {} from {name}.",
-            counted(applied.stale.len(), "stale entry", "stale entries")
-        ));
+        let removed = counted(applied.stale.len(), "stale entry", "stale entries");
+        let caveat = if has_problems { " Nothing is called stale while there are problems." } else { "" };
+        return Some(format!("Removed {removed} from {name}.{caveat}"));
     }
     args.write_baseline.as_ref()?;
     let mut change = format!("Recorded {} in {name}.", counted(applied.accepted, "finding", "findings"));
@@ -162,12 +169,4 @@ fn append_step_summary(checked: &Checked<'_>) -> Result<(), Error> {
     });
     appended
         .map_err(|cause| Error::Write { destination: format!("the step summary {}", path.display()), cause })
-}
-
-fn repository(working_folder: &Path) -> PathBuf {
-    working_folder
-        .ancestors()
-        .find(|folder| folder.join(".git").exists())
-        .unwrap_or(working_folder)
-        .to_owned()
 }

@@ -100,7 +100,8 @@ impl BaselineFile {
         selection.findings.retain(|_| in_scope.next().is_some_and(Option::is_none));
 
         let request = &analysis.request;
-        if request.focus || analysis.is_partial() {
+        // A finding can be missing because its file, or the pod that it collides with, was not read.
+        if request.focus || analysis.is_partial() || !analysis.problems().is_empty() {
             return Applied { accepted, ..Applied::default() };
         }
         let matched: FxHashSet<usize> = matches.into_iter().flatten().collect();

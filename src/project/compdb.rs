@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::description::{Context, Description, Module, Role, some_of};
+use super::description::{Context, Description, Module, Role};
 use super::{disk, flags, kind};
+use crate::finding::listed;
 use crate::model::{CompileSettings, LinkOrder, Platform, Problem, Target, TargetKind};
 use crate::source::normalize;
 
@@ -45,21 +46,29 @@ pub fn read(context: Context<'_>, path: &Path) -> Result<Description, Problem> {
         let sdk = arguments.iter().skip_while(|argument| *argument != "-isysroot").nth(1);
         settings.platform =
             sdk.and_then(|sdk| flags::platform_named(sdk.rsplit('/').next()?)).unwrap_or_default();
-        flags::apply_compiler_flags(&mut settings, &folder, &with_response_files(arguments, &folder));
+        let arguments = with_response_files(context, arguments, &folder, &mut problems);
+        flags::apply_compiler_flags(&mut settings, &folder, &arguments);
         module.files.push((file, Arc::new(settings)));
     }
     if !missing.is_empty() {
-        problems.push(context.problem(path, format!("lists files that do not exist: {}", some_of(&missing))));
+        problems
+            .push(context.problem(path, format!("lists files that do not exist: {}", listed(&missing, 3))));
     }
     Ok(Description { modules: vec![module], problems, ..Description::default() })
 }
 
-/// Replaces each `@file` that can be read with the arguments in it.
-fn with_response_files(arguments: Vec<String>, folder: &Path) -> Vec<String> {
+/// Replaces each `@file` with the arguments in it. `@rpath` and its like are paths for the loader.
+fn with_response_files(
+    context: Context<'_>,
+    arguments: Vec<String>,
+    folder: &Path,
+    problems: &mut Vec<Problem>,
+) -> Vec<String> {
     let expand = |argument: String| {
-        let text =
-            argument.strip_prefix('@').and_then(|file| crate::source::read_text(&folder.join(file)).ok());
-        text.map_or_else(|| vec![argument], |text| flags::words(&text))
+        let is_file = |name: &&str| !name.split('/').next().is_some_and(|start| start.ends_with("path"));
+        let Some(file) = argument.strip_prefix('@').filter(is_file) else { return vec![argument] };
+        let text = context.read(&normalize(&folder.join(file)));
+        flags::words(&text.map_err(|problem| problems.push(problem)).unwrap_or_default())
     };
     arguments.into_iter().flat_map(expand).collect()
 }

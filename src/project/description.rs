@@ -155,12 +155,3 @@ pub fn version(text: &str) -> Option<(u32, u32)> {
     let mut parts = text.trim().split('.').map(|part| part.parse().ok());
     Some((parts.next()??, parts.next().flatten().unwrap_or(0)))
 }
-
-/// The first few of `names`, for a message.
-pub fn some_of(names: &[String]) -> String {
-    const SHOWN: usize = 3;
-    match names.len().checked_sub(SHOWN) {
-        None | Some(0) => names.join(", "),
-        Some(more) => format!("{} and {more} more", names[..SHOWN].join(", ")),
-    }
-}

@@ -1,19 +1,15 @@
 //! Feeds a parser every prefix of a sample, and seeded mutations of it.
 
-use std::time::{Duration, Instant};
-
 const QUICK_ROUNDS: u64 = 2000;
 
 pub fn run(sample: &str, parse: impl Fn(&str)) {
     let characters: Vec<char> = sample.chars().collect();
-    let seconds = std::env::var("LOADLINT_FUZZ_SECONDS").map_or(0, |text| text.parse().unwrap());
-    let end = Instant::now() + Duration::from_secs(seconds);
     let check = |text: String| {
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parse(&text)));
         assert!(outcome.is_ok(), "the parser panicked on {text:?}");
     };
     (0..=characters.len()).for_each(|length| check(characters[..length].iter().collect()));
-    for seed in (0..).take_while(|seed| *seed < QUICK_ROUNDS || Instant::now() < end) {
+    for seed in crate::seeds::seeds(QUICK_ROUNDS) {
         check(mutated(&characters, &mut fastrand::Rng::with_seed(seed)));
     }
 }

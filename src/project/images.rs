@@ -28,12 +28,19 @@ pub fn add_images(draft: &mut Draft<'_>, tree: &Tree) -> Result<(), Error> {
             ..Target::new(name.clone(), image.kind, LinkOrder::Known(config_name.clone()))
         });
         for pattern in &image.sources {
-            let files = expand(pattern, &draft.config.folder, tree).map_err(|cause| Error::BadPattern {
-                config: config_name.clone(),
-                image: image.name.clone(),
-                pattern: pattern.clone(),
-                cause: cause.kind().to_string(),
+            let mut unlisted = Vec::new();
+            let files = expand(pattern, &draft.config.folder, tree, &mut unlisted).map_err(|cause| {
+                Error::BadPattern {
+                    config: config_name.clone(),
+                    image: image.name.clone(),
+                    pattern: pattern.clone(),
+                    cause: cause.kind().to_string(),
+                }
             })?;
+            for (folder, cause) in unlisted {
+                draft.problem(&folder, format!("cannot be listed: {cause}"));
+                draft.plan.targets[target].is_incomplete = true;
+            }
             if files.is_empty() {
                 draft.problem(&config_path, format!("`{pattern}` of image `{name}` matches no file"));
                 draft.plan.targets[target].is_incomplete = true;
@@ -56,16 +63,24 @@ pub fn add_images(draft: &mut Draft<'_>, tree: &Tree) -> Result<(), Error> {
 }
 
 /// The files that a path, folder or glob stands for, in bytewise order.
-fn expand(pattern: &str, folder: &Path, tree: &Tree) -> Result<Vec<PathBuf>, globset::Error> {
+fn expand(
+    pattern: &str,
+    folder: &Path,
+    tree: &Tree,
+    unlisted: &mut Vec<(PathBuf, String)>,
+) -> Result<Vec<PathBuf>, globset::Error> {
+    let mut walk = |folder: &Path| {
+        let mut tree = Tree::walk(&[folder.to_owned()], &[]);
+        if folder.is_dir() {
+            unlisted.append(&mut tree.unreadable);
+        }
+        tree
+    };
     let is_glob = |part: &str| part.contains(['*', '?', '[', '{']);
     let path = normalize(&folder.join(pattern));
     if path.exists() {
         let is_plain_folder = path.is_dir() && kind::of_path(&path).is_none();
-        return Ok(if is_plain_folder {
-            Tree::walk(&[path], &[]).sources
-        } else {
-            vec![tree.listed_path(path)]
-        });
+        return Ok(if is_plain_folder { walk(&path).sources } else { vec![tree.listed_path(path)] });
     }
     if !is_glob(pattern) {
         return Ok(Vec::new());
@@ -76,7 +91,7 @@ fn expand(pattern: &str, folder: &Path, tree: &Tree) -> Result<Vec<PathBuf>, glo
     let glob = GlobBuilder::new(&varying.join("/")).literal_separator(true).build()?.compile_matcher();
     let outside;
     let tree = if walk::under(&tree.sources, &base).is_empty() {
-        outside = Tree::walk(std::slice::from_ref(&base), &[]);
+        outside = walk(&base);
         &outside
     } else {
         tree

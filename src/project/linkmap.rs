@@ -4,8 +4,8 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::description::some_of;
 use super::{Error, kind};
+use crate::finding::listed;
 use crate::model::{
     Basis, BuildPlan, InputId, InputKind, LinkOrder, MappedObject, Problem, TargetId, TargetKind,
 };
@@ -50,7 +50,7 @@ pub fn apply(path: &Path, plan: &mut BuildPlan, sources: &Sources) -> Result<(),
 
     let target = &mut plan.targets[target];
     let mut report = |names: &[String], what: &str| {
-        let problem = Problem::new(Place::whole(sources.id(path)), format!("{what}: {}", some_of(names)));
+        let problem = Problem::new(Place::whole(sources.id(path)), format!("{what}: {}", listed(names, 3)));
         plan.problems.extend((!names.is_empty()).then_some(problem));
     };
     report(&matched.ambiguous, "has objects that several sources could have made, taken in the plan's order");

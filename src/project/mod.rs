@@ -47,6 +47,7 @@ pub use self::error::Error;
 use self::kind::Kind;
 use self::named::Named;
 use self::scope::PathSet;
+pub use self::scope::repository_of;
 use self::walk::Tree;
 use crate::config::Config;
 use crate::model::{Arch, BuildPlan, Define, Platform, Target, TargetKind};

@@ -37,7 +37,7 @@ pub fn search_roots(request: &Request, named: &Named, working_folder: &Path) -> 
     roots
 }
 
-fn repository_of(folder: &Path) -> Option<&Path> {
+pub fn repository_of(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|folder| folder.join(".git").exists())
 }
 

@@ -39,12 +39,20 @@ pub fn elements(text: &str) -> (Vec<Element>, Option<String>) {
             Err(error) => return (elements, Some(error.to_string())),
         };
         let mut attributes = tag.attributes();
-        let attributes = attributes.with_checks(false).map_while(Result::ok).filter_map(|attribute| {
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0).ok()?;
-            Some((attribute.key.as_ref().to_owned(), value.into_owned()))
+        let attributes = attributes.with_checks(false).map(|attribute| {
+            let attribute = attribute.map_err(|error| error.to_string())?;
+            // A bare `&` is common in hand-written files, and is then meant as it stands.
+            let value = attribute
+                .normalized_value(XmlVersion::Implicit1_0)
+                .unwrap_or_else(|_| attribute.value.clone());
+            Ok((attribute.key.as_ref().to_owned(), value.into_owned()))
         });
+        let attributes = match attributes.collect() {
+            Ok(attributes) => attributes,
+            Err(mistake) => return (elements, Some(mistake)),
+        };
         let name = tag.local_name().as_ref().to_owned();
-        elements.push(Element { name, parent: open.last().copied(), attributes: attributes.collect() });
+        elements.push(Element { name, parent: open.last().copied(), attributes });
         if has_content {
             open.push(elements.len() - 1);
         }

@@ -259,9 +259,11 @@ impl<'t, 'a> Tracer<'t, 'a> {
             return self.unread(callee, place);
         }
         if self.call_depth >= MAX_CALL_DEPTH || self.nesting >= MAX_NESTING {
-            let message = format!(
-                "this call is deeper than the limit of {MAX_CALL_DEPTH} calls, so it was not followed"
-            );
+            let limit = match self.call_depth >= MAX_CALL_DEPTH {
+                true => format!("{MAX_CALL_DEPTH} calls"),
+                false => format!("{MAX_NESTING} levels of calls, statements and expressions"),
+            };
+            let message = format!("this call is deeper than the limit of {limit}, so it was not followed");
             self.problems.push(Problem::new(place, message));
             return self.unread(callee, place);
         }

@@ -3,7 +3,6 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -280,18 +279,15 @@ fn an_endless_bind_is_refused() {
     assert!(only_problem("A.dylib", &bytes).contains("far more data than it holds"));
 }
 
-/// Runs for `LOADLINT_FUZZ_SECONDS`, or for a fixed number of rounds.
 #[test]
 fn fuzz_mutated_binaries_never_panic() {
-    let seconds = std::env::var("LOADLINT_FUZZ_SECONDS").ok().map(|seconds| seconds.parse().unwrap());
-    let end = seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds));
     let names = [&DYLIBS[..], &["App", "Swift.o", "Signed.dylib", "Store-arm64e.o", "libKit.a"]].concat();
     // Most of a linked image is padding, so mutations go next to bytes that are in use.
     let in_use = |bytes: &[u8]| (0..bytes.len()).filter(|index| bytes[*index] != 0).collect::<Vec<_>>();
     let seeds: Vec<_> = names.into_iter().map(bytes_of).map(|bytes| (in_use(&bytes), bytes)).collect();
     let sources = Sources::new("/".into());
     let (mut read, mut refused) = (0, 0);
-    for round in (0..).take_while(|round| end.map_or(*round < 3000, |end| Instant::now() < end)) {
+    for round in crate::seeds::seeds(3000) {
         let mut random = fastrand::Rng::with_seed(round);
         let (in_use, mut bytes) =
             random.choice(&seeds).map(|(in_use, bytes)| (in_use, bytes.clone())).unwrap();

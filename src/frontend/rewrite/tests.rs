@@ -1,7 +1,6 @@
 //! The committed output of real clang, against what the scanner reads from the same sources.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use regex::{Captures, Regex};
 
@@ -204,15 +203,13 @@ fn blocks_that_name_each_other_over_and_over_are_refused() {
 
 #[test]
 fn fuzz_edited_output_never_panics() {
-    let seconds = std::env::var("LOADLINT_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let deadline = Instant::now() + Duration::from_secs(seconds);
     let outputs = ["arm64/Store.cpp", "arm64/Sync.cpp", "arm64/Forms.cpp", "x86_64/Store.cpp"].map(fixture);
     let pieces: Vec<_> =
         "(|)|{|}|[|]|;|,|&|*|@|^|=|\"|'|/*|//|\n|\\|é|#line 4294967295 \"src/Forms.m\"\n|\n# 0 \"\"\n"
             .split('|')
             .collect();
-    let (mut seed, mut classes) = (0, 0);
-    while seed < 100 || Instant::now() < deadline {
+    let mut classes = 0;
+    for seed in crate::seeds::seeds(100) {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut bytes = random.choice(&outputs).unwrap().clone().into_bytes();
         for _ in 0..random.usize(1..6) {
@@ -232,7 +229,6 @@ fn fuzz_edited_output_never_panics() {
         let file = sources.insert(&fixtures().join("edited.cpp"), &String::from_utf8_lossy(&bytes));
         let reading = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| read(&input(file), &sources)));
         classes += reading.unwrap_or_else(|_| panic!("seed {seed}")).units[0].unit.classes.len();
-        seed += 1;
     }
     assert!(classes > 20, "most edits must leave something to read");
 }

@@ -9,8 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Project;
 use super::pbxproj::{self, Object};
 use super::settings::Settings;
+use crate::finding::listed;
 use crate::model::{CompileSettings, LinkOrder, Platform};
-use crate::project::description::{Module, some_of};
+use crate::project::description::Module;
 use crate::project::flags::{self, BUILD_FOLDER};
 use crate::project::{disk, kind};
 
@@ -30,9 +31,9 @@ pub fn add<'a>(
         let path = file.object("fileRef").map(|reference| project.path_of(reference, settings));
         members.extend(path.map(|path| (path, flags.unwrap_or_default().into_owned())));
     }
-    let listed = members.len();
+    let named = members.len();
     members.extend(synchronized(project, target, settings, module.platform));
-    if members[listed..].iter().any(|(path, _)| kind::is_source(path)) && members.len() > 1 {
+    if members[named..].iter().any(|(path, _)| kind::is_source(path)) && members.len() > 1 {
         module.target.order = LinkOrder::Assumed("a synchronized folder records no order".to_owned());
     }
 
@@ -68,7 +69,7 @@ pub fn add<'a>(
         module.files.push((path, Arc::clone(variant)));
     }
     if !missing.is_empty() {
-        let (name, files) = (&module.target.name, some_of(&missing));
+        let (name, files) = (&module.target.name, listed(&missing, 3));
         let verb = if missing.len() == 1 { "does" } else { "do" };
         let message = format!("target {name} compiles {files}, which {verb} not exist");
         module.problems.push(project.context.problem(project.file, message));
@@ -107,7 +108,7 @@ pub fn build_files<'a>(
     }
     if !lost.is_empty() {
         let message =
-            format!("target {} lists ids that have no object: {}", module.target.name, some_of(&lost));
+            format!("target {} lists ids that have no object: {}", module.target.name, listed(&lost, 3));
         module.problems.push(project.context.problem(project.file, message));
         module.target.is_incomplete = true;
     }
@@ -172,8 +173,14 @@ impl NameFilter {
             let words = settings.words(key);
             let globs = words.iter().filter_map(|word| {
                 let pattern = format!("**/{}", word.trim_start_matches("./").trim_start_matches('/'));
+                // As in `fnmatch`, braces and an unclosed bracket stand for themselves.
+                let pattern = pattern.replace('{', "[{]").replace('}', "[}]");
                 // A `*` stays within a name, unless the pattern itself spells out folders.
-                GlobBuilder::new(&pattern).literal_separator(!word.contains('/')).build().ok()
+                GlobBuilder::new(&pattern)
+                    .literal_separator(!word.contains('/'))
+                    .allow_unclosed_class(true)
+                    .build()
+                    .ok()
             });
             GlobSet::new(globs).unwrap_or_default()
         };

@@ -59,13 +59,17 @@ impl<'a> Settings<'a> {
     }
 
     pub fn text(&self, key: &str) -> String {
+        self.within_limits(key, |evaluation| self.value(key, evaluation)).trim().to_owned()
+    }
+
+    fn within_limits(&self, subject: &str, evaluate: impl FnOnce(&mut Evaluation) -> String) -> String {
         let mut evaluation = Evaluation { open: Vec::new(), depth: 0, work: 0 };
-        let value = self.value(key, &mut evaluation);
+        let value = evaluate(&mut evaluation);
         if evaluation.work > MAX_WORK {
-            self.runaway.get_or_init(|| key.to_owned());
+            self.runaway.get_or_init(|| subject.to_owned());
             return String::new();
         }
-        value.trim().to_owned()
+        value
     }
 
     pub fn words(&self, key: &str) -> Vec<String> {
@@ -78,7 +82,7 @@ impl<'a> Settings<'a> {
 
     /// Replaces the references in text that is not itself a setting.
     pub fn expanded(&self, text: &str) -> String {
-        self.expand(text, &mut Evaluation { open: Vec::new(), depth: 0, work: 0 })
+        self.within_limits("a path", |evaluation| self.expand(text, evaluation))
     }
 
     pub fn trouble(&self) -> Option<String> {
@@ -145,7 +149,9 @@ impl<'a> Settings<'a> {
             ("PLATFORM_NAME", _) => self.sdk.to_owned(),
             (key, _) => self.value(key, evaluation),
         };
-        parts.take(MAX_DEPTH).fold(value, apply_operator)
+        let value = parts.by_ref().take(MAX_DEPTH).fold(value, apply_operator);
+        evaluation.work += parts.next().map_or(0, |_| MAX_WORK);
+        value
     }
 }
 

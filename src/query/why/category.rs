@@ -1,7 +1,7 @@
 //! When a category is attached, and by which of the runtime's paths.
 
-use super::list;
 use super::realization::{Realization, Trigger};
+use crate::finding::listed;
 use crate::link::CategoryId;
 use crate::model::{Method, RuntimeEra, flag_name};
 use crate::query::program::Program;
@@ -84,6 +84,6 @@ impl<'s, 'a> Program<'s, 'a> {
         let others = entry.iter().filter(|other| **other != id);
         let labels: Vec<_> =
             others.map(|other| self.process.holder_label(Holder::Category(*other))).collect();
-        Some(format!("The linker merges it with {}, so they are attached as one.", list(&labels)))
+        Some(format!("The linker merges it with {}, so they are attached as one.", listed(&labels, 6)))
     }
 }

@@ -1,7 +1,7 @@
 //! When a class is realized, and why.
 
-use super::list;
 use super::realization::{Realization, Trigger};
+use crate::finding::listed;
 use crate::model::{RuntimeEra, Side};
 use crate::query::program::Program;
 use crate::query::structs::laziness;
@@ -75,7 +75,7 @@ impl<'s, 'a> Program<'s, 'a> {
         };
         let groups = [("Folded into it by the linker, so never attached", folded), (when, attached)];
         let filled = groups.into_iter().filter(|(_, names)| !names.is_empty());
-        filled.map(|(title, names)| format!("{title}: {}.", list(&names))).collect()
+        filled.map(|(title, names)| format!("{title}: {}.", listed(&names, 6))).collect()
     }
 
     /// What could realize the class earlier than the answer says.

@@ -1,7 +1,7 @@
 //! A method's lookup order, and its cause.
 
-use super::list;
 use crate::analysis::{Effect, MethodRef, Step};
+use crate::finding::listed;
 use crate::model::Side;
 use crate::query::program::Program;
 use crate::runtime::{ClassRef, Definition};
@@ -48,7 +48,7 @@ impl<'a> Program<'_, 'a> {
         if !hidden.is_empty() {
             answer.details.push(format!(
                 "Hidden: {}. No send reaches what is hidden, not even one to super.",
-                list(&hidden)
+                listed(&hidden, 6)
             ));
         }
         if first.side != side {
@@ -126,7 +126,7 @@ impl<'a> Program<'_, 'a> {
             self.process.roots.iter().zip(&self.launch.entries).filter(|(_, entry)| paths.reaches(**entry));
         let labels: Vec<_> = roots.map(|(root, _)| self.process.root_label(root)).collect();
         (!labels.is_empty()).then(|| {
-            format!("It is swizzled before main by {}, after which another body may run.", list(&labels))
+            format!("It is swizzled before main by {}, after which another body may run.", listed(&labels, 6))
         })
     }
 

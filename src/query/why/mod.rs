@@ -163,15 +163,3 @@ impl<'a> Program<'_, 'a> {
         Some(format!("{label} is number {} of the {} in `loadlint order`.", position + 1, roots.len()))
     }
 }
-
-/// `A`, `A and B`, `A, B and C`; a long list is cut.
-fn list<T: AsRef<str>>(items: &[T]) -> String {
-    const LONGEST: usize = 6;
-    let mut names: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
-    let last = if names.len() > LONGEST {
-        format!("{} more", names.drain(LONGEST - 1..).count())
-    } else {
-        names.pop().unwrap_or_default().to_owned()
-    };
-    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
-}

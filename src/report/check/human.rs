@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{Checked, chain, first_related, some_of, summary};
-use crate::finding::Finding;
+use super::{Checked, chain, first_related, summary};
+use crate::finding::{Finding, listed};
 use crate::report::excerpt::Excerpt;
 use crate::report::terminal::{BOLD, DIM, Position, printable, severity_style};
 
@@ -64,11 +64,11 @@ fn write_group(
         let items: Vec<_> = others.iter().filter_map(|other| Some(&other.group.as_ref()?.item)).collect();
         remark(
             "also",
-            &format!("{} more for {}: {}", items.len(), group.title, some_of(&items, MAX_GROUP_ITEMS)),
+            &format!("{} more for {}: {}", items.len(), group.title, listed(&items, MAX_GROUP_ITEMS)),
         )?;
     }
     if checked.run.programs.len() > 1 && !first.programs.is_empty() {
-        remark("in", &some_of(&first.programs, MAX_PROGRAMS))?;
+        remark("in", &listed(&first.programs, MAX_PROGRAMS))?;
     }
     first.notes.iter().try_for_each(|note| remark("note", note))?;
     if first.help.is_empty() { Ok(()) } else { remark("help", &first.help) }

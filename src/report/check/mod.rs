@@ -109,12 +109,3 @@ fn advice(finding: &Finding) -> impl Iterator<Item = String> {
 fn chain(finding: &Finding) -> String {
     finding.chain.iter().map(|step| printable(&step.message)).collect::<Vec<_>>().join(" → ")
 }
-
-/// `a, b and 3 more`.
-fn some_of(names: &[impl AsRef<str>], limit: usize) -> String {
-    let shown: Vec<_> = names.iter().take(limit).map(|name| printable(name.as_ref())).collect();
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        rest => format!("{} and {rest} more", shown.join(", ")),
-    }
-}

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::{Checked, some_of};
+use super::Checked;
 use crate::finding::Severity;
 use crate::report::terminal::counted;
 use crate::view::{Certainty, SummaryView};
@@ -99,7 +99,7 @@ fn link_order(programs: &[SummaryView]) -> String {
         let mut seen = FxHashSet::default();
         let sources =
             orders.iter().map(|order| &order.link_order_source).filter(|source| seen.insert(*source));
-        some_of(&Vec::from_iter(sources), 1)
+        crate::finding::listed(&Vec::from_iter(sources), 1)
     });
     match (known.len(), assumed.len()) {
         (0, 0) => String::new(),

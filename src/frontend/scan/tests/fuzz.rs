@@ -1,7 +1,5 @@
 //! Broken input never panics.
 
-use std::time::{Duration, Instant};
-
 use super::*;
 use crate::model::{BodyId, Code};
 
@@ -72,9 +70,7 @@ fn any_prefix_of_a_valid_file_is_read() {
 
 #[test]
 fn fuzz_preprocessor_and_scanner() {
-    let seconds = std::env::var("LOADLINT_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let deadline = Instant::now() + Duration::from_secs(seconds);
-    for seed in (0..).take_while(|seed| *seed < 500 || Instant::now() < deadline) {
+    for seed in crate::seeds::seeds(500) {
         let mut random = fastrand::Rng::with_seed(seed);
         let (source, header) = (mutated(SOURCE, &mut random), mutated(HEADER, &mut random));
         let outcome = std::panic::catch_unwind(|| read_all(&source, &header));
