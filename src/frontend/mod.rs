@@ -59,8 +59,6 @@ pub struct ReadUnit {
 
 #[derive(Debug)]
 pub enum References {
-    /// Every name in the unit's bodies.
-    InBodies,
     Listed(Vec<Name>),
     Unseen,
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::libclang::Bodies;
 use super::scan::{self, Scanner};
 use super::{References, noescape};
-use crate::model::body::{Body, Expr};
+use crate::model::body::Body;
 use crate::model::{BodyId, Code, Function, Input, Name, Problem, Unit, UnitId};
 use crate::source::Sources;
 
@@ -67,24 +67,9 @@ impl Code for Reader<'_> {
 
     fn references(&self, unit: UnitId) -> Option<Vec<Name>> {
         match &self.units[unit] {
-            UnitCode::Read { references: References::InBodies, bodies } => Some(names_in(bodies)),
             UnitCode::Read { references: References::Listed(names), .. } => Some(names.clone()),
             UnitCode::Read { references: References::Unseen, .. } => None,
             UnitCode::Scanned(code) => self.scanner.references(code),
         }
     }
-}
-
-fn names_in(bodies: &[Body]) -> Vec<Name> {
-    let mut names = Vec::new();
-    for body in bodies {
-        body.walk(&mut |expr| {
-            if let Expr::Name(name, _) = expr {
-                names.push(name.clone());
-            }
-        });
-    }
-    names.sort_unstable();
-    names.dedup();
-    names
 }

@@ -17,14 +17,15 @@ fn designed_programs_launch_as_recorded() {
 
 #[test]
 fn generated_programs_launch_as_recorded() {
-    let lines = std::fs::read_to_string(testdata("conformance/random.jsonl")).unwrap();
-    assert_as_recorded(lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect(), None);
+    assert_as_recorded(generated(), None);
 }
 
 #[test]
 fn rewriter_output_launches_as_recorded() {
     let Some(clang) = require_rewriter() else { return };
-    assert_as_recorded(designed(), Some(&clang));
+    // Archives test which symbols the output is taken to need.
+    let with_archives = generated().into_iter().filter(has_archive);
+    assert_as_recorded(designed().into_iter().chain(with_archives).collect(), Some(&clang));
 }
 
 /// Every block defines `-m`, and one marked `!` also has a `+load`.
@@ -65,6 +66,15 @@ fn each_linker_picks_its_own_winners_and_order() {
     }
 }
 
+fn generated() -> Vec<Value> {
+    let lines = std::fs::read_to_string(testdata("conformance/random.jsonl")).unwrap();
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn has_archive(case: &Value) -> bool {
+    field(&case["case"]["images"], "kind").contains(&"archive")
+}
+
 fn designed() -> Vec<Value> {
     let entries = |folder: &Path| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let name = |path: &Path| path.file_name().unwrap().to_str().unwrap().to_owned();
@@ -82,9 +92,8 @@ fn assert_as_recorded(cases: Vec<Value>, clang: Option<&Path>) {
     assert!(cases.len() > 30);
     cases.par_iter().for_each(|case| {
         let (tree, expected) = (lay_out(case, clang), &case["expected"]);
-        let has_archive = field(&case["case"]["images"], "kind").contains(&"archive");
         for (linker, recorded) in expected["variants"].as_object().unwrap() {
-            if linker != "lld" || !has_archive {
+            if linker != "lld" || !has_archive(case) {
                 compare(
                     &model(&tree, linker),
                     expected,

@@ -14,11 +14,14 @@ mod restore;
 #[cfg(test)]
 mod tests;
 
+use rustc_hash::FxHashSet;
+
 use super::syntax::lexer::next_token;
 use super::syntax::literal::line_end;
 use super::syntax::{Kind, Limit};
 use super::{ReadUnit, Reading, References};
-use crate::model::{Input, Problem, Unit};
+use crate::model::body::{Body, Expr};
+use crate::model::{Input, Name, Problem, Unit};
 use crate::source::{FileId, Place, Sources};
 
 #[derive(Debug, thiserror::Error)]
@@ -75,7 +78,25 @@ fn read_unit(
     let mut unit = Unit::new(file);
     metadata::read(&items, &remarks::Remarks::new(text, file, &lines), &mut bodies, &mut unit)?;
     code::read(&items, &mut bodies, &mut unit)?;
-    Ok(ReadUnit { unit, bodies: bodies.finish(), references: References::InBodies })
+    let bodies = bodies.finish();
+    Ok(ReadUnit { references: References::Listed(references(&unit, &bodies)), unit, bodies })
+}
+
+/// Superclasses, the classes of categories, and every name in a body.
+fn references(unit: &Unit, bodies: &[Body]) -> Vec<Name> {
+    let superclasses = unit.classes.iter().filter_map(|class| class.superclass.as_ref());
+    let mut names: FxHashSet<_> =
+        superclasses.chain(unit.categories.iter().map(|category| &category.class)).collect();
+    for body in bodies {
+        body.walk(&mut |expr| {
+            if let Expr::Name(name, _) = expr {
+                names.insert(name);
+            }
+        });
+    }
+    let mut names: Vec<_> = names.into_iter().cloned().collect();
+    names.sort_unstable();
+    names
 }
 
 /// What precedes the declarations with which both of the rewriter's formats start.

@@ -6,7 +6,6 @@ use regex::{Captures, Regex};
 
 use super::*;
 use crate::frontend::{self, Options, Store};
-use crate::model::body::Body;
 use crate::model::{BodyId, BuildPlan, Code, InputKind, Members};
 
 fn fixtures() -> PathBuf {
@@ -121,7 +120,7 @@ fn lines_are_counted_without_the_original() {
     let mut lines = Vec::new();
     for body in &reading.units[0].bodies {
         body.walk(&mut |expr| {
-            if let crate::model::body::Expr::Call { callee, place, .. } = expr
+            if let Expr::Call { callee, place, .. } = expr
                 && format!("{callee:?}").starts_with("Name(\"sleep\"")
             {
                 lines.push(sources.locate(*place).line.unwrap());
