@@ -35,7 +35,9 @@ impl<'s> State<'s> {
 
 impl<'s> UnitCode<'s> {
     pub(super) fn new(input: &'s Input, kept: Option<Box<State<'s>>>) -> Self {
-        Self { input, state: kept.map_or_else(OnceLock::new, |state| Some(state).into()) }
+        let Some(mut state) = kept else { return Self { input, state: OnceLock::new() } };
+        state.translation.tokens.shrink_to_fit();
+        Self { input, state: Some(state).into() }
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Indexed<'s> {
     declarations: OnceLock<FxHashMap<Key, Vec<Excerpt>>>,
     definitions: OnceLock<FxHashMap<Key, Vec<Excerpt>>>,
     renamed: OnceLock<Vec<Excerpt>>,
-    aliases: OnceLock<Vec<(Name, Name)>>,
+    aliases: OnceLock<FxHashMap<Name, Name>>,
 }
 
 /// A part of one visit to a header.
@@ -91,10 +91,10 @@ impl<'s> Indexed<'s> {
     }
 
     /// Each `@compatibility_alias` in force, and its class.
-    pub fn aliases(&self) -> &[(Name, Name)] {
+    pub fn aliases(&self) -> &FxHashMap<Name, Name> {
         let headers = &self.preprocessed.headers;
         self.aliases.get_or_init(|| {
-            let mut aliases = Vec::new();
+            let mut aliases = FxHashMap::default();
             for visit in &headers.visits {
                 let in_force = visit
                     .file

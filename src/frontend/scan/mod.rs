@@ -170,7 +170,7 @@ impl<'s> Scanner<'s> {
             prefix,
             tokens: Vec::new(),
             records: Vec::new(),
-            aliases: Vec::new(),
+            aliases: FxHashMap::default(),
         })
     }
 

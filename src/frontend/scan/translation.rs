@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Refusal;
 use super::files::Files;
 use super::headers::Indexed;
@@ -31,7 +33,7 @@ pub struct Translation<'s> {
     pub tokens: Vec<Token<'s>>,
     /// The file's own C++ classes and `@compatibility_alias` pairs.
     pub records: Vec<Record<'s>>,
-    pub aliases: Vec<(Name, Name)>,
+    pub aliases: FxHashMap<Name, Name>,
 }
 
 /// Some of a unit's text, parsed.
@@ -86,9 +88,9 @@ impl<'s> Translation<'s> {
     }
 
     pub fn class_of_alias(&self, name: &str) -> Option<&Name> {
-        let mut aliases =
-            [self.aliases.as_slice(), self.own.aliases(), self.prefix.aliases()].into_iter().flatten();
-        aliases.find_map(|(alias, class)| (alias == name).then_some(class))
+        [&self.aliases, self.own.aliases(), self.prefix.aliases()]
+            .into_iter()
+            .find_map(|aliases| aliases.get(name))
     }
 
     /// An inline function of a header, or a member function that is defined inside its C++ class.

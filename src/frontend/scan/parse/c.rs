@@ -48,6 +48,14 @@ pub struct Prototype {
     priority: Option<i64>,
 }
 
+/// What the variables of one declaration share.
+#[derive(Clone, Copy)]
+struct Specifiers {
+    is_extern: bool,
+    is_static: bool,
+    is_lazy_or_constant: bool,
+}
+
 /// The `struct`, `class`, `union` or `enum` that a head defines. Its name may be empty.
 pub fn record<'s>(tokens: &[Token<'s>], head: Range<usize>) -> Option<Record<'s>> {
     let (mut follows_keyword, mut has_bases, mut name) = (false, false, "");
@@ -165,7 +173,14 @@ impl Parser<'_, '_> {
             return;
         }
         let found = declarators(tokens, declared.clone());
-        let specifiers = head.start..found.first().map_or(head.start, |first| first.name_index);
+        let before_name = head.start..found.first().map_or(head.start, |first| first.name_index);
+        let has_word = |word| self.has_word(before_name.clone(), word);
+        let specifiers = Specifiers {
+            is_extern: has_word("extern"),
+            is_static: self.is_static(before_name.clone()),
+            is_lazy_or_constant: self.options.is_cxx
+                && ["constexpr", "constinit", "thread_local"].into_iter().any(has_word),
+        };
         for mut declarator in found {
             declarator.type_index = declarator.type_index.or(record_name);
             let is_typed =
@@ -174,8 +189,8 @@ impl Parser<'_, '_> {
                 Value::Parenthesized(inside) if !self.holds_arguments(&declarator, inside.clone()) => {
                     return self.prototype(head);
                 }
-                Value::None if self.has_word(specifiers.clone(), "extern") => {}
-                _ if is_typed => self.variable(declarator, specifiers.clone()),
+                Value::None if specifiers.is_extern => {}
+                _ if is_typed => self.variable(declarator, specifiers),
                 _ => {}
             }
         }
@@ -209,7 +224,7 @@ impl Parser<'_, '_> {
             && !is_macro_like(tokens.text(declarator.name_index))
     }
 
-    fn variable(&mut self, declarator: Declarator, specifiers: Range<usize>) {
+    fn variable(&mut self, declarator: Declarator, specifiers: Specifiers) {
         let tokens = self.tokens;
         let variable = declarator.variable(tokens);
         let class =
@@ -223,15 +238,10 @@ impl Parser<'_, '_> {
         let is_zero = value.len() == 1
             && matches!(tokens.text(value.start), "0" | "nil" | "Nil" | "NULL" | "nullptr" | "NO" | "false");
         let has_initial = !value.is_empty() && !is_zero && (is_assigned || class.is_none());
-        let is_lazy_or_constant = || {
-            ["constexpr", "constinit", "thread_local"]
-                .iter()
-                .any(|word| self.has_word(specifiers.clone(), word))
-        };
-        let may_run_code = self.options.is_cxx && !is_zero && !is_lazy_or_constant();
+        let may_run_code = self.options.is_cxx && !is_zero && !specifiers.is_lazy_or_constant;
         let global = Global {
             variable,
-            is_static: self.is_static(specifiers),
+            is_static: specifiers.is_static,
             place: tokens[declarator.name_index].place(),
             initial: has_initial.then(|| self.add_body(BodyTokens::Value(value.clone()))),
         };

@@ -29,7 +29,7 @@ pub struct Scope<'s> {
     pub globals: Vec<GlobalDefinition>,
     pub records: Vec<Record<'s>>,
     /// Each `@compatibility_alias` and its class.
-    pub aliases: Vec<(Name, Name)>,
+    pub aliases: FxHashMap<Name, Name>,
     /// Whether the C++ class whose members these are has a constructor that runs code.
     pub has_constructor: bool,
     /// Indexed by [`BodyId`].
@@ -156,7 +156,7 @@ impl Parser<'_, '_> {
                 at + 2
             }
             "compatibility_alias" => {
-                self.scope.aliases.push((tokens.text(at + 2).into(), tokens.text(at + 3).into()));
+                self.scope.aliases.insert(tokens.text(at + 2).into(), tokens.text(at + 3).into());
                 at + 4
             }
             "class" | "import" => declaration(tokens, at + 1, false).end,

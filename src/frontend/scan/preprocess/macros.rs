@@ -83,45 +83,48 @@ impl Template {
 pub struct Macros<'s> {
     /// What the command line and the prefix header defined, shared between units.
     base: Option<Arc<Macros<'s>>>,
-    first_version: u32,
-    changes: Vec<Change<'s>>,
-    latest: FxHashMap<&'s str, u32>,
+    version: u32,
+    latest: FxHashMap<&'s str, Change<'s>>,
+    /// The earlier changes of names that have had several, oldest first.
+    earlier: FxHashMap<&'s str, Vec<Change<'s>>>,
     /// Rules out most words without hashing them. It covers `base` too.
     filter: Arc<[u64; FILTER_WORDS]>,
 }
 
 const FILTER_WORDS: usize = 128;
-const USUAL_CHANGES: usize = 56;
+const USUAL_CHANGES: usize = 28;
 
 #[derive(Clone, Copy, Debug)]
 struct Change<'s> {
     definition: Option<Macro<'s>>,
-    previous: Option<u32>,
+    /// The version that it ended.
+    version: u32,
 }
 
 impl<'s> Macros<'s> {
     pub fn new(base: Option<Arc<Self>>) -> Self {
-        let (first_version, filter) = base
+        let (version, filter) = base
             .as_ref()
             .map_or_else(|| (0, Arc::new([0; FILTER_WORDS])), |base| (base.version(), base.filter.clone()));
-        Self { base, first_version, changes: Vec::new(), latest: FxHashMap::default(), filter }
+        Self { base, version, latest: FxHashMap::default(), earlier: FxHashMap::default(), filter }
     }
 
     pub fn version(&self) -> u32 {
-        self.first_version + self.changes.len() as u32
+        self.version
     }
 
     pub fn set(&mut self, name: &'s str, definition: Option<Macro<'s>>) {
-        if self.changes.is_empty() {
-            self.changes.reserve(USUAL_CHANGES);
+        if self.latest.is_empty() {
             self.latest.reserve(USUAL_CHANGES);
         }
         if !self.may_define(name) {
             let (word, bit) = filter_slot(name);
             Arc::make_mut(&mut self.filter)[word] |= bit;
         }
-        let previous = self.latest.insert(name, self.changes.len() as u32);
-        self.changes.push(Change { definition, previous });
+        if let Some(previous) = self.latest.insert(name, Change { definition, version: self.version }) {
+            self.earlier.entry(name).or_default().push(previous);
+        }
+        self.version += 1;
     }
 
     #[inline(always)]
@@ -136,15 +139,18 @@ impl<'s> Macros<'s> {
     }
 
     fn search(&self, name: &str, version: u32) -> Option<Macro<'s>> {
-        let mut next = self.latest.get(name).copied();
-        while let Some(index) = next {
-            let change = self.changes[index as usize];
-            if self.first_version + index < version {
-                return change.definition;
-            }
-            next = change.previous;
+        let earlier = || {
+            let changes = self.earlier.get(name)?;
+            changes[..changes.partition_point(|change| change.version < version)].last()
+        };
+        match self
+            .latest
+            .get(name)
+            .and_then(|latest| if latest.version < version { Some(latest) } else { earlier() })
+        {
+            Some(change) => change.definition,
+            None => self.base.as_ref()?.get(name, version),
         }
-        self.base.as_ref()?.get(name, version)
     }
 }
 
