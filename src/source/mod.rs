@@ -121,13 +121,6 @@ impl Sources {
         file.text.get_or_init(|| read_text(&file.path)).as_deref()
     }
 
-    /// The files whose text has been read, in no fixed order.
-    pub fn loaded(&self) -> impl Iterator<Item = (FileId, &str)> {
-        self.files
-            .iter()
-            .filter_map(|(index, file)| Some((FileId(index as u32), file.text.get()?.as_deref().ok()?)))
-    }
-
     /// The line, from 1, that holds a byte offset.
     pub fn line_of(&self, id: FileId, offset: u32) -> u32 {
         self.line_starts(id).partition_point(|start| *start <= offset) as u32

@@ -31,10 +31,6 @@ pub trait Dialect {
     }
 }
 
-pub struct AsWritten;
-
-impl Dialect for AsWritten {}
-
 /// Parses a function's statements. `tokens` holds no [`Kind::Group`].
 pub fn function(
     tokens: &[Token<'_>],
