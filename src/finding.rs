@@ -23,7 +23,7 @@ pub struct Finding {
     /// What it is about, without lines, wording or winner. With the rule, it identifies the finding
     /// across programs and in baselines.
     pub subject: String,
-    /// The count, where it is about a whole program's total. A baseline then accepts up to as many.
+    /// How many things it stands for, as a budget's roots or a root's calls. A baseline accepts up to as many.
     pub total: Option<usize>,
     /// Findings of one rule with the same group are one thing to fix, and a terminal shows them as one.
     pub group: Option<Group>,
@@ -73,6 +73,11 @@ impl Finding {
             group: None,
             programs: Vec::new(),
         }
+    }
+
+    /// Whether it is about a whole program, and so beyond what `all` silences in one place.
+    pub fn is_about_program(&self) -> bool {
+        self.rule == "load-budget"
     }
 
     /// The primary place, the related ones, then the chain.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Launch;
 use super::graph::{Effect, NodeId, Routine, Step};
@@ -60,8 +60,7 @@ impl<'a> Launch<'a> {
         is_goal: impl Fn(&Step<'a>) -> bool,
         repeated: &Paths<'p, 'a>,
     ) -> Vec<&'p Step<'a>> {
-        // Nodes are numbered in launch order, and a root's entry comes after all that it added.
-        let first_own = root.checked_sub(1).map_or(0, |previous| self.entries[previous] + 1);
+        let first_own = self.first_own_node(root);
         let mut callers = FxHashMap::default();
         let mut pending = VecDeque::from([self.entries[root]]);
         while let Some(node) = pending.pop_front() {
@@ -83,6 +82,30 @@ impl<'a> Launch<'a> {
             }
         }
         Vec::new()
+    }
+
+    /// The steps that a root takes in the nodes that can reach a goal, the nearest first.
+    pub fn steps_toward<'p>(
+        &'p self,
+        root: usize,
+        paths: &'p Paths<'p, 'a>,
+    ) -> impl Iterator<Item = &'p Step<'a>> {
+        let first_own = self.first_own_node(root);
+        let (mut pending, mut seen) = (VecDeque::from([self.entries[root]]), FxHashSet::default());
+        let next_node = move || {
+            let node = pending.pop_front()?;
+            let steps =
+                self.nodes[node].steps.iter().filter(move |step| node >= first_own || !step.guard.once);
+            let callees = steps.clone().filter_map(|step| step.effect.callee());
+            pending.extend(callees.filter(|callee| paths.reaches(*callee) && seen.insert(*callee)));
+            Some(steps)
+        };
+        std::iter::from_fn(next_node).flatten()
+    }
+
+    /// Nodes are numbered in launch order, and a root's entry comes after all that it added.
+    fn first_own_node(&self, root: usize) -> NodeId {
+        root.checked_sub(1).map_or(0, |previous| self.entries[previous] + 1)
     }
 
     fn callers(&self) -> &[Vec<(NodeId, usize)>] {

@@ -1,9 +1,14 @@
 //! Hazardous calls that launch code reaches: one finding for each root and kind.
 
+use rustc_hash::FxHashSet;
+
 use super::context::Context;
 use crate::analysis::{Effect, Hazard, Step};
 use crate::catalog::ApiKind;
 use crate::finding::{Finding, Group, Label, Severity};
+
+/// How many of a root's calls are counted and shown.
+const MAX_CALLS: usize = 64;
 
 pub fn blocking(context: &Context<'_, '_>) -> Vec<Finding> {
     check(
@@ -37,6 +42,10 @@ fn check(context: &Context<'_, '_>, kind: ApiKind, help: &str) -> Vec<Finding> {
     let launch = context.launch;
     let mut is_reported = vec![false; launch.entries.len()];
     let mut findings = Vec::new();
+    let is_serious = |step: &Step<'_>| {
+        hazard(step).is_some_and(|hazard| hazard.kind == kind && hazard.severity > Severity::Note)
+    };
+    let serious = launch.paths(is_serious, |_| true);
     for severity in [Severity::Error, Severity::Warning, Severity::Note] {
         let is_goal = |step: &Step<'_>| {
             hazard(step).is_some_and(|hazard| hazard.kind == kind && hazard.severity == severity)
@@ -50,12 +59,26 @@ fn check(context: &Context<'_, '_>, kind: ApiKind, help: &str) -> Vec<Finding> {
         }
         let repeated = launch.paths(is_goal, |step| !step.guard.once);
         for root in roots {
-            let found = finding(context, root, &launch.first_path(root, is_goal, &repeated), help);
-            is_reported[root] = found.is_some();
-            findings.extend(found);
+            let steps = launch.first_path(root, is_goal, &repeated);
+            let Some(mut finding) = finding(context, root, &steps, help) else { continue };
+            let calls = launch.steps_toward(root, &serious).filter(|step| is_serious(step));
+            add_other_calls(&mut finding, steps.last().copied().into_iter().chain(calls));
+            is_reported[root] = true;
+            findings.push(finding);
         }
     }
     findings
+}
+
+/// The root's other calls of the kind, so that a baseline or a check of a few files notices a new one.
+/// `calls` starts with the one that is reported.
+fn add_other_calls<'s, 'a: 's>(finding: &mut Finding, calls: impl Iterator<Item = &'s Step<'a>>) {
+    let (mut counted, mut shown) = (FxHashSet::default(), FxHashSet::default());
+    let calls = calls.filter_map(|step| Some((step.place, hazard(step)?)));
+    let distinct = calls.filter(|(place, hazard)| counted.insert((place.file, &hazard.call))).take(MAX_CALLS);
+    let others = distinct.filter(|(place, hazard)| shown.insert((place.file, hazard.does))).skip(1);
+    finding.related.extend(others.map(|(place, hazard)| Label::new(place, format!("also {}", hazard.does))));
+    finding.total = Some(counted.len()).filter(|count| *count > 1);
 }
 
 fn hazard<'s, 'a>(step: &'s Step<'a>) -> Option<&'s Hazard<'a>> {

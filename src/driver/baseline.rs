@@ -106,7 +106,9 @@ impl BaselineFile {
         }
         let matched: FxHashSet<usize> = matches.into_iter().flatten().collect();
         let totals: Vec<_> = selection.findings.iter().filter(|finding| finding.total.is_some()).collect();
-        let is_outgrown = |entry: &Entry| totals.iter().any(|finding| finding.subject == entry.subject);
+        let is_outgrown = |entry: &Entry| {
+            totals.iter().any(|finding| finding.rule == entry.rule && finding.subject == entry.subject)
+        };
         let inputs: FxHashSet<_> = evidence.plan.inputs.iter().map(|input| input.file).collect();
         let scope = Scope::new(evidence);
         let was_looked_for = |entry: &Entry| {

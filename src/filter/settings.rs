@@ -9,7 +9,7 @@ use crate::source::Sources;
 /// `all` leaves out a program's totals, which belong to no file.
 pub fn is_ignored(finding: &Finding, config: &Config, sources: &Sources) -> bool {
     let mut ignores = config.ignores.iter().filter(|ignore| {
-        ignore.rules.as_ref().map_or(finding.total.is_none(), |rules| rules.contains(&finding.rule))
+        ignore.rules.as_ref().map_or(!finding.is_about_program(), |rules| rules.contains(&finding.rule))
     });
     ignores.any(|ignore| {
         let covers = |label: &Label| {

@@ -120,7 +120,7 @@ impl<'a> Suppressions<'a> {
     /// Whether a comment covers any place of the finding. Each one that does is marked as used.
     fn silence(&mut self, finding: &Finding) -> bool {
         // A budget lists every root, so an `all` on one of them would lift it for the whole program.
-        let is_about_code = finding.total.is_none() && ![INVALID, UNUSED].contains(&finding.rule);
+        let is_about_code = !finding.is_about_program() && ![INVALID, UNUSED].contains(&finding.rule);
         let mut is_silenced = false;
         for label in finding.labels() {
             let Some(indices) = self.by_file.get(&label.place.file) else { continue };

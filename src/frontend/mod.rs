@@ -12,7 +12,9 @@ mod swift;
 mod syntax;
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -24,7 +26,7 @@ use self::scan::Scanner;
 pub use self::scan::Store;
 use crate::model::body::Body;
 use crate::model::{Basis, BuildPlan, Facts, Input, InputId, InputKind, LinkOrder, Name, Problem, Unit};
-use crate::source::{FileId, Sources};
+use crate::source::{FileId, Place, Sources};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Frontend {
@@ -142,8 +144,30 @@ fn read_file<'s>(
             // It has been preprocessed, so no setting changes it.
             vec![Batch::of(ids, rewrite::read(first, sources))]
         }
-        InputKind::Source => scan(&ids, plan, scanner),
+        InputKind::Source => match sources.text(first.file).ok().and_then(merge_conflict) {
+            // Its two sides would be reported as duplicates of each other.
+            Some(offset) => {
+                let problem = Problem::new(
+                    Place::offset(first.file, offset),
+                    "has merge conflict markers, so it was not read",
+                );
+                let unit = ReadUnit {
+                    unit: Unit::new(first.file),
+                    bodies: Vec::new(),
+                    references: References::Unseen,
+                };
+                vec![Batch::of(ids, Reading { units: vec![unit], problems: vec![problem] })]
+            }
+            None => scan(&ids, plan, scanner),
+        },
     }
+}
+
+/// Where a conflict that git left in a file starts.
+fn merge_conflict(text: &str) -> Option<usize> {
+    static START: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("<<<<<<< "));
+    let start = START.find_iter(text.as_bytes()).find(|at| *at == 0 || text[..*at].ends_with('\n'))?;
+    text[start..].split_once("\n=======\n")?.1.contains(">>>>>>> ").then_some(start)
 }
 
 fn scan<'s>(ids: &[InputId], plan: &'s BuildPlan, scanner: &Scanner<'s>) -> Vec<Batch<'s>> {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::line::{Entry, Library};
 use super::{Build, Object};
-use crate::model::{InputId, Linkage, Linker, MappedObject, Target, Unit};
+use crate::model::{InputId, Language, Linkage, Linker, MappedObject, Target, Unit};
 
 /// References are read from bodies, so they are asked for a few objects at a time, until enough is known.
 const BATCH: usize = 32;
@@ -129,10 +129,7 @@ fn symbols(unit: &Unit) -> impl Iterator<Item = &str> {
 fn has_unseen_symbols(build: Build<'_>, unit: &Unit) -> bool {
     let has_direct_methods =
         unit.categories.iter().any(|category| !category.members.direct_methods.is_empty());
-    let is_cxx = matches!(
-        build.sources.path(unit.file).extension().and_then(|extension| extension.to_str()),
-        Some("mm" | "cc" | "cpp" | "cxx")
-    );
+    let is_cxx = Language::of(build.sources.path(unit.file)).is_cxx();
     unit.is_swift || has_direct_methods || is_cxx && unit.functions.iter().any(|function| !function.is_static)
 }
 

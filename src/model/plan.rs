@@ -2,7 +2,7 @@
 //!
 //! Every project format is reduced to this. Paths are absolute and normalized.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Arch, Name, Platform, Problem};
@@ -55,6 +55,37 @@ pub struct CompileSettings {
     pub prefix_headers: Vec<PathBuf>,
     /// Whether the build turns ARC off, as `-fno-objc-arc` does.
     pub without_arc: bool,
+    /// What `-x` asks for, whatever the file's extension.
+    pub language: Option<Language>,
+}
+
+impl CompileSettings {
+    pub fn language_of(&self, path: &Path) -> Language {
+        self.language.unwrap_or_else(|| Language::of(path))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    C,
+    Cxx,
+    ObjC,
+    ObjCxx,
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Self {
+        match path.extension().and_then(|extension| extension.to_str()).unwrap_or_default() {
+            "c" => Self::C,
+            "cc" | "cpp" | "cxx" | "c++" | "C" => Self::Cxx,
+            "mm" | "MM" | "M" => Self::ObjCxx,
+            _ => Self::ObjC,
+        }
+    }
+
+    pub fn is_cxx(self) -> bool {
+        matches!(self, Self::Cxx | Self::ObjCxx)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

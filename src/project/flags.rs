@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::description::version;
-use crate::model::{Arch, CompileSettings, Define, Platform};
+use crate::model::{Arch, CompileSettings, Define, Language, Platform};
 use crate::source::normalize;
 
 /// Stands for the folders that exist only while Xcode builds.
@@ -34,7 +34,7 @@ pub fn add_include_folder(settings: &mut CompileSettings, folder: &Path, path: &
 
 /// Applies clang's flags, whose paths are relative to `folder`.
 pub fn apply_compiler_flags(settings: &mut CompileSettings, folder: &Path, flags: &[String]) {
-    const WITH_VALUE: [&str; 12] = [
+    const WITH_VALUE: [&str; 13] = [
         "-D",
         "-U",
         "-I",
@@ -44,6 +44,7 @@ pub fn apply_compiler_flags(settings: &mut CompileSettings, folder: &Path, flags
         "-include-pch",
         "-include",
         "-imacros",
+        "-x",
         "-arch",
         "-target",
         "--target=",
@@ -61,12 +62,24 @@ pub fn apply_compiler_flags(settings: &mut CompileSettings, folder: &Path, flags
             _ if value.is_empty() => {}
             "-D" => settings.defines.push(Define::Set(value.to_owned())),
             "-U" => settings.defines.push(Define::Unset(value.to_owned())),
+            "-x" => settings.language = language_named(value),
             "-include-pch" => {}
             "-include" | "-imacros" => settings.prefix_headers.extend(path_in(folder, value)),
             "-arch" | "-target" | "--target=" => apply_triple(settings, value),
             _ => add_include_folder(settings, folder, value),
         }
     }
+}
+
+/// The language for a value of `-x`, or for one of Xcode's file types.
+pub fn language_named(name: &str) -> Option<Language> {
+    Some(match name {
+        "c" | "sourcecode.c.c" => Language::C,
+        "c++" | "sourcecode.cpp.cpp" => Language::Cxx,
+        "objective-c" | "sourcecode.c.objc" => Language::ObjC,
+        "objective-c++" | "sourcecode.cpp.objcpp" => Language::ObjCxx,
+        _ => return None,
+    })
 }
 
 fn apply_switch(settings: &mut CompileSettings, flag: &str) {

@@ -35,6 +35,13 @@ pub fn apply(path: &Path, plan: &mut BuildPlan, sources: &Sources) -> Result<(),
     let text = encoding_rs::UTF_8.decode(head).0;
     let map = parse(&text).ok_or_else(|| bad("has no `# Object files:` list"))?;
 
+    if map.objects.iter().any(|object| is_from_lto(object.path)) {
+        let message =
+            "was made with link-time optimization, which hides the objects' order, so it is not used";
+        plan.problems.push(Problem::new(Place::whole(sources.id(path)), message));
+        return Ok(());
+    }
+
     let is_image = |target: &TargetId| {
         let is_root = plan.programs.iter().any(|it| it.root == *target && it.basis != Basis::Unlinked);
         is_root || plan.targets[*target].kind == TargetKind::Dylib
@@ -58,6 +65,13 @@ pub fn apply(path: &Path, plan: &mut BuildPlan, sources: &Sources) -> Result<(),
     target.mapped_objects = Some(matched.objects);
     target.order = LinkOrder::Known(name);
     Ok(())
+}
+
+/// `/tmp/lto.o`, `App_lto.o/0.arm64.thinlto.o`, or lld's `/tmp/lto.tmp` and `0.arm64.lto.o`.
+fn is_from_lto(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    matches!(name, "lto.o" | "lto.tmp")
+        || ["_lto.o", ".lto.o", ".thinlto.o"].iter().any(|end| name.ends_with(end))
 }
 
 fn parse(text: &str) -> Option<LinkMap<'_>> {

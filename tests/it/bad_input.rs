@@ -204,3 +204,9 @@ fn a_source_that_another_includes_is_not_compiled_twice() {
     assert_eq!(tree.json(&["model"])["classes"].as_array().unwrap().len(), 1);
     assert_eq!(tree.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn merge_markers_are_a_problem() {
+    let side = "@implementation Merged\n@end\n";
+    expect_refusal(&format!("<<<<<<< HEAD\n{side}=======\n{side}>>>>>>> main\n"), "merge conflict");
+}

@@ -67,6 +67,15 @@ fn stale_entries_are_counted_and_pruned_on_request() {
 }
 
 #[test]
+fn nothing_is_pruned_while_a_file_cannot_be_read() {
+    let tree = adopted();
+    let recorded = tree.read("baseline.json");
+    tree.write("Metrics.m", "/* never closed");
+    tree.run(&["--prune-baseline"]).expect_status(0);
+    assert_eq!(tree.read("baseline.json"), recorded);
+}
+
+#[test]
 fn pruning_one_folder_keeps_the_entries_of_others() {
     let tree = adopted();
     let recorded = tree.read("baseline.json");

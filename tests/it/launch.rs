@@ -167,3 +167,25 @@ fn a_superclass_cycle_is_a_problem_and_the_rest_is_analysed() {
     assert_eq!(column(&report["problems"], "file"), ["A.m"]);
     assert!(report["problems"][0]["message"].as_str().unwrap().contains("inherits from itself"));
 }
+
+#[test]
+fn a_flag_that_nothing_changes_decides_a_condition() {
+    let with = |declarations: &str| {
+        let source =
+            declarations.to_owned() + &class("Boot", "NSObject", "+ (void)load { if (kOn) sleep(1); }");
+        Tree::new(&[("A.m", &source)]).findings(&[]).len()
+    };
+    assert_eq!(with("static const BOOL kOn = NO;\n"), 0);
+    assert_eq!(with("static const BOOL kOn = YES;\n"), 1);
+    assert_eq!(with("static BOOL kOn = NO;\nvoid TurnOn(void) { kOn = YES; }\n"), 1);
+}
+
+#[test]
+fn a_new_call_under_an_accepted_root_is_new() {
+    let boot = class("Boot", "NSObject", "+ (void)load { fopen(\"a\", \"r\"); Unlock(); }");
+    let tree = Tree::new(&[("A.m", &boot), ("Keys.m", "void Unlock(void) {}")]);
+    tree.run(&["--write-baseline", "b.json"]).expect_status(0);
+    tree.run(&["--baseline", "b.json"]).expect_status(0);
+    tree.write("Keys.m", "void Unlock(void) { SecItemCopyMatching(0, 0); }");
+    tree.run(&["--baseline", "b.json", "--focus", "Keys.m"]).expect_status(1);
+}

@@ -7,6 +7,7 @@ use super::value::{NIL, Queue, Value};
 use super::{Callee, Tracer};
 use crate::analysis::graph::{Effect, GlobalId, Routine};
 use crate::link::ObjectId;
+use crate::model::body::{Expr, Statement};
 use crate::model::{Global, Side, Variable};
 use crate::runtime::ClassRef;
 use crate::source::Place;
@@ -67,6 +68,9 @@ impl<'a> Tracer<'_, 'a> {
         place: Place,
     ) -> Value<'a> {
         let id = GlobalId { object, name: &global.variable.name };
+        if let Some(value) = self.fixed_flag(object, global) {
+            return value;
+        }
         if global.initial.is_none() {
             frame.record(Effect::Read(id), place);
         } else if !self.stored.contains_key(&Cell::Global(id)) {
@@ -76,6 +80,22 @@ impl<'a> Tracer<'_, 'a> {
             self.store(Cell::Global(id), initial);
         }
         self.load(frame, Cell::Global(id))
+    }
+
+    /// A `static BOOL` that no code in its file changes is a switch that was set at compile time.
+    fn fixed_flag(&mut self, object: ObjectId, global: &'a Global) -> Option<Value<'a>> {
+        let is_flag = matches!(global.variable.type_name.as_deref(), Some("BOOL" | "bool" | "Boolean"));
+        if !is_flag || !global.is_static || self.is_changed(object, &global.variable.name) {
+            return None;
+        }
+        if global.initial.is_none() {
+            return Some(NIL);
+        }
+        match &self.body(object, global.initial)?.statements[..] {
+            [Statement::Return(Some(Expr::Integer(number)))] => Some(Value::Integer(*number)),
+            [Statement::Return(Some(Expr::Name(name, _)))] => constant(name),
+            _ => None,
+        }
     }
 
     pub(super) fn assign_name(

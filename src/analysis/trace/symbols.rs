@@ -1,10 +1,11 @@
 //! Which function or variable a name means: the file's own first, then what the program exports.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Callee, Tracer};
 use crate::analysis::graph::Routine;
-use crate::link::ObjectId;
+use crate::link::{Object, ObjectId};
+use crate::model::body::Expr;
 use crate::model::{Function, Global, Unit};
 
 #[derive(Clone, Copy)]
@@ -17,6 +18,8 @@ pub enum Symbol<'a> {
 #[derive(Default)]
 pub struct Symbols<'a> {
     by_object: FxHashMap<ObjectId, FxHashMap<&'a str, Option<Symbol<'a>>>>,
+    /// The names that a file's code assigns, or takes the address of.
+    changed: FxHashMap<ObjectId, FxHashSet<&'a str>>,
     /// The first definition in each image.
     exported: Option<FxHashMap<&'a str, Vec<(ObjectId, Symbol<'a>)>>>,
 }
@@ -74,6 +77,37 @@ impl<'a> Tracer<'_, 'a> {
         let is_near =
             |(definer, _): &&(ObjectId, _)| link.objects[*definer].image == link.objects[from].image;
         definers.iter().find(is_near).or(definers.first()).copied()
+    }
+
+    pub(super) fn is_changed(&mut self, object: ObjectId, name: &str) -> bool {
+        let (Object { id, unit, .. }, code) = (self.process.link.objects[object], self.evidence.code);
+        let changed = self.symbols.changed.entry(object).or_insert_with(|| {
+            let members = unit
+                .classes
+                .iter()
+                .map(|class| &class.members)
+                .chain(unit.categories.iter().map(|category| &category.members));
+            let methods = members.flat_map(|members| members.methods.iter().chain(&members.direct_methods));
+            let bodies =
+                methods.map(|method| method.body).chain(unit.functions.iter().map(|function| function.body));
+            // A C++ initializer bears the name of the variable that it sets.
+            let mut changed: FxHashSet<&str> =
+                unit.initializers.iter().map(|initializer| initializer.name.as_str()).collect();
+            for body in bodies
+                .chain(unit.initializers.iter().map(|it| it.body))
+                .filter_map(|body| code.body(id, body?))
+            {
+                body.walk(&mut |expr| {
+                    if let Expr::Assign { target, .. } | Expr::AddressOf(target) = expr
+                        && let Expr::Name(name, _) = &**target
+                    {
+                        changed.insert(name);
+                    }
+                });
+            }
+            changed
+        });
+        changed.contains(name)
     }
 
     pub(super) fn function(&mut self, from: ObjectId, name: &str) -> Option<Callee<'a>> {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::headers::{INCLUDE_FOLDER, Reach};
-use crate::frontend::scan::predefined::{self, Language};
-use crate::model::{Arch, CompileSettings, Platform, flag_name};
+use crate::frontend::scan::predefined;
+use crate::model::{Arch, CompileSettings, Language, Platform, flag_name};
 
 pub const PRELUDE: &str = "/loadlint/prelude.h";
 

@@ -34,7 +34,7 @@ use self::objc::Interfaces;
 use self::stand_ins::StandIns;
 pub use self::unit::Bodies;
 use self::wrapper::{CompileError, Library, LoadFailure, Parse};
-use super::scan::predefined::{Language, system_header};
+use super::scan::predefined::system_header;
 use super::{Options, Reader};
 use crate::model::{Code, Facts, Input, Name, Problem, SdkClass, Side, Unit, UnitId};
 use crate::source::{Place, Sources};
@@ -181,7 +181,8 @@ impl<'a> Clang<'a> {
                 None => Found::Missing,
             }
         });
-        let command = Command { settings, language: Language::of(sources.path(file)), sdk, reach: &reach };
+        let command =
+            Command { settings, language: settings.language_of(sources.path(file)), sdk, reach: &reach };
         let (arguments, fixed_prelude) = (command.arguments(), command.prelude());
         // A file that cannot be read is shown as empty, so that clang never opens it.
         let texts =

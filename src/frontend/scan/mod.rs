@@ -34,12 +34,12 @@ pub use self::files::Store;
 use self::headers::Indexed;
 use self::parse::Interface;
 pub use self::preprocess::predefined;
-use self::preprocess::{HeaderSearch, IncludeFolders, Language, Nearby, Preprocessor};
+use self::preprocess::{HeaderSearch, IncludeFolders, Nearby, Preprocessor};
 use self::sharing::Mentions;
 use self::translation::Translation;
 use super::syntax::Limit;
 use crate::model::body::Body;
-use crate::model::{BuildPlan, CompileSettings, Function, Input, Members, Problem, Unit};
+use crate::model::{BuildPlan, CompileSettings, Function, Input, Language, Members, Problem, Unit};
 use crate::source::{FileId, Place, Sources};
 
 pub struct Scanner<'s> {
@@ -144,8 +144,10 @@ impl<'s> Scanner<'s> {
     }
 
     fn prefix(&self, input: &Input) -> (&Profile<'s>, Language, &Prefix<'s>) {
-        let (profile, language) =
-            (&self.profiles[&address(input)], Language::of(self.files.sources.path(input.file)));
+        let (profile, language) = (
+            &self.profiles[&address(input)],
+            input.settings.language_of(self.files.sources.path(input.file)),
+        );
         (profile, language, &profile.prefixes[language as usize])
     }
 

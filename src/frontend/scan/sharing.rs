@@ -6,7 +6,7 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::preprocess::{Preprocessed, REACT_NATIVE_MACROS};
-use crate::model::{Arch, CompileSettings, Define, Platform};
+use crate::model::{Arch, CompileSettings, Define, Language, Platform};
 use crate::source::{FileId, Sources};
 
 /// Stands for the deployment target among the names of defines.
@@ -24,6 +24,7 @@ pub struct Mentions<'s> {
 #[derive(PartialEq, Eq, Hash)]
 pub struct Signature<'s> {
     target: (Platform, Arch, bool, Option<(u32, u32)>),
+    language: Option<Language>,
     prefix_headers: &'s [std::path::PathBuf],
     includes: [Arc<[FileId]>; 2],
     defines: Vec<&'s Define>,
@@ -76,6 +77,7 @@ impl<'s> Mentions<'s> {
         let deployment_target = settings.deployment_target.filter(|_| names.contains(DEPLOYMENT_TARGET));
         Some(Signature {
             target: (settings.platform, settings.arch, settings.without_arc, deployment_target),
+            language: settings.language,
             prefix_headers: &settings.prefix_headers,
             includes: [prefix.includes.clone(), own.includes.clone()],
             defines: settings.defines.iter().filter(|define| names.contains(name_of(define))).collect(),

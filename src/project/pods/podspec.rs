@@ -93,6 +93,7 @@ impl<'a> Pod<'a> {
         let mut main = self.module(0, &defaults, problems);
         main.products = defaults.iter().map(|spec| self.specs[*spec].name.clone()).collect();
         let taken: FxHashSet<PathBuf> = main.paths().map(Path::to_owned).collect();
+        let taken_names: FxHashSet<&[u8]> = taken.iter().map(|path| kind::name_of(path)).collect();
         let mut modules = vec![main];
         for spec in (1..self.specs.len()).filter(|spec| !defaults.contains(spec)) {
             let mut module = self.module(spec, &[spec], problems);
@@ -100,6 +101,12 @@ impl<'a> Pod<'a> {
             let is_library = module.role == Role::Library;
             if !is_library || self.values(0, "source_files").next().is_some() {
                 needed.push(0);
+            }
+            // Its own version of a default subspec's file makes it an alternative, which brings what it needs.
+            let replaces = |path: &Path| !taken.contains(path) && taken_names.contains(kind::name_of(path));
+            if is_library && module.paths().any(replaces) {
+                module = self.module(spec, &self.needed_by(spec), problems);
+                needed.clear();
             }
             // A subspec that needs none of the default ones may be an alternative to them.
             if needed.iter().any(|spec| defaults.contains(spec)) {

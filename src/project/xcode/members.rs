@@ -28,8 +28,12 @@ pub fn add<'a>(
     let mut members = Vec::new();
     for file in build_files(project, target, "PBXSourcesBuildPhase", module) {
         let flags = file.table("settings").and_then(|table| table.get("COMPILER_FLAGS")).map(pbxproj::joined);
-        let path = file.object("fileRef").map(|reference| project.path_of(reference, settings));
-        members.extend(path.map(|path| (path, flags.unwrap_or_default().into_owned())));
+        let Some(reference) = file.object("fileRef") else { continue };
+        let language = reference.text("explicitFileType").map(|file_type| format!("-x {file_type} "));
+        members.push((
+            project.path_of(reference, settings),
+            language.unwrap_or_default() + &flags.unwrap_or_default(),
+        ));
     }
     let named = members.len();
     members.extend(synchronized(project, target, settings, module.platform));
@@ -40,6 +44,7 @@ pub fn add<'a>(
     let filter = NameFilter::new(settings);
     let c_flags = settings.words("OTHER_CFLAGS");
     let cpp_flags = Some(settings.words("OTHER_CPLUSPLUSFLAGS")).filter(|flags| !flags.is_empty());
+    let language = flags::language_named(&settings.text("GCC_INPUT_FILETYPE"));
     let mut variants: FxHashMap<(bool, String), Arc<CompileSettings>> = FxHashMap::default();
     let mut missing = Vec::new();
     for (path, own_flags) in members.into_iter().filter(|(path, _)| filter.admits(path)) {
@@ -57,7 +62,7 @@ pub fn add<'a>(
         let cpp_flags = cpp_flags.as_ref().filter(|_| kind::is_cpp(&path));
         let variant =
             variants.entry((cpp_flags.is_some(), own_flags)).or_insert_with_key(|(_, own_flags)| {
-                let mut variant = base.clone();
+                let mut variant = CompileSettings { language, ..base.clone() };
                 flags::apply_compiler_flags(&mut variant, &project.folder, cpp_flags.unwrap_or(&c_flags));
                 flags::apply_compiler_flags(
                     &mut variant,

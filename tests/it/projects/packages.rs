@@ -112,6 +112,21 @@ fn subspecs_that_are_alternatives_stay_apart() {
     assert_eq!(tree.json(&["check"])["problems"], serde_json::json!([]));
 }
 
+#[test]
+fn alternatives_that_share_a_core_stay_apart() {
+    let subspec = |name: &str| {
+        format!(r#"{{"name": "{name}", "source_files": "{name}/*.m", "dependencies": {{"Db/Core": []}}}}"#)
+    };
+    let spec = format!(
+        r#"{{"name": "Db", "default_subspecs": ["Plain"], "subspecs": [{{"name": "Core", "source_files": "Core/*.m"}}, {}, {}]}}"#,
+        subspec("Plain"),
+        subspec("Cipher")
+    );
+    let files =
+        [("Db.podspec.json", &*spec), ("Plain/d.m", &category("Plain")), ("Cipher/d.m", &category("Cipher"))];
+    assert_eq!(tree("Core/c.m", &files).findings(&[]), [""; 0]);
+}
+
 const PACKAGE: &str = r#"let package = Package(name: "Kit",
     products: [.library(name: "KitLibrary", targets: ["Kit"])],
     targets: [

@@ -90,6 +90,12 @@ fn a_link_map_replaces_the_order() {
     };
     assert_eq!([winner(&[]), winner(&["--link-map", "App.map"])], ["NSDate(Kit)", "NSDate(A)"]);
 
+    tree.write("Lto.map", objects.replace("/b/B.o", "/tmp/lto.o"));
+    assert_eq!(winner(&["--link-map", "Lto.map"]), "NSDate(Kit)");
+    assert!(
+        Plan::of(&tree, &["src", "--link-map", "Lto.map"]).problems()[0].contains("link-time optimization")
+    );
+
     tree.write("Other.map", "# Object files:\n[  1] /b/Other.o\n");
     for (map, cause) in
         [("Other.map", "lists no object"), ("README.md", "Object files"), ("None.map", "cannot be read")]

@@ -293,3 +293,18 @@ fn nothing_is_claimed_dropped_where_a_library_lacks_a_file() {
     tree.write("Caller.m", "");
     assert!(tree.findings(&[])[0].contains("category-not-linked K.m"));
 }
+
+#[test]
+fn a_setting_or_a_flag_overrides_the_language() {
+    let source = "#ifdef __OBJC__\n@implementation Boot\n+ (void)load {}\n@end\n#endif\n";
+    let classes = |target: Target<'_>| {
+        let tree = tree("", &[(PROJECT, &project(&[target])), ("Boot.c", source)]);
+        tree.json(&["model"])["classes"].as_array().unwrap().len()
+    };
+    assert_eq!(classes(app(&["Boot.c"])), 0);
+    assert_eq!(
+        classes(Target { settings: "GCC_INPUT_FILETYPE = sourcecode.c.objc;", ..app(&["Boot.c"]) }),
+        1
+    );
+    assert_eq!(classes(app(&["Boot.c|settings = { COMPILER_FLAGS = \"-x objective-c\"; };"])), 1);
+}

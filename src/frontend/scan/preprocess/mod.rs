@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 pub use self::expand::Expander;
 pub use self::macros::{Lookups, Macros};
 pub use self::outline::{Outline, Span};
-pub use self::predefined::{Language, REACT_NATIVE_MACROS};
+pub use self::predefined::REACT_NATIVE_MACROS;
 pub use self::replay::Preprocessor;
 pub use self::search::{HeaderSearch, IncludeFolders, Nearby};
 use super::files::{File, Slot};

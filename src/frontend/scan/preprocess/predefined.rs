@@ -1,14 +1,13 @@
 //! What clang and the SDK define before a file's first line.
 
 use std::fmt::Write;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 use super::macros::Macro;
 use super::outline::{Outline, Part};
-use crate::model::{Arch, CompileSettings, Define, Platform};
+use crate::model::{Arch, CompileSettings, Define, Language, Platform};
 
 pub const SDK_MACROS: &str = include_str!("../../../../rules/macros/sdk.h");
 pub const REACT_NATIVE_MACROS: &str = include_str!("../../../../rules/macros/react-native.h");
@@ -18,29 +17,6 @@ pub static SDK_OUTLINE: LazyLock<Outline> = LazyLock::new(|| Outline::new(SDK_MA
 
 /// The major version of the SDK that is assumed, on every platform.
 const SDK_VERSION: u32 = 26;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    C,
-    Cxx,
-    ObjC,
-    ObjCxx,
-}
-
-impl Language {
-    pub fn of(path: &Path) -> Self {
-        match path.extension().and_then(|extension| extension.to_str()).unwrap_or_default() {
-            "c" => Self::C,
-            "cc" | "cpp" | "cxx" | "c++" | "C" => Self::Cxx,
-            "mm" | "MM" | "M" => Self::ObjCxx,
-            _ => Self::ObjC,
-        }
-    }
-
-    pub fn is_cxx(self) -> bool {
-        matches!(self, Self::Cxx | Self::ObjCxx)
-    }
-}
 
 /// The directives that stand for the compiler's target and language.
 pub fn target_macros(settings: &CompileSettings, language: Language) -> String {

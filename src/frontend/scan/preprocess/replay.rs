@@ -8,13 +8,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::condition::{self, Questions};
 use super::macros::{Lookups, Macro, Macros};
 use super::outline::{Include, Outline, Part, Span, Test, Verdict};
-use super::predefined::{self, Language, SDK_MACROS, SDK_OUTLINE};
+use super::predefined::{self, SDK_MACROS, SDK_OUTLINE};
 use super::search::{HeaderSearch, IncludeFolders, Nearby, split_operand};
 use super::{Expander, Headers, Preprocessed, Run, Visit};
 use crate::frontend::scan::Refusal;
 use crate::frontend::scan::files::{File, Files, Slot};
 use crate::frontend::syntax::lexer::Text;
 use crate::frontend::syntax::{Limit, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH, Token};
+use crate::model::Language;
 use crate::model::{CompileSettings, Problem};
 use crate::source::{FileId, Place};
 
