@@ -65,9 +65,16 @@ fn excess(
     let program = &context.process.link.program.name;
     let whose =
         budget.owner.as_ref().map_or_else(|| program.to_string(), |owner| format!("{owner} in {program}"));
+    // Only the budget's own words: a program with no project is named after the checkout's folder.
+    let named: Vec<_> = budget
+        .owner
+        .as_deref()
+        .into_iter()
+        .chain([budget.program.as_deref().unwrap_or("each program")])
+        .collect();
     let mut finding = context.finding(
         Severity::Error,
-        format!("{whose}: {what}"),
+        format!("{}: {what}", named.join(" in ")),
         format!("{whose} is over its budget for {what}: {count}, and the limit is {limit}"),
         Label::new(first_over, format!("number {} of {count}", limit + 1)),
         "move work after launch, or raise the budget; `loadlint cost` shows what each root costs",

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{ClassRef, Definition, Holder, Process, Root, RootKind};
-use crate::model::Side;
+use crate::model::{Class, Side};
 
 impl<'a> Process<'a> {
     /// The runtime name.
@@ -50,8 +50,15 @@ impl<'a> Process<'a> {
 
     /// `-[Store(Sync) refresh]`.
     pub fn definition_label(&self, definition: Definition<'a>) -> String {
-        let method = definition.method;
-        format!("{}[{} {}]", method.side.sign(), self.origin_label(definition), method.selector)
+        let (method, class) = (definition.method, self.class_holding(definition.holder));
+        let mut origin = self.origin_label(definition);
+        // As in the source, even where `objc_runtime_name` renames the class.
+        if let ClassRef::Own(id) = class
+            && let Class { name, source_name: Some(source_name), swift: None, .. } = self.link.classes[id].1
+        {
+            origin = origin.replacen(name.as_str(), source_name, 1).into();
+        }
+        format!("{}[{origin} {}]", method.side.sign(), method.selector)
     }
 
     /// `-[Store refresh]`.
