@@ -54,6 +54,8 @@ pub struct Launch<'a> {
     pub users: Vec<User>,
     /// The realizations that an attribute asks for, which no root accounts for.
     unprompted: Vec<(ObjectId, NodeId)>,
+    /// The hazards, swizzles and added methods, each as a node and the index of its step.
+    notable: Vec<(NodeId, usize)>,
     /// The callers of each node, with the index of the calling step.
     callers: OnceLock<Vec<Vec<(NodeId, usize)>>>,
 }
@@ -104,8 +106,10 @@ fn launch<'a>(
     problems.append(&mut tracer.problems);
     let nodes = tracer.nodes;
 
-    let timeline = timeline::timeline(&process, &nodes, &entries);
-    let users = cost::users(&nodes, &entries, unprompted.iter().map(|(_, node)| *node));
+    let (timeline, (users, notable)) = rayon::join(
+        || timeline::timeline(&process, &nodes, &entries),
+        || (cost::users(&nodes, &entries, unprompted.iter().map(|(_, node)| *node)), paths::notable(&nodes)),
+    );
     (
         Launch {
             process,
@@ -115,6 +119,7 @@ fn launch<'a>(
             initializes,
             users,
             unprompted,
+            notable,
             callers: OnceLock::new(),
         },
         problems,

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Launch;
-use super::graph::{Effect, NodeId, Routine, Step};
+use super::graph::{Effect, Node, NodeId, Routine, Step};
 use crate::finding::Label;
 
 /// For each node that can reach a goal, the step that leads toward the nearest one.
@@ -17,15 +17,17 @@ pub struct Paths<'p, 'a> {
 }
 
 impl<'a> Launch<'a> {
+    /// A goal is a hazard, a swizzle or an added method.
     pub fn paths(
         &self,
         is_goal: impl Fn(&Step<'a>) -> bool,
         is_passable: impl Fn(&Step<'a>) -> bool,
     ) -> Paths<'_, 'a> {
-        let first_goal = |(id, node): (NodeId, &super::Node<'a>)| {
-            Some((id, node.steps.iter().position(|step| is_goal(step) && is_passable(step))?))
+        let is_wanted = |(node, index): &(NodeId, usize)| {
+            let step = &self.nodes[*node].steps[*index];
+            is_goal(step) && is_passable(step)
         };
-        self.paths_to(self.nodes.iter().enumerate().filter_map(first_goal).collect(), &is_passable)
+        self.paths_to(self.notable.iter().copied().filter(is_wanted).collect(), &is_passable)
     }
 
     /// `goals` are nodes, each with the index of one of its steps.
@@ -143,6 +145,18 @@ impl<'a> Launch<'a> {
             },
         })
     }
+}
+
+/// The few steps that rules look for, so that no search has to go through all of them.
+pub(super) fn notable(nodes: &[Node<'_>]) -> Vec<(NodeId, usize)> {
+    let steps = nodes
+        .iter()
+        .enumerate()
+        .flat_map(|(id, node)| node.steps.iter().enumerate().map(move |(index, step)| (id, index, step)));
+    let notable = steps.filter(|(.., step)| {
+        matches!(step.effect, Effect::Hazard(_) | Effect::Swizzle(_) | Effect::AddMethod(_))
+    });
+    notable.map(|(id, index, _)| (id, index)).collect()
 }
 
 impl<'p, 'a> Paths<'p, 'a> {

@@ -24,7 +24,7 @@ pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
     warn_of_unused_settings(args, &planned, console);
     let mut baseline = open_baseline(args, &planned)?;
     let analysis = planned.analyze()?;
-    let mut selection = analysis.select();
+    let (mut selection, overview) = rayon::join(|| analysis.select(), || analysis.overview());
     let mut applied = Applied::default();
     if let Some(baseline) = &mut baseline {
         if args.write_baseline.is_some() {
@@ -39,7 +39,7 @@ pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
         suppressed: selection.suppressed,
         in_baseline: applied.accepted,
         stale_in_baseline: if args.prune_baseline { 0 } else { applied.stale.len() },
-        ..analysis.overview()
+        ..overview
     };
     let checked = Checked {
         findings: &selection.findings,

@@ -10,6 +10,8 @@ mod scope;
 mod settings;
 mod suppress;
 
+use rayon::prelude::*;
+
 pub use self::baseline::{Baseline, BaselineError, Entry};
 pub use self::scope::Scope;
 use crate::analysis::Evidence;
@@ -34,7 +36,7 @@ pub fn select(findings: Vec<Finding>, evidence: &Evidence<'_>, is_partial: bool)
     let wanted = kept.into_iter().filter(is_wanted).map(|finding| settings::with_level(finding, config));
     let (mut findings, out_of_scope): (Vec<_>, _) = wanted.partition(|finding| scope.is_touched_by(finding));
     dependencies::lower(&mut findings, evidence);
-    findings.sort_by_cached_key(|finding| sources.locate(finding.primary.place));
+    findings.par_sort_by_cached_key(|finding| sources.locate(finding.primary.place));
     let suppressed = suppressed.iter().filter(|finding| is_wanted(finding) && scope.is_touched_by(finding));
     Selection { findings, out_of_scope, suppressed: suppressed.count() }
 }

@@ -36,25 +36,12 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
     Ok(bytes)
 }
 
-/// Reads a file as UTF-8 or UTF-16, with `\n` line ends. Other bytes become U+FFFD.
+/// Reads a file as UTF-8, or as what its BOM says, with `\n` line ends. Other bytes become U+FFFD.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
-    let text = decode(read_bytes(path, MAX_TEXT_BYTES)?);
+    let bytes = read_bytes(path, MAX_TEXT_BYTES)?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
     Ok(match memchr::memchr(b'\r', text.as_bytes()) {
         Some(_) => text.replace("\r\n", "\n").replace('\r', "\n"),
-        None => text,
+        None => text.into_owned(),
     })
-}
-
-fn decode(bytes: Vec<u8>) -> String {
-    let encoding = match bytes[..] {
-        [1..=0x7f, 0, 1..=0x7f, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..=0x7f, 0, 1..=0x7f, ..] => encoding_rs::UTF_16BE,
-        [0xef, 0xbb, 0xbf, ..] => encoding_rs::UTF_8,
-        // Nearly every file is UTF-8 already, and is not copied.
-        _ => {
-            return String::from_utf8(bytes)
-                .unwrap_or_else(|error| encoding_rs::UTF_8.decode(error.as_bytes()).0.into());
-        }
-    };
-    encoding.decode(&bytes).0.into()
 }

@@ -171,7 +171,6 @@ fn encodings_and_line_ends_give_the_clean_result() {
         ("BOM", with_bom.clone().into_bytes()),
         ("UTF-16LE", utf16(&with_bom, u16::to_le_bytes)),
         ("UTF-16BE", utf16(&with_bom, u16::to_be_bytes)),
-        ("UTF-16 without a BOM", utf16(FIRST, u16::to_le_bytes)),
         ("Mac Roman", legacy(b"\x8e", b"\xa9 2009")),
         ("GBK whose last byte is a backslash", legacy(b"e", b"\xc8\xd5\xd5\x5c")),
     ];

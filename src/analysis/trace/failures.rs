@@ -39,8 +39,25 @@ pub fn reports_failure(expr: &Expr) -> bool {
     mentions(name, &NAMES) || arguments.iter().any(is_sign)
 }
 
+/// Ignores letter case and underscores.
 fn mentions(text: &str, parts: &[&str]) -> bool {
-    // A power or background-task assertion is no report.
-    let plain = text.replace('_', "").to_ascii_lowercase().replace("assertion", "");
-    parts.iter().any(|part| plain.contains(part))
+    let letters = |start: usize| {
+        text.as_bytes()[start..]
+            .iter()
+            .copied()
+            .filter(|byte| *byte != b'_')
+            .map(|byte| byte.to_ascii_lowercase())
+    };
+    let stands_at = |start: usize, part: &str| letters(start).take(part.len()).eq(part.bytes());
+    // Only where a word starts: a dialog is no log.
+    let starts = (0..text.len()).filter(|at| {
+        *at == 0 || !text.as_bytes()[at - 1].is_ascii_lowercase() || text.as_bytes()[*at].is_ascii_uppercase()
+    });
+    let mut starts = starts.map(|at| (at, text.as_bytes()[at].to_ascii_lowercase()));
+    starts.any(|(at, initial)| {
+        // A power or background-task assertion is no report.
+        parts
+            .iter()
+            .any(|part| part.as_bytes()[0] == initial && stands_at(at, part) && !stands_at(at, "assertion"))
+    })
 }

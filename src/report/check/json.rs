@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Checked;
@@ -65,6 +66,6 @@ pub fn write<'a>(out: &mut dyn Write, checked: &Checked<'a>) -> io::Result<()> {
         subject: &finding.subject,
         fingerprint,
     };
-    let findings = checked.findings.iter().zip(checked.fingerprints()).map(item).collect();
+    let findings = checked.findings.par_iter().zip(checked.fingerprints()).map(item).collect();
     json::write(out, &Document { findings, summary: checked.run }, checked.problems)
 }

@@ -141,7 +141,10 @@ impl<'a, 's> Replay<'a, 's> {
         };
         if is_binary(file.text) {
             self.problems.extend(is_new.then(|| {
-                Problem::new(Place::whole(file.id()), "is not text in UTF-8, UTF-16 or an 8-bit encoding")
+                Problem::new(
+                    Place::whole(file.id()),
+                    "is not text in UTF-8, in UTF-16 with a BOM, or in an 8-bit encoding",
+                )
             }));
             return Ok(());
         }

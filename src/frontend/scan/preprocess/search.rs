@@ -120,18 +120,22 @@ impl<'s> HeaderSearch<'s> {
     fn closest(&self, importer: &Path, written: &str) -> Option<Slot> {
         let (importer, written) = (bytes_of(importer), written.as_bytes());
         let path_of = |index: &&u32| bytes_of(&self.paths[**index as usize]);
-        let rank = |index: &&u32| {
+        let has_folders = written.iter().any(is_separator);
+        let likeness = |index: &&u32| {
             let path = path_of(index);
             let suffixes = path.rsplit(is_separator).zip(written.rsplit(is_separator));
-            let suffix = suffixes.take_while(|(ours, theirs)| ours.eq_ignore_ascii_case(theirs)).count();
-            let shared = path.iter().zip(importer).take_while(|(ours, theirs)| ours == theirs).count();
-            let shared = split_name(&path[..shared]).0.len();
-            let depth = path[shared..].iter().filter(|byte| is_separator(byte)).count();
-            (std::cmp::Reverse((suffix, shared)), depth)
+            let alike =
+                suffixes.take_while(|(ours, theirs)| has_folders && ours.eq_ignore_ascii_case(theirs));
+            (alike.count(), split_name(&path[..shared_length(path, importer)]).0.len())
         };
+        let depth = |index: &&u32| memchr::memchr_iter(b'/', path_of(index)).count();
         let candidates = self.named(split_name(written).1);
         let others = candidates.iter().filter(|index| path_of(index) != importer);
-        let best = if candidates.len() == 1 { others.min() } else { others.min_by_key(rank) };
+        let ranked =
+            others.map(|index| (if candidates.len() == 1 { (0, 0) } else { likeness(&index) }, index));
+        let best = ranked
+            .min_by(|a, b| b.0.cmp(&a.0).then_with(|| depth(&a.1).cmp(&depth(&b.1))))
+            .map(|(_, index)| index);
         best.map(|index| self.slot(*index))
     }
 
@@ -198,6 +202,12 @@ pub fn split_operand(operand: &str) -> Option<(bool, &str)> {
     let quoted = operand.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let angled = || operand.strip_prefix('<')?.strip_suffix('>');
     quoted.map(|path| (true, path)).or_else(|| angled().map(|path| (false, path)))
+}
+
+/// The length of the common start. Paths share long ones, so whole words are compared first.
+fn shared_length(a: &[u8], b: &[u8]) -> usize {
+    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0).take_while(|(a, b)| a == b).count();
+    8 * words + a[8 * words..].iter().zip(&b[8 * words..]).take_while(|(a, b)| a == b).count()
 }
 
 fn bytes_of(path: &Path) -> &[u8] {
