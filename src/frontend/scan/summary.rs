@@ -129,8 +129,8 @@ impl Summary {
 fn mentions_constructor(bytes: &[u8]) -> bool {
     static WORD: LazyLock<memmem::Finder<'static>> = LazyLock::new(|| memmem::Finder::new("constructor"));
     WORD.find_iter(bytes).any(|start| {
-        let line = bytes[..start].iter().rev().take(100).take_while(|byte| **byte != b'\n').count();
-        let before = &bytes[start - line..start];
+        let reach = bytes[..start].iter().rev().take(200).take_while(|byte| **byte != b';').count();
+        let before = &bytes[start - reach..start];
         before.ends_with(b"gnu::") || memmem::find(before, b"__attribute").is_some()
     })
 }
