@@ -1,9 +1,9 @@
 //! Methods that categories put on the system's classes.
 
 use super::context::{Context, signed};
-use crate::catalog;
+use crate::catalog::{self, SystemClass};
 use crate::finding::{Finding, Group, Label, Severity};
-use crate::model::{Method, Side};
+use crate::model::{Basis, Method, Platform, Side};
 use crate::runtime::{ClassRef, Definition, Holder};
 
 /// Capitals that start a word of Cocoa's own, and so are nobody's prefix.
@@ -42,6 +42,12 @@ pub fn replaced(context: &Context<'_, '_>) -> Vec<Finding> {
         let mut finding = context.finding(severity, context.definition(definition), message, primary, help);
         let title = if severity == Severity::Error { origin } else { format!("{origin}, inherited") };
         finding.group = Some(Group { title, item: name });
+        if may_be_for_another_platform(context, definition) {
+            finding.severity = Severity::Note;
+            finding.notes.push(
+                "a note, since the file is in no target and another platform lacks the method".to_owned(),
+            );
+        }
         Some(finding)
     });
     findings.collect()
@@ -96,6 +102,20 @@ fn declarer<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Option
     ancestry.find(|class| {
         is_dealloc(definition.method) || context.process.system_implements(*class, *side, selector)
     })
+}
+
+/// A source in no target has a guessed platform, and ports add just what their own platform lacks.
+fn may_be_for_another_platform<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> bool {
+    let (program, method) = (context.process.link.program, definition.method);
+    let other =
+        catalog::system(if program.platform == Platform::Macos { Platform::Ios } else { Platform::Macos });
+    let lacks_it = |class| {
+        let mut ancestry =
+            std::iter::successors(Some(class), |class: &SystemClass| other.class(class.superclass()?));
+        !ancestry.any(|class| class.implements(method.side, &method.selector))
+    };
+    program.basis == Basis::Unlinked
+        && other.class(context.process.name(context.class_of(definition))).is_some_and(lacks_it)
 }
 
 fn is_dealloc(method: &Method) -> bool {

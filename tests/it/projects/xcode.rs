@@ -308,3 +308,13 @@ fn a_setting_or_a_flag_overrides_the_language() {
     );
     assert_eq!(classes(app(&["Boot.c|settings = { COMPILER_FLAGS = \"-x objective-c\"; };"])), 1);
 }
+
+#[test]
+fn a_source_in_no_target_may_be_for_another_platform() {
+    let port = "@implementation NSValue (Port)\n- (CGPoint)CGPointValue { return self.pointValue; }\n- (void)dealloc {}\n@end";
+    let findings =
+        |sources| tree("main.m", &[(PROJECT, &project(&[app(sources)])), ("Port.m", port)]).findings(&[]);
+    let rule = "category-replaces-system-method Port.m";
+    assert_eq!(findings(&["main.m", "Port.m"]), [format!("error {rule}:2"), format!("error {rule}:3")]);
+    assert_eq!(findings(&["main.m"]), [format!("note {rule}:2"), format!("error {rule}:3")]);
+}
