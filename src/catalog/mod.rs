@@ -6,4 +6,4 @@ mod system;
 
 pub use apis::{Api, ApiKind, ApiTable};
 pub use pages::{RulePage, rule, rules};
-pub use system::{SystemTable, system};
+pub use system::{SystemClass, SystemTable, system};
