@@ -21,7 +21,7 @@ use crate::catalog::ApiTable;
 use crate::config::Config;
 use crate::link::{self, Build, ObjectId};
 use crate::model::{BuildPlan, Code, Facts, Linker, NonLazy, Problem, Program};
-use crate::runtime::{self, ClassRef, Definition, Holder, Listing, Process, RootKind, Sdk};
+use crate::runtime::{self, ClassRef, Definition, Holder, Listing, Process, Sdk};
 use crate::source::Sources;
 
 /// All that the reasoning may look at.
@@ -137,17 +137,9 @@ fn initialize_definitions<'a>(process: &Process<'a>) -> Vec<Definition<'a>> {
     process.classes().filter_map(winner).collect()
 }
 
-/// Tracing follows launch order on one thread, so the bodies that it is sure to need are parsed first, on all.
+/// Tracing runs on one thread, so these bodies are parsed first, on all. The scanner does so for the roots.
 fn read_ahead<'a>(process: &Process<'a>, initializes: &[Definition<'a>], code: &dyn Code) {
-    let of_method =
-        |definition: Definition<'_>| (process.object_of(definition.holder), definition.method.body);
-    let of_roots = process.roots.par_iter().map(|root| match root.kind {
-        RootKind::ClassLoad(load) | RootKind::CategoryLoad(load) => of_method(load),
-        RootKind::Initializer(initializer) => (root.object, initializer.body),
-    });
-    of_roots.chain(initializes.par_iter().copied().map(of_method)).for_each(|(object, body)| {
-        body.and_then(|body| code.body(process.link.objects[object].id, body));
-    });
+    initializes.par_iter().for_each(|definition| _ = process.body(*definition, code));
 }
 
 /// The object that makes a class non-lazy with no `+load` that will be called.

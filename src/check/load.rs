@@ -81,9 +81,8 @@ pub fn sent_to_super(context: &Context<'_, '_>) -> Vec<Finding> {
 }
 
 fn super_load_in<'a>(context: &Context<'_, 'a>, sender: Definition<'a>) -> Option<Place> {
-    let unit = context.process.link.objects[context.process.object_of(sender.holder)].id;
     let mut found = None;
-    context.evidence.code.body(unit, sender.method.body?)?.walk(&mut |expr| {
+    context.process.body(sender, context.evidence.code)?.walk(&mut |expr| {
         if let Expr::Send { receiver, selector, place, .. }
         | Expr::Dot { base: receiver, name: selector, place } = expr
             && selector == "load"

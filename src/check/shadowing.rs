@@ -106,8 +106,7 @@ fn for_each_contest<'a>(
 
 fn have_one_body<'a>(context: &Context<'_, 'a>, a: Definition<'a>, b: Definition<'a>) -> bool {
     let digest = |definition: Definition<'a>| {
-        let unit = context.process.link.objects[context.process.object_of(definition.holder)].id;
-        Some(context.evidence.code.body(unit, definition.method.body?)?.digest).filter(|digest| *digest != 0)
+        Some(context.process.body(definition, context.evidence.code)?.digest).filter(|digest| *digest != 0)
     };
     digest(a).is_some_and(|first| digest(b) == Some(first)) && type_difference(a, b).is_none()
 }

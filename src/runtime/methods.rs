@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{ClassRef, Process, Table};
 use crate::link::{CategoryId, ClassId, ObjectId};
-use crate::model::{Members, Method, Side};
+use crate::model::body::Body;
+use crate::model::{Code, Members, Method, Side};
 use crate::source::Place;
 
 /// An `@implementation`.
@@ -57,6 +58,11 @@ impl<'a> Process<'a> {
             Holder::Class(id) => self.link.classes[id].0,
             Holder::Category(id) => self.link.categories[id].0,
         }
+    }
+
+    /// `None` where it cannot be read.
+    pub fn body<'c>(&self, definition: Definition<'a>, code: &'c dyn Code) -> Option<&'c Body> {
+        code.body(self.link.objects[self.object_of(definition.holder)].id, definition.method.body?)
     }
 
     pub fn place_of(&self, holder: Holder) -> Place {

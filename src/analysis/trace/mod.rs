@@ -193,7 +193,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
 
     fn method(&self, definition: Definition<'a>) -> Callee<'a> {
         let object = self.process.object_of(definition.holder);
-        let body = self.body(object, definition.method.body);
+        let body = self.process.body(definition, self.evidence.code);
         Callee { routine: Routine::Method(definition), object, body, closure: None }
     }
 
