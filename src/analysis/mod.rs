@@ -80,31 +80,18 @@ fn launch<'a>(
     program: &'a Program,
     apis: &OnceLock<ApiTable<'a>>,
 ) -> (Launch<'a>, Vec<Problem>) {
-    let Evidence { plan, facts, code, sources, linker, config } = evidence;
+    let Evidence { plan, facts, code, sources, linker, .. } = evidence;
     let sdk: Sdk<'a> = facts.sdk_classes.iter().map(|class| (class.name.as_str(), class)).collect();
     let mut process = runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), sdk);
     let mut problems = std::mem::take(&mut process.problems);
 
     let definitions = initialize_definitions(&process);
-    read_ahead(&process, &definitions, code);
-    let table = || apis.get_or_init(|| ApiTable::new(&config.apis));
-    let mut tracer = Tracer::new(evidence, &process, &table);
-    let entries: Vec<_> = process.roots.iter().map(|root| tracer.root(root)).collect();
-    let unprompted: Vec<_> = process
-        .listed
-        .iter()
-        .filter_map(|(class, listing)| {
-            Some((unprompted_by(&process, *class, *listing)?, tracer.realization(*class)))
-        })
-        .collect();
-    let initializes = definitions.into_iter().map(|definition| Initialize {
-        definition,
-        for_class: tracer.initialize(definition, false),
-        for_subclass: tracer.initialize(definition, true),
-    });
-    let initializes = initializes.collect();
-    problems.append(&mut tracer.problems);
-    let nodes = tracer.nodes;
+    let (trace, ()) = rayon::join(
+        || trace(evidence, &process, &definitions, apis),
+        || read_ahead(&process, &definitions, code),
+    );
+    let Trace { nodes, entries, unprompted, initializes, problems: in_trace } = trace;
+    problems.extend(in_trace);
 
     let (timeline, (users, notable)) = rayon::join(
         || timeline::timeline(&process, &nodes, &entries),
@@ -126,6 +113,36 @@ fn launch<'a>(
     )
 }
 
+struct Trace<'a> {
+    nodes: Vec<Node<'a>>,
+    entries: Vec<NodeId>,
+    unprompted: Vec<(ObjectId, NodeId)>,
+    initializes: Vec<Initialize<'a>>,
+    problems: Vec<Problem>,
+}
+
+fn trace<'a>(
+    evidence: Evidence<'a>,
+    process: &Process<'a>,
+    initializes: &[Definition<'a>],
+    apis: &OnceLock<ApiTable<'a>>,
+) -> Trace<'a> {
+    let table = || apis.get_or_init(|| ApiTable::new(&evidence.config.apis));
+    let mut tracer = Tracer::new(evidence, process, &table);
+    let entries = process.roots.iter().map(|root| tracer.root(root)).collect();
+    let unprompted = process.listed.iter().filter_map(|(class, listing)| {
+        Some((unprompted_by(process, *class, *listing)?, tracer.realization(*class)))
+    });
+    let unprompted = unprompted.collect();
+    let initializes = initializes.iter().map(|&definition| Initialize {
+        definition,
+        for_class: tracer.initialize(definition, false),
+        for_subclass: tracer.initialize(definition, true),
+    });
+    let initializes = initializes.collect();
+    Trace { nodes: tracer.nodes, entries, unprompted, initializes, problems: tracer.problems }
+}
+
 /// The `+initialize` that wins on each class.
 fn initialize_definitions<'a>(process: &Process<'a>) -> Vec<Definition<'a>> {
     let winner = |class| {
@@ -134,12 +151,18 @@ fn initialize_definitions<'a>(process: &Process<'a>) -> Vec<Definition<'a>> {
             Some(Definition { holder, method })
         })
     };
-    process.classes().filter_map(winner).collect()
+    process.classes().collect::<Vec<_>>().into_par_iter().with_min_len(1024).filter_map(winner).collect()
 }
 
-/// Tracing runs on one thread, so these bodies are parsed first, on all. The scanner does so for the roots.
+/// Tracing runs on one thread. The others meanwhile parse the bodies that it, or a rule, is sure to ask for.
 fn read_ahead<'a>(process: &Process<'a>, initializes: &[Definition<'a>], code: &dyn Code) {
-    initializes.par_iter().for_each(|definition| _ = process.body(*definition, code));
+    process.roots.par_iter().for_each(|root| {
+        root.body().inspect(|body| _ = code.body(process.link.objects[root.object].id, *body));
+    });
+    let contests = process.classes().flat_map(|class| process.contests(class));
+    let contested = contests.flat_map(|contest| contest.definitions);
+    let wanted: Vec<_> = initializes.iter().chain(contested).collect();
+    wanted.into_par_iter().for_each(|definition| _ = process.body(*definition, code));
 }
 
 /// The object that makes a class non-lazy with no `+load` that will be called.

@@ -6,6 +6,7 @@ mod libclang;
 mod macho;
 mod noescape;
 mod reader;
+mod repeats;
 mod rewrite;
 mod scan;
 mod swift;
@@ -16,7 +17,6 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::libclang::Clang;
 pub use self::libclang::Error;
@@ -25,7 +25,7 @@ use self::reader::UnitCode;
 use self::scan::Scanner;
 pub use self::scan::Store;
 use crate::model::body::Body;
-use crate::model::{Basis, BuildPlan, Facts, Input, InputId, InputKind, LinkOrder, Name, Problem, Unit};
+use crate::model::{BuildPlan, Facts, Input, InputId, InputKind, Name, OrderedMap, Problem, Unit};
 use crate::source::{FileId, Place, Sources};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -85,14 +85,13 @@ pub fn read<'s>(
     let batches: Vec<Batch<'s>> =
         inputs_by_file(plan).into_par_iter().with_max_len(8).flat_map_iter(read_file).collect();
 
-    let mut included = included_sources(plan, &batches);
-    included.extend(rewritten_copies(plan, &batches, sources));
+    let repeats = repeats::inputs(plan, &batches, sources);
     let mut facts = Facts { units_of_input: vec![Vec::new(); plan.inputs.len()], ..Facts::default() };
     let mut code = Vec::with_capacity(batches.len());
     let mut commented: Vec<FileId> = scanner.commented_files().collect();
     facts.units.reserve(batches.len());
     for mut batch in batches {
-        batch.inputs.retain(|input| !included.contains(input));
+        batch.inputs.retain(|input| !repeats.contains(input));
         let Some(first) = batch.inputs.first() else { continue };
         let is_text = plan.inputs[*first].kind != InputKind::Binary;
         facts.problems.append(&mut batch.problems);
@@ -115,16 +114,12 @@ pub fn read<'s>(
 
 /// The inputs of each file, which are read together so that they can share a unit.
 fn inputs_by_file(plan: &BuildPlan) -> Vec<Vec<InputId>> {
-    let mut groups: Vec<Vec<InputId>> = Vec::with_capacity(plan.inputs.len());
-    let mut positions = FxHashMap::default();
+    let mut groups = OrderedMap::<_, Vec<InputId>>::default();
+    groups.reserve(plan.inputs.len());
     for (id, input) in plan.inputs.iter().enumerate() {
-        let position = *positions.entry((input.file, input.kind)).or_insert(groups.len());
-        match groups.get_mut(position) {
-            Some(group) => group.push(id),
-            None => groups.push(vec![id]),
-        }
+        groups.entry((input.file, input.kind)).or_default().push(id);
     }
-    groups
+    groups.into_values().collect()
 }
 
 fn read_file<'s>(
@@ -187,60 +182,4 @@ impl Batch<'_> {
         let split = |ReadUnit { unit, bodies, references }| (unit, UnitCode::Read { bodies, references });
         Self { inputs, units: reading.units.into_iter().map(split).collect(), problems: reading.problems }
     }
-}
-
-/// Of a source and the rewriter's output for it, the one to leave out, so that nothing is found twice. The
-/// one that is more surely linked stays, or else the source. A build that lists both keeps both.
-fn rewritten_copies(plan: &BuildPlan, batches: &[Batch<'_>], sources: &Sources) -> Vec<InputId> {
-    let was_read = |batch: &&Batch<'_>| matches!(batch.units.first(), Some((_, UnitCode::Read { .. })));
-    let inputs = batches.iter().filter(was_read).flat_map(|batch| batch.inputs.iter().copied());
-    let mut outputs: FxHashMap<FileId, Vec<InputId>> = FxHashMap::default();
-    for id in inputs.filter(|id| plan.inputs[*id].kind == InputKind::Source) {
-        for original in rewrite::originals(plan.inputs[id].file, sources) {
-            outputs.entry(original).or_default().push(id);
-        }
-    }
-    if outputs.is_empty() {
-        return Vec::new();
-    }
-
-    let (unlinked, assumed, listed) = (0, 1, 2);
-    let mut standing = vec![unlinked; plan.inputs.len()];
-    for (id, target) in plan.targets.iter().enumerate() {
-        if !plan.programs.iter().any(|program| program.root == id && program.basis == Basis::Unlinked) {
-            let level = if matches!(target.order, LinkOrder::Known(_)) { listed } else { assumed };
-            target.inputs.iter().for_each(|input| standing[*input] = level.max(standing[*input]));
-        }
-    }
-    let pairs = plan.inputs.iter().enumerate().flat_map(|(source, input)| {
-        outputs.get(&input.file).into_iter().flatten().map(move |output| (source, *output))
-    });
-    let copy = |(source, output): (InputId, InputId)| match standing[output] > standing[source] {
-        true => Some(source),
-        false => (standing[output] < listed).then_some(output),
-    };
-    pairs.filter_map(copy).collect()
-}
-
-/// The sources that another source includes, and that no project says are compiled too. Taking them for
-/// units of their own would define all that they hold twice.
-fn included_sources(plan: &BuildPlan, batches: &[Batch<'_>]) -> FxHashSet<InputId> {
-    let compiled: FxHashSet<FileId> = plan.inputs.iter().map(|input| input.file).collect();
-    let units = || batches.iter().flat_map(|batch| &batch.units).map(|(unit, _)| unit);
-    // The last list is the unit's own; any before it are a prefix header's.
-    let sources_in = |unit: &Unit| {
-        let own = unit.includes.last().map_or(&[][..], |list| list);
-        own.iter().copied().filter(|file| compiled.contains(file)).collect::<Vec<_>>()
-    };
-    let included: FxHashSet<FileId> = units().flat_map(sources_in).collect();
-    if included.is_empty() {
-        return FxHashSet::default();
-    }
-    let included: FxHashSet<FileId> =
-        units().filter(|unit| !included.contains(&unit.file)).flat_map(sources_in).collect();
-    let known = plan.targets.iter().filter(|target| matches!(target.order, LinkOrder::Known(_)));
-    let listed: FxHashSet<InputId> = known.flat_map(|target| &target.inputs).copied().collect();
-    (0..plan.inputs.len())
-        .filter(|id| included.contains(&plan.inputs[*id].file) && !listed.contains(id))
-        .collect()
 }

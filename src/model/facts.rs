@@ -243,6 +243,13 @@ pub struct Property {
     pub place: Place,
 }
 
+impl Property {
+    /// The getter, then any setter.
+    pub fn accessors(&self) -> impl Iterator<Item = &Name> {
+        std::iter::once(&self.getter).chain(&self.setter)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     pub name: Name,

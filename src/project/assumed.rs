@@ -182,7 +182,7 @@ fn add_files(
     folders: &PathSet,
 ) {
     let settings = draft.plain_settings(platform);
-    for run in files.chunk_by(|a, b| a.parent() == b.parent()) {
+    for run in files.chunk_by(|a, b| a.parent().map(Path::as_os_str) == b.parent().map(Path::as_os_str)) {
         let folder = folders.holder_of(run[0]).and_then(Path::file_name).map(|name| name.to_string_lossy());
         let owner = folder.map_or_else(|| own(draft.plan.targets[target].name.clone()), own);
         run.iter().for_each(|file| draft.add_file(target, file, &settings, &owner));

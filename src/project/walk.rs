@@ -1,17 +1,14 @@
 //! Lists the files under some folders, in parallel, without a system call for each file.
 
 use std::borrow::Cow;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use walkdir::WalkDir;
 
 use super::kind::{self, BINARY, Kind, Manifest};
 use crate::model::InputKind;
-
-/// How many levels one task lists before it hands the folders below to other tasks.
-const LEVELS_PER_TASK: usize = 3;
 
 /// What was found. Each list is in bytewise path order and holds a file once, however it was reached.
 #[derive(Debug, Default)]
@@ -124,9 +121,8 @@ impl Tree {
         let headers = files.iter().filter(|(file, kind)| *kind == Kind::Header && !self.covers(file));
         let mut folders: Vec<_> = headers.filter_map(|(file, _)| Some(file.parent()?.to_owned())).collect();
         sort_bytewise(&mut folders);
-        let entries =
-            folders.iter().flat_map(|folder| WalkDir::new(folder).min_depth(1).max_depth(1)).flatten();
-        let paths = entries.map(walkdir::DirEntry::into_path);
+        let entries = folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+        let paths = entries.map(|entry| entry.path());
         self.headers.extend(paths.filter(|path| kind::of_path(path) == Some(Kind::Header)));
     }
 
@@ -226,40 +222,41 @@ pub fn contains(sorted: &[PathBuf], path: &Path) -> bool {
 }
 
 fn list(folder: &Path) -> Tree {
-    let mut tree = Tree::default();
-    let mut deeper = Vec::new();
-    let mut entries = WalkDir::new(folder).min_depth(1).max_depth(LEVELS_PER_TASK).into_iter();
-    while let Some(entry) = entries.next() {
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) => {
-                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                tree.unreadable.push((error.path().unwrap_or(folder).to_owned(), cause));
-                continue;
-            }
-        };
-        let name = kind::name_of(entry.path());
-        if entry.file_type().is_symlink() {
-            tree.links.push(entry.into_path());
-        } else if !entry.file_type().is_dir() {
-            if let Some(kind) = kind::of_file(name) {
-                tree.add(entry.into_path(), kind);
-            }
-        } else if kind::is_skipped_folder(name) {
-            entries.skip_current_dir();
-        } else if let Some(kind) = kind::of_bundle(name) {
-            entries.skip_current_dir();
-            if kind == BINARY && !kind::is_app(entry.path()) {
-                tree.headers.append(&mut list(entry.path()).headers);
-            }
-            tree.add(entry.into_path(), kind);
-        } else if entry.depth() == LEVELS_PER_TASK {
-            deeper.push(entry.into_path());
-        }
+    let (mut tree, mut deeper) = (Tree::default(), Vec::new());
+    if let Err(error) = list_entries(folder, &mut tree, &mut deeper) {
+        tree.unreadable.push((folder.to_owned(), error.to_string()));
     }
     let deeper: Vec<Tree> = deeper.par_iter().map(|folder| list(folder)).collect();
     deeper.into_iter().for_each(|found| tree.append(found));
     tree
+}
+
+fn list_entries(folder: &Path, tree: &mut Tree, deeper: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        let (file_type, file_name) = (entry.file_type()?, entry.file_name());
+        let name = file_name.as_encoded_bytes();
+        let path = || {
+            let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+            path.extend([folder.as_os_str(), &file_name]);
+            path
+        };
+        if file_type.is_symlink() {
+            tree.links.push(path());
+        } else if !file_type.is_dir() {
+            kind::of_file(name).into_iter().for_each(|kind| tree.add(path(), kind));
+        } else if kind::is_skipped_folder(name) {
+            continue;
+        } else if let Some(kind) = kind::of_bundle(name) {
+            if kind == BINARY && !kind::is_app(&path()) {
+                tree.headers.append(&mut list(&path()).headers);
+            }
+            tree.add(path(), kind);
+        } else {
+            deeper.push(path());
+        }
+    }
+    Ok(())
 }
 
 /// A link that leads nowhere stands for itself, so that reading it reports the cause.

@@ -72,11 +72,11 @@ impl<'s, 'a> Program<'s, 'a> {
     }
 
     pub fn root_event(self, root: &Root<'a>) -> EventView {
-        let (kind, body) = match root.kind {
-            RootKind::ClassLoad(load) | RootKind::CategoryLoad(load) => (EventKind::Load, load.method.body),
+        let kind = match root.kind {
+            RootKind::ClassLoad(_) | RootKind::CategoryLoad(_) => EventKind::Load,
             RootKind::Initializer(entry) => match entry.kind {
-                InitializerKind::Constructor => (EventKind::Constructor, entry.body),
-                InitializerKind::CxxGlobal => (EventKind::CxxInitializer, entry.body),
+                InitializerKind::Constructor => EventKind::Constructor,
+                InitializerKind::CxxGlobal => EventKind::CxxInitializer,
             },
         };
         EventView {
@@ -86,7 +86,7 @@ impl<'s, 'a> Program<'s, 'a> {
             owner: self.owner(root.object).name.to_string(),
             depth: 0,
             may: false,
-            body_read: self.is_read(root.object, body),
+            body_read: self.is_read(root.object, root.body()),
             note: root.is_promoted().then(|| "promoted by the linker".to_owned()),
             location: self.evidence.sources.locate(root.place()),
         }

@@ -3,7 +3,7 @@
 
 use super::{ClassRef, Definition, Holder, Process};
 use crate::link::{CategoryId, ClassId, ImageId, ObjectId};
-use crate::model::{Initializer, NonLazy};
+use crate::model::{BodyId, Initializer, NonLazy};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Root<'a> {
@@ -41,6 +41,13 @@ impl<'a> Root<'a> {
 
     pub fn is_promoted(&self) -> bool {
         matches!(self.kind, RootKind::ClassLoad(Definition { holder: Holder::Category(_), .. }))
+    }
+
+    pub fn body(&self) -> Option<BodyId> {
+        match self.kind {
+            RootKind::ClassLoad(load) | RootKind::CategoryLoad(load) => load.method.body,
+            RootKind::Initializer(initializer) => initializer.body,
+        }
     }
 
     pub fn place(&self) -> crate::source::Place {

@@ -6,10 +6,13 @@
 mod paths;
 mod read;
 
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use parking_lot::Mutex;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 pub use paths::{normalize, relative};
@@ -17,6 +20,13 @@ pub use read::{ReadError, read_bytes, read_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(u32);
+
+impl FileId {
+    /// Ids count up from zero, so they can index a table.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// A place in a file, as precise as the front end knows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,7 +75,8 @@ struct File {
 pub struct Sources {
     working_folder: PathBuf,
     files: boxcar::Vec<File>,
-    ids: Mutex<FxHashMap<std::ffi::OsString, FileId>>,
+    /// With the hash of each path, so that growing the table holds the lock only briefly.
+    ids: Mutex<HashTable<(u64, FileId)>>,
 }
 
 impl Sources {
@@ -79,19 +90,19 @@ impl Sources {
 
     /// The id of an absolute, normalized path. Reads nothing.
     pub fn id(&self, path: &Path) -> FileId {
-        let mut ids = self.ids.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(id) = ids.get(path.as_os_str()) {
-            return *id;
-        }
-        let file = File {
-            path: path.to_owned(),
-            name: OnceLock::new(),
-            text: OnceLock::new(),
-            line_starts: OnceLock::new(),
+        let hash = FxBuildHasher.hash_one(path.as_os_str());
+        let is_same =
+            |(known, id): &(u64, FileId)| *known == hash && self.path(*id).as_os_str() == path.as_os_str();
+        let add = || {
+            let file = File {
+                path: path.to_owned(),
+                name: OnceLock::new(),
+                text: OnceLock::new(),
+                line_starts: OnceLock::new(),
+            };
+            (hash, FileId(self.files.push(file) as u32))
         };
-        let id = FileId(self.files.push(file) as u32);
-        ids.insert(path.as_os_str().to_owned(), id);
-        id
+        self.ids.lock().entry(hash, is_same, |(hash, _)| *hash).or_insert_with(add).get().1
     }
 
     /// Gives a path text that is not on disk. The first text given for a path stays.
@@ -154,7 +165,7 @@ impl Sources {
     }
 
     fn file(&self, id: FileId) -> &File {
-        &self.files[id.0 as usize]
+        &self.files[id.index()]
     }
 }
 

@@ -5,8 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
+use parking_lot::Mutex;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -129,7 +130,7 @@ impl Headers {
     }
 
     fn mentions(&self, file: FileId, sources: &Sources) -> Arc<Mentions> {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || self.0.lock();
         if let Some(mentions) = known().get(&file) {
             return Arc::clone(mentions);
         }

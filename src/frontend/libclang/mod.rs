@@ -20,9 +20,9 @@ mod wrapper;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashMap;
 
@@ -119,13 +119,7 @@ impl<'a> Clang<'a> {
         }
         let class =
             |(name, (superclass, methods))| SdkClass { name, superclass, methods: Vec::from_iter(methods) };
-        facts.sdk_classes = self
-            .sdk_table
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-            .into_iter()
-            .map(class)
-            .collect();
+        facts.sdk_classes = self.sdk_table.into_inner().into_iter().map(class).collect();
         all_bodies
     }
 
@@ -211,7 +205,7 @@ impl<'a> Clang<'a> {
     }
 
     fn add_sdk_classes(&self, classes: Vec<SdkClass>) {
-        let mut table = self.sdk_table.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut table = self.sdk_table.lock();
         for SdkClass { name, superclass, methods } in classes {
             let known = table.entry(name).or_default();
             known.0 = known.0.take().max(superclass);

@@ -1,7 +1,8 @@
 //! A scanned unit's bodies, parsed when they are asked for.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Scanner;
@@ -53,7 +54,7 @@ impl<'s> Scanner<'s> {
 
     pub fn inline_function(&self, code: &UnitCode<'s>, name: &str) -> Option<(Function, &Body)> {
         let state = self.state(code)?;
-        let mut known = state.inline_functions.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = state.inline_functions.lock();
         let index = known
             .entry(name.into())
             .or_insert_with(|| Some(self.inline_functions.push(self.parse_inline(state, name)?)));

@@ -1,7 +1,8 @@
 //! What is worked out about a file once, for all the units that read it.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::parsed::ParsedExcerpts;
@@ -14,7 +15,8 @@ use crate::source::{FileId, ReadError, Sources};
 #[derive(Default)]
 pub struct Store {
     entries: boxcar::Vec<Entry>,
-    slots: Mutex<FxHashMap<FileId, Slot>>,
+    /// By [`FileId::index`].
+    slots: Mutex<Vec<Option<Slot>>>,
     commented: boxcar::Vec<FileId>,
     texts: boxcar::Vec<String>,
     outlines: boxcar::Vec<(String, Outline)>,
@@ -28,6 +30,8 @@ pub struct Slot(u32);
 struct Entry {
     id: FileId,
     outline: OnceLock<Outline>,
+    is_text: OnceLock<bool>,
+    holds_code: OnceLock<bool>,
     summary: OnceLock<Summary>,
     definitions: OnceLock<Vec<Key>>,
     parsed: ParsedExcerpts,
@@ -49,11 +53,16 @@ pub struct File<'s> {
 
 impl<'s> Files<'s> {
     pub fn slot(self, id: FileId) -> Slot {
-        let mut slots = self.store.slots.lock().unwrap_or_else(PoisonError::into_inner);
-        *slots.entry(id).or_insert_with(|| {
+        let mut slots = self.store.slots.lock();
+        if slots.len() <= id.index() {
+            slots.resize(id.index() + 1, None);
+        }
+        *slots[id.index()].get_or_insert_with(|| {
             let entry = Entry {
                 id,
                 outline: OnceLock::new(),
+                is_text: OnceLock::new(),
+                holds_code: OnceLock::new(),
                 summary: OnceLock::new(),
                 definitions: OnceLock::new(),
                 parsed: ParsedExcerpts::default(),
@@ -92,7 +101,7 @@ impl<'s> Files<'s> {
     /// Keeps directives that are in no file. Equal texts give the very same macros.
     pub fn keep_directives(self, text: String) -> (&'s str, &'s Outline) {
         let Store { outlines, outline_positions, .. } = self.store;
-        let mut positions = outline_positions.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut positions = outline_positions.lock();
         let position = positions
             .entry(text)
             .or_insert_with_key(|text| outlines.push((text.clone(), Outline::new(text))));
@@ -104,6 +113,20 @@ impl<'s> Files<'s> {
 impl<'s> File<'s> {
     pub fn id(self) -> FileId {
         self.entry.id
+    }
+
+    pub fn is_text(self) -> bool {
+        let starts_with_zeros = || self.text.as_bytes().first_chunk::<16>().is_some_and(|it| it.contains(&0));
+        *self.entry.is_text.get_or_init(|| !starts_with_zeros())
+    }
+
+    /// Whether including it adds to a unit's code, rather than only declaring.
+    pub fn holds_code(self, sources: &Sources) -> bool {
+        *self.entry.holds_code.get_or_init(|| {
+            let extension = sources.path(self.id()).extension().unwrap_or_default().as_encoded_bytes();
+            matches!(extension, b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def")
+                || self.summary().emits_code
+        })
     }
 
     pub fn summary(self) -> &'s Summary {

@@ -54,7 +54,9 @@ impl<'s> Indexed<'s> {
     /// Where a class, a category or a protocol is declared under its own name.
     pub fn declaring(&self, key: Key) -> Vec<Excerpt> {
         if self.preprocessed.headers.visits.len() <= FEW_HEADERS {
-            return self.excerpts(|visit| visit.file.summary().spans_of(key));
+            return self.excerpts(|visit| {
+                visit.declared.may_hold(key).then(|| visit.file.summary().spans_of(key)).into_iter().flatten()
+            });
         }
         self.look_up(&self.declarations, key, |visit| visit.file.summary().declarations.iter().copied())
     }
@@ -72,15 +74,8 @@ impl<'s> Indexed<'s> {
         let macros = &self.preprocessed.macros;
         self.renamed.get_or_init(|| {
             self.excerpts(|visit| {
-                let is_macro =
-                    move |name: Span| macros.get(name.of(visit.file.text), macros.version()).is_some();
-                visit
-                    .file
-                    .summary()
-                    .names
-                    .iter()
-                    .filter(move |(name, _)| is_macro(*name))
-                    .map(|(_, span)| *span)
+                let names = visit.file.summary().names.iter();
+                names.filter(move |(name, _)| macros.defines(*name, visit.file.text)).map(|(_, span)| *span)
             })
         })
     }
@@ -111,12 +106,11 @@ impl<'s> Indexed<'s> {
     }
 
     fn excerpts<I: IntoIterator<Item = Span>>(&self, spans: impl Fn(Visit<'s>) -> I) -> Vec<Excerpt> {
-        let visits = self.preprocessed.headers.visits.iter().enumerate();
-        visits
-            .flat_map(|(index, visit)| {
-                spans(*visit).into_iter().map(move |span| Excerpt { visit: index, span })
-            })
-            .collect()
+        let mut found = Vec::new();
+        for (index, visit) in self.preprocessed.headers.visits.iter().enumerate() {
+            spans(*visit).into_iter().for_each(|span| found.push(Excerpt { visit: index, span }));
+        }
+        found
     }
 
     fn look_up<I: Iterator<Item = (Key, Span)>>(

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Refusal;
 use super::headers::{Excerpt, Indexed};
@@ -15,14 +15,36 @@ use crate::source::Place;
 /// How many superclasses are searched for a declaration. It also ends a cycle.
 const MAX_SUPERCLASSES: usize = 64;
 
+const USUAL_SUBJECTS: usize = 7;
+
+/// What has been read of one subject.
+#[derive(Default)]
+pub struct Declarations {
+    own: Vec<Arc<Interface>>,
+    extensions: Vec<Arc<Interface>>,
+    /// Whether any of them has `objc_nonlazy_class`.
+    pub is_nonlazy: bool,
+    was_searched: bool,
+}
+
+impl Declarations {
+    pub fn first(&self) -> Option<&Interface> {
+        self.own.first().or(self.extensions.first()).map(Arc::as_ref)
+    }
+
+    /// For a class, its `@interface` comes before its extensions.
+    pub fn all(&self) -> impl Iterator<Item = Arc<Interface>> {
+        self.own.iter().chain(&self.extensions).cloned()
+    }
+}
+
 pub struct Interfaces<'a, 's> {
     translation: &'a Translation<'s>,
     options: parse::Options<'static>,
     unimported: &'a dyn Fn(&str) -> Vec<Interface>,
-    known: FxHashMap<Key, Vec<Arc<Interface>>>,
+    known: FxHashMap<Key, Declarations>,
     /// Identifies the interfaces in `known`. One macro can make several at one place.
     added: FxHashSet<(Place, Key)>,
-    searched: FxHashSet<Key>,
     has_read_renamed: bool,
     is_reading_own: bool,
     pub problems: Vec<Problem>,
@@ -39,9 +61,8 @@ impl<'a, 's> Interfaces<'a, 's> {
             translation,
             options,
             unimported,
-            known: FxHashMap::default(),
-            added: FxHashSet::default(),
-            searched: FxHashSet::default(),
+            known: FxHashMap::with_capacity_and_hasher(USUAL_SUBJECTS, FxBuildHasher),
+            added: FxHashSet::with_capacity_and_hasher(USUAL_SUBJECTS, FxBuildHasher),
             has_read_renamed: false,
             is_reading_own: false,
             problems: Vec::new(),
@@ -50,10 +71,9 @@ impl<'a, 's> Interfaces<'a, 's> {
         interfaces
     }
 
-    /// For a class, its `@interface` comes before its extensions.
-    pub fn of(&mut self, subject: Subject<'_>) -> Vec<Arc<Interface>> {
+    pub fn of(&mut self, subject: Subject<'_>) -> &Declarations {
         let key = subject.key();
-        if self.searched.insert(key) {
+        if !std::mem::replace(&mut self.known.entry(key).or_default().was_searched, true) {
             for layer in self.translation.layers() {
                 self.read(layer, &layer.declaring(key));
             }
@@ -63,25 +83,23 @@ impl<'a, 's> Interfaces<'a, 's> {
                 self.read(layer, layer.renamed());
             }
         }
-        let mut found = self.known.get(&key).cloned().unwrap_or_default();
-        found.sort_by_key(|interface| interface.kind == InterfaceKind::Extension);
-        found
+        &self.known[&key]
     }
 
     /// The interface and extensions of a class that the unit implements, which must be somewhere.
-    pub fn of_implemented(&mut self, class: &str) -> Vec<Arc<Interface>> {
+    pub fn of_implemented(&mut self, class: &str) -> &Declarations {
+        let key = Subject::Class(class).key();
         self.is_reading_own = true;
-        let found = self.of(Subject::Class(class));
+        self.of(Subject::Class(class));
         self.is_reading_own = false;
-        if self.is_declared(Subject::Class(class).key()) {
-            return found;
+        if !self.is_declared(key) {
+            let own = &self.translation.own;
+            self.read(own, &own.mentioning(class));
         }
-        let own = &self.translation.own;
-        self.read(own, &own.mentioning(class));
-        if !self.is_declared(Subject::Class(class).key()) {
+        if !self.is_declared(key) {
             (self.unimported)(class).into_iter().for_each(|interface| self.add(Arc::new(interface)));
         }
-        self.of(Subject::Class(class))
+        &self.known[&key]
     }
 
     /// The interfaces and extensions of a class and of its superclasses, and the first of those classes
@@ -92,9 +110,8 @@ impl<'a, 's> Interfaces<'a, 's> {
             let Some(written) = class.take() else { break };
             let name = self.translation.class_of_alias(&written).unwrap_or(&written);
             let found = self.of(Subject::Class(name));
-            let primary = found.first().filter(|first| first.kind == InterfaceKind::Class).cloned();
-            lineage.extend(found);
-            let Some(primary) = primary else { return (lineage, Some(name.clone())) };
+            lineage.extend(found.all());
+            let Some(primary) = found.own.first() else { return (lineage, Some(name.clone())) };
             class.clone_from(&primary.superclass);
         }
         (lineage, None)
@@ -107,18 +124,17 @@ impl<'a, 's> Interfaces<'a, 's> {
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         while let Some(name) = pending.pop() {
             if seen.insert(name.clone()) {
-                let declared = self.of(Subject::Protocol(&name));
-                pending.extend(declared.iter().flat_map(|protocol| &protocol.protocols).cloned());
-                found.extend(declared);
+                for protocol in self.of(Subject::Protocol(&name)).all() {
+                    pending.extend_from_slice(&protocol.protocols);
+                    found.push(protocol);
+                }
             }
         }
         found
     }
 
     fn is_declared(&self, key: Key) -> bool {
-        self.known
-            .get(&key)
-            .is_some_and(|found| found.iter().any(|interface| interface.kind != InterfaceKind::Extension))
+        self.known.get(&key).is_some_and(|found| !found.own.is_empty())
     }
 
     fn read(&mut self, layer: &Indexed<'s>, excerpts: &[Excerpt]) {
@@ -151,9 +167,12 @@ impl<'a, 's> Interfaces<'a, 's> {
 
     fn add(&mut self, interface: Arc<Interface>) {
         for key in interface.subjects().map(Subject::key) {
-            let is_extension = interface.kind == InterfaceKind::Extension;
-            if self.added.insert((interface.place, key)) || is_extension {
-                self.known.entry(key).or_default().push(interface.clone());
+            let known = self.known.entry(key).or_default();
+            known.is_nonlazy |= interface.is_nonlazy;
+            if interface.kind == InterfaceKind::Extension {
+                known.extensions.push(interface.clone());
+            } else if self.added.insert((interface.place, key)) {
+                known.own.push(interface.clone());
             }
         }
     }

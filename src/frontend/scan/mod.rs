@@ -130,7 +130,11 @@ impl<'s> Scanner<'s> {
     /// The file that an include means. `operand` has its quotes or angle brackets.
     pub fn header(&self, input: &Input, importer: FileId, operand: &str) -> Option<FileId> {
         let folders = &self.profiles[&address(input)].folders;
-        Some(self.files.id(self.search.resolve(self.search.nearby(importer, operand), operand, folders)?))
+        Some(self.files.id(self.search.resolve(
+            self.search.nearby(importer, operand),
+            || operand,
+            folders,
+        )?))
     }
 
     /// The sources and headers that have been read and may speak to loadlint, in no fixed order.
@@ -193,16 +197,6 @@ impl<'s> Scanner<'s> {
         match translation.and_then(|translation| self.compile(translation, input)) {
             Ok(Compiled { unit, state, problems }) => {
                 let code = UnitCode::new(input, has_roots(&unit).then_some(state));
-                // Launch is traced on one thread, so its first bodies are parsed here, on many.
-                let members = unit
-                    .classes
-                    .iter()
-                    .map(|class| &class.members)
-                    .chain(unit.categories.iter().map(|category| &category.members));
-                let roots = members
-                    .filter_map(|members| members.load()?.body)
-                    .chain(unit.initializers.iter().filter_map(|root| root.body));
-                roots.for_each(|body| _ = self.body(&code, body));
                 Scanned { unit, code, problems }
             }
             Err(refusal) => Scanned {

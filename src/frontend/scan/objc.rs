@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::interfaces::Interfaces;
 use super::parse::{DeclaredProperty, Implementation, Interface, InterfaceKind};
 use super::summary::Subject;
 use super::translation::Translation;
-use crate::catalog::SystemTable;
-use crate::model::{Category, Class, Members, Method, Name, NonLazy, Side, Types, Unit, Variable};
+use crate::catalog::{SystemClass, SystemTable};
+use crate::model::{
+    Category, Class, Members, Method, Name, NonLazy, OrderedMap, Property, Side, Types, Unit, Variable,
+    joined,
+};
 
 pub struct Emitter<'a, 's> {
     pub translation: &'a Translation<'s>,
@@ -30,9 +33,11 @@ impl Emitter<'_, '_> {
 
     fn class(&mut self, mut implementation: Implementation) -> Class {
         let declared = self.interfaces.of_implemented(&implementation.name);
+        implementation.is_nonlazy |= declared.is_nonlazy;
+        let declared: Vec<_> = declared.all().collect();
         let superclass =
             declared.first().and_then(|first| first.superclass.clone()).or(implementation.superclass.take());
-        let mut members = self.members(&mut implementation, &declared, &declared);
+        let mut members = self.members(&mut implementation, &declared);
         let mut ivars: Vec<Variable> =
             declared.iter().flat_map(|interface| &interface.ivars).cloned().collect();
         ivars.append(&mut implementation.ivars);
@@ -51,11 +56,11 @@ impl Emitter<'_, '_> {
 
     /// Clang emits nothing for a category without methods, protocols or properties.
     fn category(&mut self, mut implementation: Implementation, name: Name) -> Option<Category> {
-        let class = self.interfaces.of(Subject::Class(&implementation.name));
-        let declared = self.interfaces.of(Subject::Category(&implementation.name, &name));
-        let mut members = self.members(&mut implementation, &declared, &class);
-        members.properties =
-            merged_properties(&declared).into_iter().map(|declared| declared.property).collect();
+        implementation.is_nonlazy |= self.interfaces.of(Subject::Class(&implementation.name)).is_nonlazy;
+        let declared: Vec<_> =
+            self.interfaces.of(Subject::Category(&implementation.name, &name)).all().collect();
+        let mut members = self.members(&mut implementation, &declared);
+        members.properties = merged_properties(&declared).map(|declared| declared.property).collect();
         if !members.protocols.is_empty() {
             let protocols = self.interfaces.protocols(&declared);
             let selectors = declared_selectors(&protocols, |_| true);
@@ -83,24 +88,19 @@ impl Emitter<'_, '_> {
     }
 
     /// The written methods and the protocols. `declared` are the implementation's own interfaces.
-    fn members(
-        &mut self,
-        implementation: &mut Implementation,
-        declared: &[Arc<Interface>],
-        class: &[Arc<Interface>],
-    ) -> Members {
+    fn members(&mut self, implementation: &mut Implementation, declared: &[Arc<Interface>]) -> Members {
         let direct = declared_selectors(declared, |is_direct| is_direct);
         let inherited =
             implementation.has_direct_members.then(|| self.all_declarations(&implementation.name));
-        let inherited = inherited
-            .as_ref()
-            .map(|(found, outside)| (declared_selectors(found, |_| true), outside.as_deref()));
+        let inherited = inherited.as_ref().map(|(found, outside)| {
+            (declared_selectors(found, |_| true), self.system_lineage(outside.as_deref()))
+        });
         let is_new = |method: &Method| {
             inherited.as_ref().is_some_and(|(selectors, outside)| {
                 !selectors.contains(&(method.side, &method.selector))
-                    && !self.is_in_system(*outside, method.side, &method.selector)
+                    && !implements(outside, method.side, &method.selector)
                     && !self.system.is_protocol_method(method.side, &method.selector)
-                    && !(outside.is_some() && (method.is_load() || method.is_initialize()))
+                    && (outside.is_empty() || !(method.is_load() || method.is_initialize()))
             })
         };
         let mut members =
@@ -117,8 +117,7 @@ impl Emitter<'_, '_> {
         } else if members.direct_methods.iter().any(Method::is_load) {
             Some(NonLazy::DirectLoad)
         } else {
-            (implementation.is_nonlazy || class.iter().any(|interface| interface.is_nonlazy))
-                .then_some(NonLazy::Attribute)
+            implementation.is_nonlazy.then_some(NonLazy::Attribute)
         };
         members
     }
@@ -131,18 +130,17 @@ impl Emitter<'_, '_> {
             .filter(|interface| interface.kind == InterfaceKind::Class)
             .map(|interface| interface.name.clone());
         for name in classes.chain(outside.clone()).chain(["NSObject".into()]).collect::<Vec<_>>() {
-            found.extend(self.interfaces.of(Subject::CategoriesOf(&name)));
+            found.extend(self.interfaces.of(Subject::CategoriesOf(&name)).all());
         }
         let protocols = self.interfaces.protocols(&found);
         found.extend(protocols);
         (found, outside)
     }
 
-    /// Whether a class from outside the project has a method. One that is not known is an `NSObject`.
-    fn is_in_system(&self, class: Option<&str>, side: Side, selector: &str) -> bool {
+    /// A class from outside the project, and its superclasses. One that is not known is an `NSObject`.
+    fn system_lineage(&self, class: Option<&str>) -> Vec<SystemClass> {
         let first = class.and_then(|name| self.system.class(name).or_else(|| self.system.class("NSObject")));
-        let mut lineage = std::iter::successors(first, |class| self.system.class(class.superclass()?));
-        lineage.any(|class| class.implements(side, selector))
+        std::iter::successors(first, |class| self.system.class(class.superclass()?)).collect()
     }
 
     /// Adds the properties, and the accessors and ivars of clang's `DefaultSynthesizeProperties`.
@@ -154,7 +152,7 @@ impl Emitter<'_, '_> {
         members: &mut Members,
         ivars: &mut Vec<Variable>,
     ) {
-        let mut properties = merged_properties(declared);
+        let mut properties: Vec<_> = merged_properties(declared).collect();
         let explicit: FxHashMap<&Name, &Name> =
             implementation.synthesized.iter().map(|(name, ivar)| (name, ivar)).collect();
         if properties.is_empty() && explicit.is_empty() {
@@ -163,83 +161,82 @@ impl Emitter<'_, '_> {
         let (mut inherited, outside) = self.interfaces.lineage(superclass.cloned());
         let protocols = self.interfaces.protocols(&inherited);
         inherited.extend(protocols);
-        let own: FxHashSet<Name> = properties.iter().map(|declared| declared.property.name.clone()).collect();
-        if explicit.keys().any(|name| !own.contains(*name)) {
-            let elsewhere =
-                merged_properties(&[self.interfaces.protocols(declared), inherited.clone()].concat());
-            let is_wanted = |name: &Name| explicit.contains_key(name) && !own.contains(name);
-            properties.extend(elsewhere.into_iter().filter(|declared| is_wanted(&declared.property.name)));
+        let mut undeclared: FxHashSet<&Name> = explicit.keys().copied().collect();
+        if !undeclared.is_empty() {
+            properties.iter().for_each(|declared| _ = undeclared.remove(&declared.property.name));
+        }
+        if !undeclared.is_empty() {
+            let elsewhere = [self.interfaces.protocols(declared), inherited.clone()].concat();
+            let is_wanted = |declared: &DeclaredProperty| undeclared.contains(&declared.property.name);
+            properties.extend(merged_properties(&elsewhere).filter(is_wanted));
         }
         let provided =
             inherited.iter().flat_map(|interface| &interface.properties).map(|declared| &declared.property);
         let provided =
             provided.filter(|property| property.side == Side::Instance).map(|property| &property.name);
         let not_implicit: FxHashSet<&Name> = provided.chain(&implementation.dynamic).collect();
-        let written = members
-            .methods
-            .iter()
-            .chain(&members.direct_methods)
-            .filter(|method| method.side == Side::Instance);
-        let mut defined: FxHashSet<Name> = written.map(|method| method.selector.clone()).collect();
-        let mut ivar_names: FxHashSet<Name> = ivars.iter().map(|ivar| ivar.name.clone()).collect();
-        for DeclaredProperty { property, spelled_type, is_direct } in properties {
-            let ivar = match explicit.get(&property.name) {
-                _ if property.side == Side::Class => None,
-                Some(ivar) => Some((*ivar).clone()),
-                None if not_implicit.contains(&property.name) => None,
-                None if defined.contains(&property.getter)
-                    && property.setter.iter().all(|setter| defined.contains(setter)) =>
-                {
-                    None
-                }
-                None if self.is_in_system(outside.as_deref(), Side::Instance, &property.getter) => None,
-                None => Some(Name::from_iter(["_", property.name.as_str()])),
+        let written = members.methods.iter().chain(&members.direct_methods);
+        let mut defined =
+            FxHashSet::with_capacity_and_hasher(members.methods.len() + 2 * properties.len(), FxBuildHasher);
+        defined.extend(written.filter(|method| method.side == Side::Instance).map(|method| &method.selector));
+        let system_classes = self.system_lineage(outside.as_deref());
+        let mut ivar_names =
+            FxHashSet::with_capacity_and_hasher(ivars.len() + properties.len(), FxBuildHasher);
+        ivar_names.extend(ivars.iter().map(|ivar| ivar.name.clone()));
+        ivars.reserve_exact(properties.len());
+        let (mut accessors, mut direct_accessors) = (Vec::with_capacity(2 * properties.len()), Vec::new());
+        for DeclaredProperty { property, spelled_type, is_direct } in &properties {
+            let name = match explicit.get(&property.name) {
+                _ if property.side == Side::Class => continue,
+                Some(ivar) => (*ivar).clone(),
+                None if not_implicit.contains(&property.name) => continue,
+                None if property.accessors().all(|selector| defined.contains(selector)) => continue,
+                None if implements(&system_classes, Side::Instance, &property.getter) => continue,
+                None => joined(&["_", &property.name]),
             };
-            if let Some(name) = ivar {
-                let setter = property
-                    .setter
-                    .clone()
-                    .map(|setter| (setter, Name::from_iter(["(void)", spelled_type.as_str()])));
-                let accessors = std::iter::once((property.getter.clone(), spelled_type)).chain(setter);
-                let missing = accessors.filter(|(selector, _)| defined.insert(selector.clone())).map(
-                    |(selector, types)| Method {
-                        is_synthesized: true,
-                        types: Types::Spelled(types),
-                        ..Method::new(Side::Instance, selector, property.place)
-                    },
-                );
-                if is_direct {
-                    members.direct_methods.extend(missing)
-                } else {
-                    members.methods.extend(missing)
-                }
-                ivars.extend(
-                    ivar_names
-                        .insert(name.clone())
-                        .then(|| Variable { name, type_name: property.type_name.clone() }),
-                );
+            for selector in property.accessors().filter(|selector| defined.insert(*selector)) {
+                let is_getter = *selector == property.getter;
+                let types = if is_getter { spelled_type.clone() } else { joined(&["(void)", spelled_type]) };
+                let method = Method {
+                    is_synthesized: true,
+                    types: Types::Spelled(types),
+                    ..Method::new(Side::Instance, selector.clone(), property.place)
+                };
+                if *is_direct { direct_accessors.push(method) } else { accessors.push(method) }
             }
-            members.properties.push(property);
+            if ivar_names.insert(name.clone()) {
+                ivars.push(Variable { name, type_name: property.type_name.clone() });
+            }
         }
+        members.methods.reserve_exact(accessors.len());
+        members.methods.append(&mut accessors);
+        members.direct_methods.append(&mut direct_accessors);
+        members.properties = properties.into_iter().map(|declared| declared.property).collect();
     }
 }
 
+fn implements(classes: &[SystemClass], side: Side, selector: &str) -> bool {
+    classes.iter().any(|class| class.implements(side, selector))
+}
+
 /// Each property once. It is read-only only if all its declarations say so.
-fn merged_properties(interfaces: &[Arc<Interface>]) -> Vec<DeclaredProperty> {
-    let mut merged: Vec<DeclaredProperty> = Vec::new();
-    let mut positions = FxHashMap::default();
+fn merged_properties(interfaces: &[Arc<Interface>]) -> impl Iterator<Item = DeclaredProperty> {
+    let count = interfaces.iter().map(|interface| interface.properties.len()).sum();
+    let mut merged = OrderedMap::with_capacity_and_hasher(count, FxBuildHasher);
     for declared in interfaces.iter().flat_map(|interface| &interface.properties) {
-        let position =
-            *positions.entry((declared.property.side, &declared.property.name)).or_insert(merged.len());
-        match merged.get_mut(position) {
-            Some(first) if first.property.setter.is_none() => {
-                first.property.setter.clone_from(&declared.property.setter)
-            }
-            Some(_) => {}
-            None => merged.push(declared.clone()),
+        let Property { side, name, setter, .. } = &declared.property;
+        let (_, first_setter) = merged.entry((side, name)).or_insert((declared, setter));
+        if first_setter.is_none() {
+            *first_setter = setter;
         }
     }
-    merged
+    merged.into_values().map(|(first, setter)| {
+        let mut declared = first.clone();
+        if declared.property.setter.is_none() {
+            declared.property.setter.clone_from(setter);
+        }
+        declared
+    })
 }
 
 /// The methods and accessors that interfaces declare, chosen by whether they are direct.
@@ -259,11 +256,7 @@ fn declared_selectors(
         for DeclaredProperty { property, .. } in
             interface.properties.iter().filter(|declared| is_wanted(declared.is_direct))
         {
-            selectors.extend(
-                std::iter::once(&property.getter)
-                    .chain(&property.setter)
-                    .map(|selector| (property.side, selector)),
-            );
+            selectors.extend(property.accessors().map(|selector| (property.side, selector)));
         }
     }
     selectors

@@ -1,7 +1,8 @@
 //! A header's interfaces, kept for the other units that see the same text through the same macros.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::parse::Interface;
@@ -21,8 +22,7 @@ pub struct Parsed {
 
 impl ParsedExcerpts {
     pub fn get(&self, texts: &[Text<'_>], macros: &Macros<'_>) -> Option<Arc<Parsed>> {
-        let parsed =
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).get(&texts.first()?.offset)?.clone();
+        let parsed = self.0.lock().get(&texts.first()?.offset)?.clone();
         let version_at =
             |offset| texts[texts.partition_point(|text| text.offset <= offset).saturating_sub(1)].version;
         (stretches(texts).eq(parsed.stretches.iter().copied()) && parsed.lookups.hold(macros, version_at))
@@ -38,7 +38,7 @@ impl ParsedExcerpts {
                 interfaces: interfaces.to_vec(),
             })
         };
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(first.offset).or_insert_with(parsed);
+        self.0.lock().entry(first.offset).or_insert_with(parsed);
     }
 }
 

@@ -1,7 +1,8 @@
 //! Tells when one file under two settings is one unit: no define that it can look at differs.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,13 +45,7 @@ impl<'s> Mentions<'s> {
     pub fn in_files(&self, files: &[FileId]) -> FxHashSet<&'s str> {
         let mut names = FxHashSet::default();
         for file in files {
-            let known = self
-                .in_files
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(*file)
-                .or_default()
-                .clone();
+            let known = self.in_files.lock().entry(*file).or_default().clone();
             names.extend(known.get_or_init(|| self.in_text(self.sources.text(*file).unwrap_or_default())));
         }
         names

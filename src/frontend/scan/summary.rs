@@ -7,7 +7,7 @@ use memchr::{memchr3, memmem};
 use rustc_hash::FxBuildHasher;
 
 use super::files::File;
-use super::preprocess::{Outline, Span};
+use super::preprocess::{MacroName, Outline, Span};
 use crate::frontend::syntax::declaration::{declaration, signature};
 use crate::frontend::syntax::lexer::{Text, next_token, word_end};
 use crate::frontend::syntax::literal::{comment_end, quoted_end};
@@ -35,12 +35,28 @@ impl Subject<'_> {
     }
 }
 
+/// A set of keys that may answer yes for one that it lacks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sketch(u64);
+
+impl Sketch {
+    fn bit(key: Key) -> u64 {
+        1 << (key.0 % 64)
+    }
+
+    pub fn may_hold(self, key: Key) -> bool {
+        self.0 & Self::bit(key) != 0
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Summary {
+    /// The keys of `declarations`.
+    pub declared: Sketch,
     /// Sorted. Each span runs from one `@end` to the next, so it holds the attributes too.
     pub declarations: Vec<(Key, Span)>,
     /// The class and category names as written, which may be macros, each with its declaration.
-    pub names: Vec<(Span, Span)>,
+    pub names: Vec<(MacroName, Span)>,
     /// The alias and the class of each `@compatibility_alias`.
     pub aliases: Vec<(Span, Span)>,
     /// Whether it holds an `@implementation` or a constructor, and so adds to each unit that reads it.
@@ -73,6 +89,8 @@ impl Summary {
             }
         }
         summary.close(open, text.len());
+        summary.declared =
+            Sketch(summary.declarations.iter().fold(0, |bits, (key, _)| bits | Sketch::bit(*key)));
         summary.declarations.sort_by_key(|(key, _)| *key);
         summary
     }
@@ -115,11 +133,11 @@ impl Summary {
                 if let (Some((Kind::Punct(b'('), _)), Some((Kind::Word, category))) = (next, tokens.next()) {
                     declare(Subject::Category(name.of(text), category.of(text)));
                     declare(Subject::CategoriesOf(name.of(text)));
-                    self.names.push((category, name));
+                    self.names.push((MacroName::new(category, bytes), name));
                 } else {
                     declare(Subject::Class(name.of(text)));
                 }
-                self.names.push((name, name));
+                self.names.push((MacroName::new(name, bytes), name));
             }
         }
     }

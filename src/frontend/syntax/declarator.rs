@@ -165,54 +165,55 @@ pub fn is_typeof(word: &str) -> bool {
 }
 
 pub fn is_qualifier(word: &str) -> bool {
-    matches!(
-        word,
-        "static"
-            | "extern"
-            | "const"
-            | "volatile"
-            | "inline"
-            | "register"
-            | "constexpr"
-            | "constinit"
-            | "thread_local"
-            | "struct"
-            | "enum"
-            | "union"
-            | "typename"
-            | "restrict"
-            | "nullable"
-            | "nonnull"
-            | "null_unspecified"
-            | "oneway"
-            | "inout"
-            | "bycopy"
-            | "byref"
-            | "_Nullable"
-            | "_Nullable_result"
-            | "_Nonnull"
-            | "_Null_unspecified"
-            | "_Thread_local"
-            | "__nullable"
-            | "__nonnull"
-            | "__null_unspecified"
-            | "__strong"
-            | "__weak"
-            | "__unsafe_unretained"
-            | "__autoreleasing"
-            | "__block"
-            | "__kindof"
-            | "__unused"
-            | "__used"
-            | "__inline"
-            | "__inline__"
-            | "__restrict"
-            | "__thread"
-            | "__bridge"
-            | "__bridge_retained"
-            | "__bridge_transfer"
-            | "__extension__"
-    )
+    !word.starts_with(|first: char| first.is_ascii_uppercase())
+        && matches!(
+            word,
+            "static"
+                | "extern"
+                | "const"
+                | "volatile"
+                | "inline"
+                | "register"
+                | "constexpr"
+                | "constinit"
+                | "thread_local"
+                | "struct"
+                | "enum"
+                | "union"
+                | "typename"
+                | "restrict"
+                | "nullable"
+                | "nonnull"
+                | "null_unspecified"
+                | "oneway"
+                | "inout"
+                | "bycopy"
+                | "byref"
+                | "_Nullable"
+                | "_Nullable_result"
+                | "_Nonnull"
+                | "_Null_unspecified"
+                | "_Thread_local"
+                | "__nullable"
+                | "__nonnull"
+                | "__null_unspecified"
+                | "__strong"
+                | "__weak"
+                | "__unsafe_unretained"
+                | "__autoreleasing"
+                | "__block"
+                | "__kindof"
+                | "__unused"
+                | "__used"
+                | "__inline"
+                | "__inline__"
+                | "__restrict"
+                | "__thread"
+                | "__bridge"
+                | "__bridge_retained"
+                | "__bridge_transfer"
+                | "__extension__"
+        )
 }
 
 pub fn is_builtin_type(word: &str) -> bool {
@@ -242,6 +243,6 @@ pub fn is_builtin_type(word: &str) -> bool {
 
 /// Whether a word is spelled as macros are: `API_AVAILABLE`, `__deprecated_msg`.
 pub fn is_macro_like(word: &str) -> bool {
-    let is_capitals = word.contains('_') && !word.bytes().any(|byte| byte.is_ascii_lowercase());
+    let is_capitals = !word.bytes().any(|byte| byte.is_ascii_lowercase()) && word.contains('_');
     is_capitals || word.starts_with("__deprecated")
 }

@@ -146,10 +146,12 @@ pub fn next_token(bytes: &[u8], at: usize) -> Option<(Kind, Range<usize>)> {
 
 #[inline(always)]
 fn next_token_inline(bytes: &[u8], mut at: usize) -> Option<(Kind, Range<usize>)> {
+    // One space or none is the rule, and a branch on which it is would often be mispredicted.
+    at += usize::from(*bytes.get(at)? == b' ');
     loop {
         let byte = *bytes.get(at)?;
         match STARTS[byte as usize] {
-            Start::Space => at += 1,
+            Start::Space => at = position(bytes, at + 1, |byte| byte > b' '),
             Start::Single => return Some((Kind::Punct(byte), at..at + 1)),
             Start::Letter => {
                 let end = word_end(bytes, at + 1);

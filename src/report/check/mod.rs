@@ -12,6 +12,7 @@ pub mod xcode;
 use std::cmp::Reverse;
 use std::path::Path;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
@@ -77,10 +78,12 @@ impl Checked<'_> {
     /// One for each finding. It is the same for as long as the rule and the subject are.
     fn fingerprints(&self) -> Vec<String> {
         let mut seen: FxHashMap<_, usize> = FxHashMap::default();
-        let fingerprints = self.findings.iter().map(|Finding { rule, subject, .. }| {
-            let twin = seen.entry((rule, subject)).and_modify(|count| *count += 1).or_default();
+        let keys = self.findings.iter().map(|Finding { rule, subject, .. }| {
+            (rule, subject, *seen.entry((rule, subject)).and_modify(|count| *count += 1).or_default())
+        });
+        let fingerprints = keys.collect::<Vec<_>>().into_par_iter().map(|(rule, subject, twin)| {
             let hash = Sha256::digest(format!("loadlint/v1\0{rule}\0{subject}\0{twin}"));
-            hash[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+            format!("{:032x}", hash[..16].iter().fold(0, |number, byte| number << 8 | u128::from(*byte)))
         });
         fingerprints.collect()
     }

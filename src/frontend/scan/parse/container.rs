@@ -12,6 +12,8 @@ use crate::frontend::syntax::{Kind, Token, Tokens};
 use crate::model::{Method, Name, Variable};
 use crate::source::Place;
 
+const USUAL_METHODS: usize = 16;
+
 #[derive(Clone, Debug)]
 pub struct Interface {
     pub name: Name,
@@ -117,7 +119,7 @@ impl Parser<'_, '_> {
             place: tokens[at].place(),
             superclass: opening.superclass,
             ivars: opening.ivars,
-            methods: Vec::new(),
+            methods: Vec::with_capacity(USUAL_METHODS),
             synthesized: Vec::new(),
             dynamic: Vec::new(),
             is_nonlazy: has_attribute("objc_nonlazy_class"),

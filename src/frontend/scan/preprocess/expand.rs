@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use super::macros::{Item, Lookups, Macro, Macros, Template};
+use super::macros::{Lookups, Macros};
 use super::predefined::fallback_macro;
+use super::template::{Item, Macro, Role, Template};
 use crate::frontend::scan::files::Files;
 use crate::frontend::syntax::lexer::{Text, next_token};
 use crate::frontend::syntax::{
     EXPANSION_PER_TOKEN, Kind, Limit, MAX_EXPANSION, MAX_MACRO_DEPTH, MAX_TOKENS, Token, Tokens,
 };
 use crate::source::Place;
+
+const USUAL_REPLACEMENT: usize = 64;
 
 pub struct Expander<'a, 's> {
     files: Files<'s>,
@@ -160,10 +163,10 @@ impl<'a, 's> Expander<'a, 's> {
 
     #[inline]
     fn definition(&mut self, token: &Token<'s>) -> Option<Macro<'s>> {
-        let found = self.macros.get(token.text, token.version);
-        if let Some(lookups) = &mut self.lookups {
-            lookups.record(token.text, token.offset, found);
-        }
+        let found = match &mut self.lookups {
+            Some(lookups) => lookups.get(self.macros, token.text, token.version, token.offset),
+            None => self.macros.get(token.text, token.version),
+        };
         found.or_else(|| fallback_macro(token.text))
     }
 
@@ -213,7 +216,7 @@ impl<'a, 's> Expander<'a, 's> {
             return Ok(());
         }
         self.active.push(found);
-        input.pending.reserve(replacement.len() + 1);
+        input.pending.reserve(replacement.len().max(USUAL_REPLACEMENT) + 1);
         input.pending.push(name.with(Kind::End, ""));
         input.pending.extend(replacement.into_iter().rev());
         Ok(())
@@ -256,23 +259,23 @@ impl<'a, 's> Expander<'a, 's> {
         let template = found.template();
         let variadic =
             template.parameter_count.filter(|_| template.is_variadic).and_then(|count| count.checked_sub(1));
-        let text = |index: usize| items.get(index).map_or("", |item| item.span.of(found.text));
+        let role = |index: usize| items.get(index).map_or(Role::Plain, |item| item.role);
         // Where the left operand of a `##` starts; it may be empty.
         let mut operand_start = out.len();
         let mut index = 0;
         while let Some(item) = items.get(index) {
-            let follows_paste = index > 0 && text(index - 1) == "##";
-            let token = Token { follows_space: item.follows_space, ..name.with(item.kind, text(index)) };
+            let follows_paste = role(index.wrapping_sub(1)) == Role::Paste;
+            let token =
+                Token { follows_space: item.follows_space, ..name.with(item.kind, item.span.of(found.text)) };
             let start = out.len();
             index += 1;
-            let next_parameter = items.get(index).and_then(|next| next.parameter);
-            match (token.text, item.parameter, next_parameter, variadic) {
-                ("##", ..) => continue,
-                ("#", _, Some(position), _) => {
+            match (item.role, role(index), variadic) {
+                (Role::Paste, ..) => continue,
+                (Role::Stringify, Role::Parameter(position), _) => {
                     index += 1;
                     out.push(token.with(Kind::String, self.stringify(arguments.written(position))?));
                 }
-                ("__VA_OPT__", _, _, Some(position)) => {
+                (Role::Optional, _, Some(position)) => {
                     let end = closing_item(items, index);
                     if !self.expanded(arguments, position)?.is_empty() {
                         self.deeper(|this| {
@@ -281,18 +284,16 @@ impl<'a, 's> Expander<'a, 's> {
                     }
                     index = end + 1;
                 }
-                (_, Some(position), ..) if follows_paste || text(index) == "##" => {
+                (Role::Parameter(position), next, _) if follows_paste || next == Role::Paste => {
                     out.extend_from_slice(arguments.written(position))
                 }
-                (_, Some(position), ..) => out.extend_from_slice(self.expanded(arguments, position)?),
-                (_, None, ..) => out.push(token),
+                (Role::Parameter(position), ..) => out.extend_from_slice(self.expanded(arguments, position)?),
+                _ => out.push(token),
             }
             self.spend(out.len() - start)?;
             if !follows_paste {
                 operand_start = start;
-            } else if item.parameter.is_some()
-                && item.parameter == variadic
-                && out.is(start.wrapping_sub(1), b',')
+            } else if variadic.map(Role::Parameter) == Some(item.role) && out.is(start.wrapping_sub(1), b',')
             {
                 // GNU's `, ## args` drops the comma when there are no arguments.
                 out.truncate(if out.len() == start { start - 1 } else { out.len() });

@@ -1,162 +1,162 @@
-//! Macro definitions, and the table that says which were in force at any point of a unit.
+//! The table that says which macros were in force at any point of a unit.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::outline::{Define, Span};
-use crate::frontend::syntax::Kind;
-use crate::frontend::syntax::lexer::next_token;
+use super::outline::Span;
+use super::template::Macro;
 use crate::model::Name;
 
+const FILTER_BITS: u32 = 1 << 13;
+const USUAL_CHANGES: usize = 56;
+
+/// A name in a file, hashed once for all the units that replay the file.
 #[derive(Clone, Copy, Debug)]
-pub struct Macro<'s> {
-    /// The text of the file that defines it.
-    pub text: &'s str,
-    pub define: &'s Define,
-}
-
-impl<'s> Macro<'s> {
-    pub fn template(self) -> &'s Template {
-        self.define.template.get_or_init(|| Box::new(Template::new(self.text, self.define.rest)))
-    }
-
-    pub fn is(self, other: Macro<'_>) -> bool {
-        std::ptr::eq(self.define, other.define)
-    }
-}
-
-/// A definition's replacement, lexed on first use.
-#[derive(Debug, Default)]
-pub struct Template {
-    /// `None` for an object-like macro.
-    pub parameter_count: Option<usize>,
-    pub is_variadic: bool,
-    pub items: Vec<Item>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Item {
-    pub kind: Kind,
+pub struct MacroName {
     pub span: Span,
-    pub follows_space: bool,
-    pub parameter: Option<usize>,
+    key: Key,
 }
 
-impl Template {
-    fn new(text: &str, rest: Span) -> Self {
-        let bytes = &text.as_bytes()[..rest.end as usize];
-        let mut template = Self::default();
-        let mut names: Vec<&str> = Vec::new();
-        let mut at = rest.start as usize;
-        if bytes.get(at) == Some(&b'(') {
-            let mut previous = Kind::End;
-            while let Some((kind, range)) = next_token(bytes, at) {
-                at = range.end;
-                match (kind, &text[range]) {
-                    (Kind::Punct(b')'), _) => break,
-                    (Kind::Word, name) => names.push(name),
-                    (_, "...") => {
-                        template.is_variadic = true;
-                        names.extend((previous != Kind::Word).then_some("__VA_ARGS__"));
-                    }
-                    _ => {}
-                }
-                previous = kind;
-            }
-            template.parameter_count = Some(names.len());
-        }
-        let positions: FxHashMap<&str, usize> = names.into_iter().zip(0..).collect();
-        while let Some((kind, range)) = next_token(bytes, at) {
-            let parameter = positions.get(&text[range.clone()]).copied();
-            let follows_space = range.start > at;
-            at = range.end;
-            template.items.push(Item { kind, span: Span::new(range), follows_space, parameter });
-        }
-        template
+impl MacroName {
+    pub fn new(span: Span, text: &[u8]) -> Self {
+        Self { span, key: Key::of(&text[span.range()]) }
+    }
+
+    fn of(self, text: &str) -> &[u8] {
+        &text.as_bytes()[self.span.range()]
+    }
+}
+
+/// A name's bit in the filter, below a hash of all of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Key(u32);
+
+impl Key {
+    fn of(name: &[u8]) -> Self {
+        Self((FxBuildHasher.hash_one(name) as u32 & !(FILTER_BITS - 1)) | filter_bit(name))
+    }
+
+    fn bit(self) -> u32 {
+        self.0 % FILTER_BITS
+    }
+
+    fn hash(self) -> u64 {
+        FxBuildHasher.hash_one(self.0)
     }
 }
 
 /// Every `#define` and `#undef` of a unit in order. A version is a count of them, so a body can be
 /// expanded long after the unit was scanned.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Macros<'s> {
     /// What the command line and the prefix header defined, shared between units.
     base: Option<Arc<Macros<'s>>>,
+    changes: Vec<Change<'s>>,
     version: u32,
-    latest: FxHashMap<&'s str, Change<'s>>,
-    /// The earlier changes of names that have had several, oldest first.
-    earlier: FxHashMap<&'s str, Vec<Change<'s>>>,
+    /// The index of each name's last change.
+    latest: HashTable<(Key, u32)>,
+    /// Those of the earlier changes of names that have had several, oldest first.
+    earlier: FxHashMap<&'s [u8], Vec<u32>>,
     /// Rules out most words without hashing them. It covers `base` too.
-    filter: Arc<[u64; FILTER_WORDS]>,
+    filter: [u64; FILTER_BITS as usize / 64],
 }
-
-const FILTER_WORDS: usize = 128;
-const USUAL_CHANGES: usize = 28;
 
 #[derive(Clone, Copy, Debug)]
 struct Change<'s> {
+    name: &'s [u8],
     definition: Option<Macro<'s>>,
-    /// The version that it ended.
-    version: u32,
 }
 
 impl<'s> Macros<'s> {
     pub fn new(base: Option<Arc<Self>>) -> Self {
-        let (version, filter) = base
-            .as_ref()
-            .map_or_else(|| (0, Arc::new([0; FILTER_WORDS])), |base| (base.version(), base.filter.clone()));
-        Self { base, version, latest: FxHashMap::default(), earlier: FxHashMap::default(), filter }
+        Self {
+            changes: Vec::new(),
+            version: base.as_ref().map_or(0, |base| base.version),
+            latest: HashTable::new(),
+            earlier: FxHashMap::default(),
+            filter: base.as_ref().map_or([0; FILTER_BITS as usize / 64], |base| base.filter),
+            base,
+        }
     }
 
     pub fn version(&self) -> u32 {
         self.version
     }
 
-    pub fn set(&mut self, name: &'s str, definition: Option<Macro<'s>>) {
-        if self.latest.is_empty() {
-            self.latest.reserve(USUAL_CHANGES);
+    /// `text` is that of the file in which `name` stands.
+    pub fn set(&mut self, name: MacroName, text: &'s str, definition: Option<Macro<'s>>) {
+        let (key, name, index) = (name.key, name.of(text), self.changes.len() as u32);
+        let hash = |(key, _): &(Key, u32)| key.hash();
+        if index == 0 {
+            self.changes.reserve(USUAL_CHANGES);
+            self.latest.reserve(USUAL_CHANGES, hash);
         }
-        if !self.may_define(name) {
-            let (word, bit) = filter_slot(name);
-            Arc::make_mut(&mut self.filter)[word] |= bit;
+        self.filter[key.bit() as usize / 64] |= 1 << (key.bit() % 64);
+        let is_same = |(known, at): &(Key, u32)| *known == key && self.changes[*at as usize].name == name;
+        match self.latest.entry(key.hash(), is_same, hash) {
+            Entry::Vacant(entry) => _ = entry.insert((key, index)),
+            Entry::Occupied(mut entry) => {
+                self.earlier.entry(name).or_default().push(std::mem::replace(&mut entry.get_mut().1, index))
+            }
         }
-        if let Some(previous) = self.latest.insert(name, Change { definition, version: self.version }) {
-            self.earlier.entry(name).or_default().push(previous);
-        }
+        self.changes.push(Change { name, definition });
         self.version += 1;
     }
 
     #[inline(always)]
     pub fn may_define(&self, name: &str) -> bool {
-        let (word, bit) = filter_slot(name);
-        self.filter[word] & bit != 0
+        self.has_bit(filter_bit(name.as_bytes()))
     }
 
     #[inline(always)]
     pub fn get(&self, name: &str, version: u32) -> Option<Macro<'s>> {
-        if self.may_define(name) { self.search(name, version) } else { None }
+        let search = || self.search(Key::of(name.as_bytes()), name.as_bytes(), version);
+        if self.may_define(name) { search() } else { None }
     }
 
-    fn search(&self, name: &str, version: u32) -> Option<Macro<'s>> {
+    /// Whether a name in `text` is a macro after the last change.
+    pub fn defines(&self, name: MacroName, text: &str) -> bool {
+        self.has_bit(name.key.bit()) && self.search(name.key, name.of(text), self.version).is_some()
+    }
+
+    #[inline(always)]
+    fn has_bit(&self, bit: u32) -> bool {
+        self.filter[bit as usize / 64] & (1 << (bit % 64)) != 0
+    }
+
+    /// Whether a name with this key has ever been changed.
+    fn has_key(&self, key: Key) -> bool {
+        self.has_bit(key.bit())
+            && (self.latest.find(key.hash(), |(known, _)| *known == key).is_some()
+                || self.base.as_ref().is_some_and(|base| base.has_key(key)))
+    }
+
+    fn search(&self, key: Key, name: &[u8], version: u32) -> Option<Macro<'s>> {
+        let changes_made = version.saturating_sub(self.version - self.changes.len() as u32);
+        let is_same = |(known, at): &(Key, u32)| *known == key && self.changes[*at as usize].name == name;
         let earlier = || {
-            let changes = self.earlier.get(name)?;
-            changes[..changes.partition_point(|change| change.version < version)].last()
+            let indices = self.earlier.get(name)?;
+            indices[..indices.partition_point(|index| *index < changes_made)].last()
         };
-        match self
-            .latest
-            .get(name)
-            .and_then(|latest| if latest.version < version { Some(latest) } else { earlier() })
-        {
-            Some(change) => change.definition,
-            None => self.base.as_ref()?.get(name, version),
+        let latest = self.latest.find(key.hash(), is_same);
+        match latest.and_then(|(_, index)| if *index < changes_made { Some(index) } else { earlier() }) {
+            Some(index) => self.changes[*index as usize].definition,
+            None => self.base.as_ref()?.search(key, name, version),
         }
     }
 }
 
 /// The names that some work looked up, and what each was. Where they are the same, so is its result.
 #[derive(Debug, Default)]
-pub struct Lookups(Vec<Lookup>);
+pub struct Lookups {
+    /// Nearly all: those of which no macro has been heard.
+    strangers: Vec<Key>,
+    others: Vec<Lookup>,
+}
 
 #[derive(Debug)]
 struct Lookup {
@@ -167,16 +167,28 @@ struct Lookup {
 }
 
 impl Lookups {
-    pub fn record(&mut self, name: &str, offset: u32, found: Option<Macro<'_>>) {
-        self.0.push(Lookup { name: name.into(), offset, address: address(found) });
+    /// Looks a name up, and records that.
+    pub fn get<'s>(
+        &mut self,
+        macros: &Macros<'s>,
+        name: &str,
+        version: u32,
+        offset: u32,
+    ) -> Option<Macro<'s>> {
+        let key = Key::of(name.as_bytes());
+        if !macros.has_key(key) {
+            self.strangers.push(key);
+            return None;
+        }
+        let found = macros.search(key, name.as_bytes(), version);
+        self.others.push(Lookup { name: name.into(), offset, address: address(found) });
+        found
     }
 
     /// `version_at` gives the version of the macros at an offset.
     pub fn hold(&self, macros: &Macros<'_>, version_at: impl Fn(u32) -> u32) -> bool {
-        self.0.iter().all(|Lookup { name, offset, address: recorded }| {
-            *recorded
-                == if macros.may_define(name) { address(macros.search(name, version_at(*offset))) } else { 0 }
-        })
+        let is_same = |it: &Lookup| it.address == address(macros.get(&it.name, version_at(it.offset)));
+        self.others.iter().all(is_same) && !self.strangers.iter().any(|key| macros.has_key(*key))
     }
 }
 
@@ -185,15 +197,8 @@ fn address(found: Option<Macro<'_>>) -> usize {
 }
 
 #[inline(always)]
-fn filter_slot(name: &str) -> (usize, u64) {
-    let bytes = name.as_bytes();
-    let byte = |index: usize| bytes.get(index).copied().unwrap_or_default();
-    let sample = u32::from_le_bytes([
-        byte(0),
-        byte(bytes.len() / 2),
-        byte(bytes.len().wrapping_sub(1)),
-        bytes.len() as u8,
-    ]);
-    let hash = (sample.wrapping_mul(0x9e37_79b1) >> 16) as usize;
-    (hash / 64 % FILTER_WORDS, 1 << (hash % 64))
+fn filter_bit(name: &[u8]) -> u32 {
+    let byte = |index: usize| name.get(index).copied().unwrap_or_default();
+    let sample = [byte(0), byte(name.len() / 2), byte(name.len().wrapping_sub(1)), name.len() as u8];
+    u32::from_le_bytes(sample).wrapping_mul(0x9e37_79b1) >> (u32::BITS - FILTER_BITS.ilog2())
 }

@@ -3,23 +3,26 @@
 
 mod condition;
 mod expand;
+mod listing;
 mod macros;
 mod outline;
 pub mod predefined;
 mod replay;
 mod search;
+mod template;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 pub use self::expand::Expander;
-pub use self::macros::{Lookups, Macros};
+pub use self::macros::{Lookups, MacroName, Macros};
 pub use self::outline::{Outline, Span};
 pub use self::predefined::REACT_NATIVE_MACROS;
 pub use self::replay::Preprocessor;
 pub use self::search::{HeaderSearch, IncludeFolders, Nearby};
 use super::files::{File, Slot};
+use super::summary::Sketch;
 use crate::frontend::syntax::lexer::Text;
 use crate::model::Problem;
 use crate::source::FileId;
@@ -46,6 +49,8 @@ pub struct Headers<'s> {
 #[derive(Clone, Copy)]
 pub struct Visit<'s> {
     pub file: File<'s>,
+    /// A copy of the summary's, so that a search passes over most headers without touching them.
+    pub declared: Sketch,
     runs: Span,
 }
 

@@ -7,8 +7,10 @@ use std::sync::OnceLock;
 
 use memchr::{memchr, memchr2, memchr3, memmem, memrchr};
 
-use super::macros::{Lookups, Template};
+use super::macros::{Lookups, MacroName};
+use super::predefined::is_built_in;
 use super::search::Nearby;
+use super::template::Template;
 use crate::frontend::syntax::lexer::{next_token, word_end};
 use crate::frontend::syntax::literal::{comment_end, is_continued, quoted_end};
 use crate::frontend::syntax::{Kind, Limit, MAX_DIRECTIVE_BYTES, MAX_DIRECTIVES};
@@ -26,13 +28,13 @@ pub struct Outline {
 pub enum Part {
     Text(Span),
     Define(Define),
-    Undefine(Span),
+    Undefine(MacroName),
     Include(Include),
     /// An arm of a conditional. `next` is the index of the next arm, or of the `#endif`.
     Arm {
         test: Test,
         is_first: bool,
-        next: usize,
+        next: u32,
         /// The first value that its expression had.
         verdict: OnceLock<Box<Verdict>>,
     },
@@ -62,7 +64,7 @@ impl Span {
 
 #[derive(Debug)]
 pub struct Define {
-    pub name: Span,
+    pub name: MacroName,
     /// The parameters and the replacement.
     pub rest: Span,
     pub template: OnceLock<Box<Template>>,
@@ -87,9 +89,10 @@ pub struct Verdict {
 #[derive(Clone, Copy, Debug)]
 pub enum Test {
     Expression(Span),
-    Defined(Span),
-    Undefined(Span),
-    Else,
+    Defined(MacroName),
+    Undefined(MacroName),
+    /// `#else`, or a question about a name that is always defined.
+    Settled(bool),
 }
 
 impl Outline {
@@ -106,7 +109,7 @@ impl Outline {
             }
             builder.text(bytes, text_start..directive.start);
             text_start = directive.end;
-            builder.directive(&bytes[..directive.end], directive.start);
+            builder.directive(&text[..directive.end], directive.start);
         }
         builder.text(bytes, text_start..bytes.len());
         builder.finish()
@@ -206,8 +209,9 @@ impl Builder {
         }
     }
 
-    /// `bytes` ends with the directive.
-    fn directive(&mut self, bytes: &[u8], hash: usize) {
+    /// `text` ends with the directive.
+    fn directive(&mut self, text: &str, hash: usize) {
+        let bytes = text.as_bytes();
         let Some((Kind::Word, keyword)) = next_token(bytes, hash + 1) else { return };
         let start = match bytes.get(keyword.end + 1) {
             Some(b'"' | b'<') if bytes[keyword.end] == b' ' => keyword.end + 1,
@@ -215,6 +219,12 @@ impl Builder {
         };
         let rest = Span::new(start..bytes.len());
         let name = Span::new(start..word_end(bytes, start));
+        let hashed = || MacroName::new(name, bytes);
+        let asks = |is_wanted: bool| match is_wanted {
+            _ if is_built_in(name.of(text)) => Test::Settled(is_wanted),
+            true => Test::Defined(hashed()),
+            false => Test::Undefined(hashed()),
+        };
         let part = match &bytes[keyword.clone()] {
             b"import" | b"include" => {
                 let closer = bytes.get(start + 1..).and_then(|path| memchr2(b'"', b'>', path));
@@ -228,19 +238,19 @@ impl Builder {
                 })
             }
             b"define" => Part::Define(Define {
-                name,
+                name: hashed(),
                 rest: Span { start: name.end, ..rest },
                 template: OnceLock::new(),
             }),
-            b"undef" => Part::Undefine(name),
+            b"undef" => Part::Undefine(hashed()),
             b"pragma" if &bytes[name.range()] == b"once" => Part::PragmaOnce,
             b"if" => return self.first_arm(Test::Expression(rest), hash),
-            b"ifdef" => return self.first_arm(Test::Defined(name), hash),
-            b"ifndef" => return self.first_arm(Test::Undefined(name), hash),
+            b"ifdef" => return self.first_arm(asks(true), hash),
+            b"ifndef" => return self.first_arm(asks(false), hash),
             b"elif" => return self.later_arm(Test::Expression(rest), hash),
-            b"elifdef" => return self.later_arm(Test::Defined(name), hash),
-            b"elifndef" => return self.later_arm(Test::Undefined(name), hash),
-            b"else" => return self.later_arm(Test::Else, hash),
+            b"elifdef" => return self.later_arm(asks(true), hash),
+            b"elifndef" => return self.later_arm(asks(false), hash),
+            b"else" => return self.later_arm(Test::Settled(true), hash),
             b"endif" if self.close_arm(hash).is_some() => Part::EndIf,
             _ => return,
         };
@@ -267,7 +277,7 @@ impl Builder {
         };
         let here = self.outline.parts.len();
         if let Part::Arm { next, .. } = &mut self.outline.parts[arm] {
-            *next = here;
+            *next = here as u32;
         }
         Some(opened_at)
     }

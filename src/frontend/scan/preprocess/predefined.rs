@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::macros::Macro;
 use super::outline::{Outline, Part};
+use super::template::Macro;
 use crate::model::{Arch, CompileSettings, Define, Language, Platform};
 
 pub const SDK_MACROS: &str = include_str!("../../../../rules/macros/sdk.h");
@@ -111,6 +111,11 @@ pub fn version_constant(name: &str) -> Option<i64> {
     (major <= SDK_VERSION).then_some(number as i64)
 }
 
+/// Whether clang or the SDK defines a name that no table here lists.
+pub fn is_built_in(name: &str) -> bool {
+    name.starts_with(['_', 'M']) && (name.starts_with("__has_") || version_constant(name).is_some())
+}
+
 pub fn has_feature(name: &str) -> bool {
     const FAMILIES: [&str; 7] =
         ["objc_", "attribute_", "nullability", "cxx_", "c_", "blocks", "assume_nonnull"];
@@ -124,7 +129,7 @@ pub fn fallback_macro(name: &str) -> Option<Macro<'static>> {
     static MACROS: LazyLock<FxHashMap<&str, Macro<'static>>> = LazyLock::new(|| {
         let text = REACT_NATIVE_MACROS;
         let entry = |part: &'static Part| match part {
-            Part::Define(define) => Some((define.name.of(text), Macro { text, define })),
+            Part::Define(define) => Some((define.name.span.of(text), Macro { text, define })),
             _ => None,
         };
         OUTLINE.parts.iter().filter_map(entry).collect()

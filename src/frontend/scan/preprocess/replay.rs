@@ -6,17 +6,17 @@ use memchr::memmem;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::condition::{self, Questions};
-use super::macros::{Lookups, Macro, Macros};
+use super::macros::{Lookups, Macros};
 use super::outline::{Include, Outline, Part, Span, Test, Verdict};
-use super::predefined::{self, SDK_MACROS, SDK_OUTLINE};
+use super::predefined::{self, SDK_MACROS, SDK_OUTLINE, is_built_in};
 use super::search::{HeaderSearch, IncludeFolders, Nearby, split_operand};
+use super::template::Macro;
 use super::{Expander, Headers, Preprocessed, Run, Visit};
 use crate::frontend::scan::Refusal;
-use crate::frontend::scan::files::{File, Files, Slot};
+use crate::frontend::scan::files::{Files, Slot};
 use crate::frontend::syntax::lexer::Text;
 use crate::frontend::syntax::{Limit, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH, Token};
-use crate::model::Language;
-use crate::model::{CompileSettings, Problem};
+use crate::model::{CompileSettings, Language, Problem};
 use crate::source::{FileId, Place};
 
 const USUAL_HEADERS: usize = 28;
@@ -139,7 +139,7 @@ impl<'a, 's> Replay<'a, 's> {
                 return Ok(());
             }
         };
-        if is_binary(file.text) {
+        if !file.is_text() {
             self.problems.extend(is_new.then(|| {
                 Problem::new(
                     Place::whole(file.id()),
@@ -160,23 +160,15 @@ impl<'a, 's> Replay<'a, 's> {
         }
         let first_run = self.open_runs.len();
         self.stack.push((slot, self.macros.version()));
-        self.parts(Frame::new(file.id(), file.text, outline, is_code || self.holds_code(file)))?;
+        self.parts(Frame::new(file.id(), file.text, outline, is_code || file.holds_code(files.sources)))?;
         self.stack.pop();
         if self.open_runs.len() > first_run {
             let start = self.headers.runs.len();
             self.headers.runs.extend(self.open_runs.drain(first_run..));
-            self.headers.visits.push(Visit { file, runs: Span::new(start..self.headers.runs.len()) });
+            let runs = Span::new(start..self.headers.runs.len());
+            self.headers.visits.push(Visit { file, declared: file.summary().declared, runs });
         }
         Ok(())
-    }
-
-    fn holds_code(&self, file: File<'s>) -> bool {
-        let path = self.preprocessor.files.sources.path(file.id()).as_os_str().as_encoded_bytes();
-        let is_source = || {
-            let extension = path.rsplit(|byte| *byte == b'.').next().unwrap_or_default();
-            matches!(extension, b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def")
-        };
-        (!path.ends_with(b".h") && is_source()) || file.summary().emits_code
     }
 
     fn parts(&mut self, frame: Frame<'s>) -> Result<(), Refusal> {
@@ -191,15 +183,15 @@ impl<'a, 's> Replay<'a, 's> {
                 Part::Text(span) if frame.is_code => self.code.push(self.text(frame, *span)),
                 Part::Text(span) => self.open_runs.push(Run { span: *span, version: self.macros.version() }),
                 Part::Define(define) => {
-                    self.macros.set(define.name.of(frame.text), Some(Macro { text: frame.text, define }))
+                    self.macros.set(define.name, frame.text, Some(Macro { text: frame.text, define }))
                 }
-                Part::Undefine(name) => self.macros.set(name.of(frame.text), None),
+                Part::Undefine(name) => self.macros.set(*name, frame.text, None),
                 Part::Include(include) => self.include(frame, include)?,
                 Part::Arm { test, is_first, next, verdict } => {
                     let may_be_taken = *is_first || seeks_arm;
                     let is_taken = may_be_taken && self.holds(frame, *test, verdict)?;
                     seeks_arm = may_be_taken && !is_taken;
-                    index = if is_taken { index } else { *next };
+                    index = if is_taken { index } else { *next as usize };
                 }
                 Part::EndIf => seeks_arm = false,
                 Part::PragmaOnce => self.entered.extend(self.stack.last().map(|(slot, _)| (*slot, true))),
@@ -214,14 +206,20 @@ impl<'a, 's> Replay<'a, 's> {
 
     fn include(&mut self, frame: Frame<'s>, include: &'s Include) -> Result<(), Refusal> {
         let Preprocessor { search, folders, .. } = self.preprocessor;
-        let written = include.operand.of(frame.text);
-        let expanded: String;
-        let (operand, nearby) = if written.starts_with(['"', '<']) {
-            (written, *include.nearby.get_or_init(|| search.nearby(frame.id, written)))
-        } else {
-            expanded = self.expanded(frame, include.operand)?.0.iter().map(|token| token.text).collect();
-            (expanded.as_str(), search.nearby(frame.id, &expanded))
+        let written = || include.operand.of(frame.text);
+        let mut expanded = None::<String>;
+        let nearby = match include.nearby.get() {
+            Some(known) => *known,
+            None if written().starts_with(['"', '<']) => {
+                *include.nearby.get_or_init(|| search.nearby(frame.id, written()))
+            }
+            None => {
+                let (tokens, _) = self.expanded(frame, include.operand)?;
+                search.nearby(frame.id, expanded.insert(tokens.iter().map(|token| token.text).collect()))
+            }
         };
+        // Most includes are settled without a look at the text, which is seldom in the processor's cache.
+        let operand = || expanded.as_deref().unwrap_or_else(written);
         let Some(slot) = search.resolve(nearby, operand, folders) else { return Ok(()) };
         match self.was_entered(slot) {
             Some(true) => return Ok(()),
@@ -230,7 +228,8 @@ impl<'a, 's> Replay<'a, 's> {
                 // A cycle of matches by name may be one of our guesses, and none of the compiler's.
                 if !matches!(nearby, Nearby::ByName(guess) if guess == slot) {
                     let message = format!(
-                        "{operand} includes itself without end, past the include depth limit of {MAX_INCLUDE_DEPTH}"
+                        "{} includes itself without end, past the include depth limit of {MAX_INCLUDE_DEPTH}",
+                        operand()
                     );
                     self.problems.push(Problem::new(frame.place(include.operand), message));
                 }
@@ -265,14 +264,10 @@ impl<'a, 's> Replay<'a, 's> {
 
     fn holds(&self, frame: Frame<'s>, test: Test, known: &OnceLock<Box<Verdict>>) -> Result<bool, Refusal> {
         let version = self.macros.version();
-        let is_defined = |name: Span| {
-            let name = name.of(frame.text);
-            self.macros.get(name, version).is_some() || is_built_in(name)
-        };
         let span = match test {
-            Test::Else => return Ok(true),
-            Test::Defined(name) => return Ok(is_defined(name)),
-            Test::Undefined(name) => return Ok(!is_defined(name)),
+            Test::Settled(value) => return Ok(value),
+            Test::Defined(name) => return Ok(self.macros.defines(name, frame.text)),
+            Test::Undefined(name) => return Ok(!self.macros.defines(name, frame.text)),
             Test::Expression(span) => span,
         };
         let settings = std::ptr::from_ref(self.preprocessor.settings).addr();
@@ -306,15 +301,6 @@ impl<'a, 's> Replay<'a, 's> {
     }
 }
 
-fn is_built_in(name: &str) -> bool {
-    name.starts_with(['_', 'M'])
-        && (name.starts_with("__has_") || predefined::version_constant(name).is_some())
-}
-
-fn is_binary(text: &str) -> bool {
-    text.as_bytes().first_chunk::<16>().is_some_and(|start| start.contains(&0))
-}
-
 struct Asker<'r, 'a, 's> {
     replay: &'r Replay<'a, 's>,
     importer: FileId,
@@ -324,9 +310,8 @@ struct Asker<'r, 'a, 's> {
 
 impl Questions for Asker<'_, '_, '_> {
     fn is_defined(&mut self, name: &str) -> bool {
-        let found = self.replay.macros.get(name, self.replay.macros.version());
-        self.lookups.record(name, 0, found);
-        found.is_some() || is_built_in(name)
+        let macros = &self.replay.macros;
+        self.lookups.get(macros, name, macros.version(), 0).is_some() || is_built_in(name)
     }
 
     fn has_include(&mut self, operand: &str) -> bool {
@@ -335,7 +320,7 @@ impl Questions for Asker<'_, '_, '_> {
         let in_sdk =
             split_operand(operand).and_then(|(_, path)| predefined::system_header(path, settings.platform));
         in_sdk == Some(true)
-            || search.resolve(search.nearby(self.importer, operand), operand, folders).is_some()
+            || search.resolve(search.nearby(self.importer, operand), || operand, folders).is_some()
     }
 
     fn has_arc(&mut self) -> bool {

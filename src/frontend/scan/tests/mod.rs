@@ -34,7 +34,7 @@ fn scan_with<T>(
         owner: 0,
     };
     let mut headers: Vec<_> = files[1..].iter().map(|(name, _)| path(name)).collect();
-    headers.sort();
+    headers.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     let plan = BuildPlan { inputs: settings.iter().map(input).collect(), headers, ..BuildPlan::default() };
     let store = Store::default();
     let (facts, code) = frontend::read(&plan, &Options::default(), &sources, &store).unwrap();
