@@ -8,7 +8,7 @@ mod read;
 
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashTable;
 use parking_lot::Mutex;
@@ -67,7 +67,7 @@ pub struct Location {
 struct File {
     path: PathBuf,
     name: OnceLock<String>,
-    text: OnceLock<Result<String, ReadError>>,
+    text: OnceLock<Result<Arc<str>, ReadError>>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -108,7 +108,7 @@ impl Sources {
     /// Gives a path text that is not on disk. The first text given for a path stays.
     pub fn insert(&self, path: &Path, text: &str) -> FileId {
         let id = self.id(path);
-        self.file(id).text.get_or_init(|| Ok(text.to_owned()));
+        self.file(id).text.get_or_init(|| Ok(text.into()));
         id
     }
 
@@ -128,8 +128,12 @@ impl Sources {
 
     /// The file as UTF-8 with `\n` line ends.
     pub fn text(&self, id: FileId) -> Result<&str, &ReadError> {
+        self.shared_text(id).map(Arc::as_ref)
+    }
+
+    pub fn shared_text(&self, id: FileId) -> Result<&Arc<str>, &ReadError> {
         let file = self.file(id);
-        file.text.get_or_init(|| read_text(&file.path)).as_deref()
+        file.text.get_or_init(|| read_text(&file.path)).as_ref()
     }
 
     /// The line, from 1, that holds a byte offset.

@@ -1,8 +1,10 @@
 //! The one place where a path becomes bytes or text.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 const MIB: u64 = 1 << 20;
 const MAX_TEXT_BYTES: u64 = 64 * MIB;
@@ -19,6 +21,12 @@ pub enum ReadError {
 
 /// Reads a regular file of at most `limit` bytes. A FIFO is refused before it can block.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::new();
+    read_into(&mut bytes, path, limit)?;
+    Ok(bytes)
+}
+
+fn read_into(bytes: &mut Vec<u8>, path: &Path, limit: u64) -> Result<(), ReadError> {
     let mut options = File::options();
     // Asking the open file spares a second walk of the path, but opening a FIFO must not wait for a writer.
     #[cfg(unix)]
@@ -31,17 +39,24 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
     if metadata.len() > limit {
         return Err(ReadError::TooLarge(limit));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    file.take(metadata.len()).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    bytes.clear();
+    bytes.reserve(metadata.len() as usize);
+    file.take(metadata.len()).read_to_end(bytes)?;
+    Ok(())
 }
 
 /// Reads a file as UTF-8, or as what its BOM says, with `\n` line ends. Other bytes become U+FFFD.
-pub fn read_text(path: &Path) -> Result<String, ReadError> {
-    let bytes = read_bytes(path, MAX_TEXT_BYTES)?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    Ok(match memchr::memchr(b'\r', text.as_bytes()) {
-        Some(_) => text.replace("\r\n", "\n").replace('\r', "\n"),
-        None => text.into_owned(),
+pub fn read_text(path: &Path) -> Result<Arc<str>, ReadError> {
+    thread_local! {
+        /// One buffer for all files stays in the processor's cache.
+        static BYTES: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    }
+    BYTES.with_borrow_mut(|bytes| {
+        read_into(bytes, path, MAX_TEXT_BYTES)?;
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        Ok(match memchr::memchr(b'\r', text.as_bytes()) {
+            Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+            None => text.into(),
+        })
     })
 }

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Scanner;
 use super::parse::BodyTokens;
+use super::preprocess::Buffer;
 use super::translation::Translation;
 use crate::frontend::syntax::Token;
 use crate::model::body::{Body, Expr};
@@ -32,13 +33,16 @@ impl<'s> State<'s> {
         let bodies = bodies.into_iter().map(|body| (body, OnceLock::new())).collect();
         Box::new(Self { translation, bodies, extended, inline_functions: Mutex::default() })
     }
+
+    fn kept(mut self: Box<Self>) -> Box<Self> {
+        self.translation.tokens = Buffer::copy_of(&self.translation.tokens);
+        self
+    }
 }
 
 impl<'s> UnitCode<'s> {
     pub(super) fn new(input: &'s Input, kept: Option<Box<State<'s>>>) -> Self {
-        let Some(mut state) = kept else { return Self { input, state: OnceLock::new() } };
-        state.translation.tokens.shrink_to_fit();
-        Self { input, state: Some(state).into() }
+        Self { input, state: kept.map_or_else(OnceLock::new, |state| Some(state.kept()).into()) }
     }
 }
 
@@ -98,7 +102,7 @@ impl<'s> Scanner<'s> {
     }
 
     fn state<'a>(&self, code: &'a UnitCode<'s>) -> Option<&'a State<'s>> {
-        code.state.get_or_init(|| self.rescan(code.input)).as_deref()
+        code.state.get_or_init(|| self.rescan(code.input).map(State::kept)).as_deref()
     }
 
     fn parse_inline(&self, state: &State<'s>, name: &str) -> Option<(Function, Body)> {

@@ -1,13 +1,13 @@
 //! What is worked out about a file once, for all the units that read it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::parsed::ParsedExcerpts;
 use super::preprocess::Outline;
-use super::summary::{Key, Summary};
+use super::summary::{Key, Sketch, Summary};
 use crate::frontend::comments;
 use crate::source::{FileId, ReadError, Sources};
 
@@ -29,10 +29,23 @@ pub struct Slot(u32);
 
 struct Entry {
     id: FileId,
-    outline: OnceLock<Outline>,
-    is_text: OnceLock<bool>,
-    holds_code: OnceLock<bool>,
-    summary: OnceLock<Summary>,
+    opened: OnceLock<Opened>,
+    /// Whether including it adds to a unit's code, and what it declares.
+    gist: OnceLock<(bool, Sketch)>,
+    details: OnceLock<Box<Details>>,
+}
+
+/// What every unit that includes a file needs of it, side by side in memory.
+struct Opened {
+    text: Arc<str>,
+    outline: Outline,
+    is_text: bool,
+    is_named_as_source: bool,
+}
+
+/// What only a header has.
+struct Details {
+    summary: Summary,
     definitions: OnceLock<Vec<Key>>,
     parsed: ParsedExcerpts,
 }
@@ -58,15 +71,8 @@ impl<'s> Files<'s> {
             slots.resize(id.index() + 1, None);
         }
         *slots[id.index()].get_or_insert_with(|| {
-            let entry = Entry {
-                id,
-                outline: OnceLock::new(),
-                is_text: OnceLock::new(),
-                holds_code: OnceLock::new(),
-                summary: OnceLock::new(),
-                definitions: OnceLock::new(),
-                parsed: ParsedExcerpts::default(),
-            };
+            let entry =
+                Entry { id, opened: OnceLock::new(), gist: OnceLock::new(), details: OnceLock::new() };
             Slot(self.store.entries.push(entry) as u32)
         })
     }
@@ -77,15 +83,32 @@ impl<'s> Files<'s> {
 
     pub fn open(self, slot: Slot) -> Result<File<'s>, &'s ReadError> {
         let entry = &self.store.entries[slot.0 as usize];
-        let text = self.sources.text(entry.id)?;
-        let outline = entry.outline.get_or_init(|| {
-            // Searched now, while the text is in the processor's cache.
-            if comments::may_hold_any(text) {
-                self.store.commented.push(entry.id);
+        let opened = match entry.opened.get() {
+            Some(opened) => opened,
+            None => {
+                let text = self.sources.shared_text(entry.id)?;
+                entry.opened.get_or_init(|| self.outline(entry.id, text))
             }
-            Outline::new(text)
-        });
-        Ok(File { text, outline, entry })
+        };
+        Ok(File { text: &opened.text, outline: &opened.outline, entry })
+    }
+
+    fn outline(self, id: FileId, text: &Arc<str>) -> Opened {
+        // Searched now, while the text is in the processor's cache.
+        if comments::may_hold_any(text) {
+            self.store.commented.push(id);
+        }
+        let path = self.sources.path(id).as_os_str().as_encoded_bytes();
+        let extension = path.rsplit(|byte| *byte == b'.').next().unwrap_or_default();
+        Opened {
+            text: text.clone(),
+            outline: Outline::new(text),
+            is_text: !text.as_bytes().first_chunk::<16>().is_some_and(|start| start.contains(&0)),
+            is_named_as_source: matches!(
+                extension,
+                b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def"
+            ),
+        }
     }
 
     /// The files that some unit has read and that may speak to loadlint, in no fixed order.
@@ -116,29 +139,39 @@ impl<'s> File<'s> {
     }
 
     pub fn is_text(self) -> bool {
-        let starts_with_zeros = || self.text.as_bytes().first_chunk::<16>().is_some_and(|it| it.contains(&0));
-        *self.entry.is_text.get_or_init(|| !starts_with_zeros())
+        self.entry.opened.get().is_some_and(|opened| opened.is_text)
     }
 
     /// Whether including it adds to a unit's code, rather than only declaring.
-    pub fn holds_code(self, sources: &Sources) -> bool {
-        *self.entry.holds_code.get_or_init(|| {
-            let extension = sources.path(self.id()).extension().unwrap_or_default().as_encoded_bytes();
-            matches!(extension, b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def")
-                || self.summary().emits_code
-        })
+    pub fn holds_code(self) -> bool {
+        self.entry.opened.get().is_some_and(|opened| opened.is_named_as_source) || self.gist().0
+    }
+
+    pub fn declared(self) -> Sketch {
+        self.gist().1
     }
 
     pub fn summary(self) -> &'s Summary {
-        self.entry.summary.get_or_init(|| Summary::new(self.text, self.outline))
+        &self.details().summary
     }
 
     pub fn parsed(self) -> &'s ParsedExcerpts {
-        &self.entry.parsed
+        &self.details().parsed
     }
 
     /// The functions and C++ classes that it may define, sorted.
     pub fn definitions(self) -> &'s [Key] {
-        self.entry.definitions.get_or_init(|| super::summary::definitions(self))
+        self.details().definitions.get_or_init(|| super::summary::definitions(self))
+    }
+
+    fn gist(self) -> (bool, Sketch) {
+        *self.entry.gist.get_or_init(|| (self.summary().emits_code, self.summary().declared))
+    }
+
+    fn details(self) -> &'s Details {
+        self.entry.details.get_or_init(|| {
+            let summary = Summary::new(self.text, self.outline);
+            Box::new(Details { summary, definitions: OnceLock::new(), parsed: ParsedExcerpts::default() })
+        })
     }
 }

@@ -34,7 +34,7 @@ pub use self::files::Store;
 use self::headers::Indexed;
 use self::parse::Interface;
 pub use self::preprocess::predefined;
-use self::preprocess::{HeaderSearch, IncludeFolders, Nearby, Preprocessor};
+use self::preprocess::{Buffer, HeaderSearch, IncludeFolders, Nearby, Preprocessor};
 use self::sharing::Mentions;
 use self::translation::Translation;
 use super::syntax::Limit;
@@ -131,7 +131,7 @@ impl<'s> Scanner<'s> {
     pub fn header(&self, input: &Input, importer: FileId, operand: &str) -> Option<FileId> {
         let folders = &self.profiles[&address(input)].folders;
         Some(self.files.id(self.search.resolve(
-            self.search.nearby(importer, operand),
+            self.search.nearby(self.search.importer(importer), operand),
             || operand,
             folders,
         )?))
@@ -174,7 +174,7 @@ impl<'s> Scanner<'s> {
             is_cxx: language.is_cxx(),
             own: Indexed::new(preprocessor.source(file, &prefix.preprocessed)?),
             prefix,
-            tokens: Vec::new(),
+            tokens: Buffer::default(),
             records: Vec::new(),
             aliases: FxHashMap::default(),
         })
@@ -223,7 +223,7 @@ impl<'s> Scanner<'s> {
     /// What `Class.h` declares. Without a project, the prefix header that imports it is not known.
     fn unimported_interfaces(&self, input: &Input, class: &str) -> Option<Vec<Interface>> {
         let (Nearby::Beside(slot) | Nearby::ByName(slot)) =
-            self.search.nearby(input.file, &format!("\"{class}.h\""))
+            self.search.nearby(self.search.importer(input.file), &format!("\"{class}.h\""))
         else {
             return None;
         };

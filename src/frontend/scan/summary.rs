@@ -7,7 +7,7 @@ use memchr::{memchr3, memmem};
 use rustc_hash::FxBuildHasher;
 
 use super::files::File;
-use super::preprocess::{MacroName, Outline, Span};
+use super::preprocess::{Buffer, MacroName, Outline, Span};
 use crate::frontend::syntax::declaration::{declaration, signature};
 use crate::frontend::syntax::lexer::{Text, next_token, word_end};
 use crate::frontend::syntax::literal::{comment_end, quoted_end};
@@ -158,7 +158,7 @@ pub fn definitions(file: File<'_>) -> Vec<Key> {
     if !may_define(file.text.as_bytes()) {
         return Vec::new();
     }
-    let mut tokens = Vec::with_capacity(256);
+    let mut tokens = Buffer::spare();
     for span in file.outline.text_spans() {
         let text = Text { text: span.of(file.text), file: file.id(), offset: span.start, version: 0 };
         if text.lex_grouped(&mut tokens).is_err() {

@@ -9,7 +9,7 @@ use super::Refusal;
 use super::files::Files;
 use super::headers::Indexed;
 use super::parse::{self, BodyTokens, FunctionDefinition, Record, Scope, method_parameters};
-use super::preprocess::{Expander, Lookups};
+use super::preprocess::{Buffer, Expander, Lookups};
 use super::summary::Subject;
 use crate::frontend::syntax::body::{self, Dialect};
 use crate::frontend::syntax::declaration::signature;
@@ -30,7 +30,7 @@ pub struct Translation<'s> {
     pub prefix: Arc<Indexed<'s>>,
     pub own: Indexed<'s>,
     /// The expanded tokens of the file's own code.
-    pub tokens: Vec<Token<'s>>,
+    pub tokens: Buffer<'s>,
     /// The file's own C++ classes and `@compatibility_alias` pairs.
     pub records: Vec<Record<'s>>,
     pub aliases: FxHashMap<Name, Name>,
@@ -38,7 +38,7 @@ pub struct Translation<'s> {
 
 /// Some of a unit's text, parsed.
 pub struct Fragment<'s> {
-    pub tokens: Vec<Token<'s>>,
+    pub tokens: Buffer<'s>,
     pub scope: Scope<'s>,
 }
 
@@ -70,7 +70,7 @@ impl<'s> Translation<'s> {
         options: parse::Options<'_>,
     ) -> Result<Fragment<'s>, Refusal> {
         let bytes: usize = texts.iter().map(|text| text.text.len()).sum();
-        let mut written = Vec::with_capacity((bytes / 8).clamp(64, 4096));
+        let mut written = Buffer::spare();
         for text in texts {
             let place = Place::offset(text.file, text.offset as usize);
             text.lex_grouped(&mut written)
@@ -112,7 +112,7 @@ impl<'s> Translation<'s> {
                 return (group.kind == Kind::Group)
                     .then(|| self.parse(&[Text::inside(group)], options).ok())?;
             }
-            let tokens = tokens[tokens.inside(record.members.start)].to_vec();
+            let tokens = Buffer::copy_of(&tokens[tokens.inside(record.members.start)]);
             Some(Fragment { scope: parse::parse(&tokens, options), tokens })
         };
         let in_headers =

@@ -37,7 +37,7 @@ fn vet<'s>(texts: impl Iterator<Item = Text<'s>>, translation: &Translation<'s>)
     })?;
     // A compiler nests each operator of a chain inside the next.
     let mut operators = 0;
-    for token in tokens {
+    for token in tokens.iter() {
         match token.kind {
             Kind::Punct(b';' | b',' | b'{' | b'}') => operators = 0,
             Kind::Punct(_) | Kind::Operator if operators == MAX_SYNTAX_DEPTH => {

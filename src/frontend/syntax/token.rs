@@ -46,8 +46,9 @@ impl<'s> Token<'s> {
         (self.kind == Kind::Word).then_some(self.text)
     }
 
-    pub fn with(self, kind: Kind, text: &'s str) -> Self {
-        Self { kind, text, is_frozen: false, ..self }
+    pub fn with(self, kind: Kind, text: &str) -> Token<'_> {
+        let Self { file, offset, version, follows_space, .. } = self;
+        Token { text, kind, file, offset, version, follows_space, is_frozen: false }
     }
 }
 

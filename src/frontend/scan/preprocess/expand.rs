@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Buffer;
 use super::macros::{Lookups, Macros};
 use super::predefined::fallback_macro;
 use super::template::{Item, Macro, Role, Template};
@@ -12,7 +13,8 @@ use crate::frontend::syntax::{
 };
 use crate::source::Place;
 
-const USUAL_REPLACEMENT: usize = 64;
+/// Each body has an expander of its own, so counting from the start of a long file would be quadratic.
+const MAX_COUNTED_BYTES: u32 = 64 << 10;
 
 pub struct Expander<'a, 's> {
     files: Files<'s>,
@@ -23,6 +25,8 @@ pub struct Expander<'a, 's> {
     /// The last token of the outermost use, whose line is `__LINE__`.
     use_end: Option<Token<'s>>,
     counter: usize,
+    /// The last token whose line was asked for, and that line.
+    counted: Option<(Token<'s>, usize)>,
     made_for_use: usize,
     allowance: usize,
     /// In `#if`, the operands of `defined` and its kin stay as they are.
@@ -33,16 +37,16 @@ pub struct Expander<'a, 's> {
 
 /// Tokens still to be read: replacements, last first, on top of the text.
 struct Input<'a, 's> {
-    pending: Vec<Token<'s>>,
+    pending: Buffer<'s>,
     rest: std::slice::Iter<'a, Token<'s>>,
 }
 
 /// The tokens of one use, and where each argument lies in them.
 #[derive(Default)]
 struct Arguments<'s> {
-    tokens: Vec<Token<'s>>,
+    tokens: Buffer<'s>,
     ranges: Vec<Range<usize>>,
-    expanded: Vec<Option<Vec<Token<'s>>>>,
+    expanded: Vec<Option<Buffer<'s>>>,
 }
 
 impl<'s> Arguments<'s> {
@@ -60,6 +64,7 @@ impl<'a, 's> Expander<'a, 's> {
             argument_depth: 0,
             use_end: None,
             counter: 0,
+            counted: None,
             made_for_use: 0,
             allowance: MAX_EXPANSION,
             in_condition: false,
@@ -71,7 +76,7 @@ impl<'a, 's> Expander<'a, 's> {
         Self { in_condition: true, lookups: Some(Lookups::default()), ..self }
     }
 
-    pub fn expand(&mut self, tokens: &[Token<'s>]) -> Result<Vec<Token<'s>>, Limit> {
+    pub fn expand(&mut self, tokens: &[Token<'s>]) -> Result<Buffer<'s>, Limit> {
         self.allowance += tokens.len() * EXPANSION_PER_TOKEN;
         self.rescan(tokens)
     }
@@ -82,8 +87,8 @@ impl<'a, 's> Expander<'a, 's> {
     }
 
     /// Replaces each group among expanded tokens by its own tokens, expanded.
-    pub fn open_groups(&mut self, tokens: &[Token<'s>]) -> Result<Vec<Token<'s>>, Limit> {
-        let mut out = Vec::with_capacity(tokens.len());
+    pub fn open_groups(&mut self, tokens: &[Token<'s>]) -> Result<Buffer<'s>, Limit> {
+        let mut out = Buffer::spare();
         for token in tokens {
             if token.kind != Kind::Group {
                 out.push(*token);
@@ -92,18 +97,18 @@ impl<'a, 's> Expander<'a, 's> {
             if token.text.len() > MAX_TOKENS && Text::inside(token).kinds().nth(MAX_TOKENS).is_some() {
                 return Err(Limit::Tokens);
             }
-            let mut inner = Vec::with_capacity(token.text.len() / 4);
+            let mut inner = Buffer::spare();
             Text::inside(token).lex(&mut inner);
             out.push(token.with(Kind::Punct(b'{'), "{"));
-            out.extend(self.expand(&inner)?);
+            out.extend_from_slice(&self.expand(&inner)?);
             out.push(token.with(Kind::Punct(b'}'), "}"));
         }
         Ok(out)
     }
 
-    fn rescan(&mut self, tokens: &[Token<'s>]) -> Result<Vec<Token<'s>>, Limit> {
-        let mut out = Vec::with_capacity(tokens.len() + tokens.len().min(256));
-        let mut input = Input { pending: Vec::new(), rest: tokens.iter() };
+    fn rescan(&mut self, tokens: &[Token<'s>]) -> Result<Buffer<'s>, Limit> {
+        let mut out = Buffer::spare();
+        let mut input = Input { pending: Buffer::spare(), rest: tokens.iter() };
         loop {
             if input.pending.is_empty() && self.lookups.is_none() {
                 out.extend_from_slice(self.take_plain(&mut input));
@@ -178,11 +183,26 @@ impl<'a, 's> Expander<'a, 's> {
             }
             "__LINE__" => {
                 let at = self.use_end.filter(|_| !self.is_outermost()).unwrap_or(token);
-                self.files.sources.line_of(at.file, at.offset) as usize
+                self.line_of(at)
             }
             _ => return token,
         };
         token.with(Kind::Number, self.files.keep(value.to_string()))
+    }
+
+    /// Counts on from the last answer, which spares most files a table of their lines.
+    fn line_of(&mut self, token: Token<'s>) -> usize {
+        let sources = self.files.sources;
+        let (from, line) = match self.counted {
+            None if token.offset < MAX_COUNTED_BYTES => (0, 1),
+            Some((last, line)) if last.file == token.file && last.offset <= token.offset => {
+                (last.offset, line)
+            }
+            _ => return sources.line_of(token.file, token.offset) as usize,
+        };
+        let text = sources.text(token.file).unwrap_or_default().as_bytes();
+        let between = text.get(from as usize..token.offset as usize).unwrap_or_default();
+        self.counted.insert((token, line + memchr::memchr_iter(b'\n', between).count())).1
     }
 
     fn is_outermost(&self) -> bool {
@@ -207,7 +227,7 @@ impl<'a, 's> Expander<'a, 's> {
             self.use_end = Some(arguments.tokens.last().copied().unwrap_or(name));
         }
         self.spend(arguments.tokens.len() + 1)?;
-        let mut replacement = Vec::with_capacity(template.items.len() + arguments.tokens.len());
+        let mut replacement = Buffer::spare();
         self.substitute(found, &template.items, name, &mut arguments, &mut replacement)?;
         if let Some(first) = replacement.first_mut() {
             first.follows_space = name.follows_space;
@@ -216,16 +236,18 @@ impl<'a, 's> Expander<'a, 's> {
             return Ok(());
         }
         self.active.push(found);
-        input.pending.reserve(replacement.len().max(USUAL_REPLACEMENT) + 1);
         input.pending.push(name.with(Kind::End, ""));
-        input.pending.extend(replacement.into_iter().rev());
+        input.pending.extend(replacement.iter().rev());
         Ok(())
     }
 
     fn arguments(&mut self, template: &Template, input: &mut Input<'_, 's>) -> Arguments<'s> {
         let count = template.parameter_count.unwrap_or_default();
-        let mut arguments =
-            Arguments { tokens: Vec::with_capacity(16), ranges: Vec::new(), expanded: vec![None; count] };
+        let mut arguments = Arguments {
+            tokens: Buffer::spare(),
+            ranges: Vec::new(),
+            expanded: (0..count).map(|_| None).collect(),
+        };
         let (mut depth, mut start) = (0_usize, 1);
         while let Some(token) = self.next(input) {
             let index = arguments.tokens.len();
@@ -313,7 +335,7 @@ impl<'a, 's> Expander<'a, 's> {
             arguments.expanded[position] =
                 Some(self.deeper(|this| this.rescan(arguments.written(position)))?);
         }
-        Ok(arguments.expanded[position].as_deref().unwrap_or_default())
+        Ok(arguments.expanded[position].as_ref().map_or(&[], |tokens| tokens))
     }
 
     fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Limit>) -> Result<T, Limit> {

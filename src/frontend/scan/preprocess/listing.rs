@@ -12,7 +12,8 @@ pub type Position = usize;
 pub struct Listing<'s> {
     /// By the hash of the name. Those of one name are in bytewise order.
     by_name: FxHashMap<u64, Vec<Header<'s>>>,
-    folders: FxHashSet<&'s [u8]>,
+    /// By [`Folder::hash`].
+    folders: FxHashSet<u64>,
 }
 
 /// Its hashes rule out most namesakes without a look at their paths.
@@ -21,6 +22,19 @@ struct Header<'s> {
     position: Position,
     folder_hash: u64,
     folder_name_hash: u64,
+}
+
+/// A folder in which several names will be looked up.
+#[derive(Clone, Copy)]
+pub struct Folder<'p> {
+    path: &'p [u8],
+    hash: u64,
+}
+
+impl<'p> Folder<'p> {
+    pub fn new(path: &'p [u8]) -> Self {
+        Self { path, hash: caseless_hash(path) }
+    }
 }
 
 impl<'s> Listing<'s> {
@@ -34,7 +48,7 @@ impl<'s> Listing<'s> {
             if last_folder.replace(folder) != Some(folder) {
                 (folder_hash, folder_name_hash) =
                     (caseless_hash(folder), caseless_hash(split_name(folder).1));
-                listing.folders.insert(folder);
+                listing.folders.insert(folder_hash);
             }
             let namesakes =
                 listing.by_name.entry(caseless_hash(name)).or_insert_with(|| Vec::with_capacity(1));
@@ -44,21 +58,16 @@ impl<'s> Listing<'s> {
     }
 
     /// Whether all the headers of a folder are listed, so that a miss needs no system call.
-    pub fn covers(&self, folder: &[u8]) -> bool {
-        self.folders.contains(folder)
+    pub fn covers(&self, folder: Folder<'_>) -> bool {
+        self.folders.contains(&folder.hash)
     }
 
     /// The header `name` in `folder`. One that is spelled just so comes first.
-    pub fn find(&self, folder: &[u8], name: &[u8]) -> Option<Position> {
+    pub fn find(&self, folder: Folder<'_>, name: &[u8]) -> Option<Position> {
         let namesakes = self.by_name.get(&caseless_hash(name))?;
-        let folder_hash = caseless_hash(folder);
-        let in_folder = namesakes.iter().filter(|header| header.folder_hash == folder_hash);
-        let matches = in_folder.map(|header| (split_name(header.path), header.position)).filter(
-            |((its_folder, its_name), _)| {
-                its_folder.eq_ignore_ascii_case(folder) && its_name.eq_ignore_ascii_case(name)
-            },
-        );
-        matches.min_by_key(|(parts, _)| *parts != (folder, name)).map(|(_, position)| position)
+        let mut matches = namesakes.iter().filter(|header| header.folder_hash == folder.hash);
+        let first = matches.next()?;
+        Some(matches.find(|header| split_name(header.path) == (folder.path, name)).unwrap_or(first).position)
     }
 
     /// Of the headers with the name that `written` ends in: the longest matching path suffix, then the
@@ -66,6 +75,9 @@ impl<'s> Listing<'s> {
     pub fn closest(&self, importer: &[u8], written: &[u8]) -> Option<Position> {
         let (written_folder, name) = split_name(written);
         let namesakes = self.by_name.get(&caseless_hash(name))?;
+        if let [only] = namesakes.as_slice() {
+            return (only.path != importer).then_some(only.position);
+        }
         let folder_name_hash = caseless_hash(split_name(written_folder).1);
         let is_deep = written_folder.contains(&b'/');
         let matching_folders = |header: &Header<'_>| match header.folder_name_hash == folder_name_hash {
@@ -75,9 +87,7 @@ impl<'s> Listing<'s> {
         let (before, after) = namesakes.split_at(namesakes.partition_point(|header| header.path < importer));
         let after = &after[usize::from(after.first().is_some_and(|header| header.path == importer))..];
         let most = before.iter().chain(after).map(matching_folders).max()?;
-        let is_best = |header: &&Header<'_>| {
-            matching_folders(header) == most && split_name(header.path).1.eq_ignore_ascii_case(name)
-        };
+        let is_best = |header: &&Header<'_>| matching_folders(header) == most;
 
         // In sorted paths, those that share most with the importer lie next to it.
         let neighbours = before.iter().rfind(is_best).into_iter().chain(after.iter().find(is_best));
@@ -115,11 +125,10 @@ fn shared_length(a: &[u8], b: &[u8]) -> usize {
 
 fn caseless_hash(bytes: &[u8]) -> u64 {
     let mut hasher = FxHasher::default();
-    for chunk in bytes.chunks(32) {
-        let mut lowered = [0; 32];
-        lowered[..chunk.len()].copy_from_slice(chunk);
-        lowered.make_ascii_lowercase();
-        hasher.write(&lowered);
+    let mut lowered = [0; 128];
+    for chunk in bytes.chunks(lowered.len()) {
+        lowered.iter_mut().zip(chunk).for_each(|(to, from)| *to = from.to_ascii_lowercase());
+        hasher.write(&lowered[..chunk.len()]);
     }
     hasher.finish()
 }
@@ -147,7 +156,7 @@ mod tests {
             let found = listing.closest(importer.as_bytes(), written.as_bytes());
             assert_eq!(found.map(|position| PATHS[position]), Some(expected), "{written} from {importer}");
         }
-        assert_eq!(listing.find(b"/A/X/kit", b"K.H"), Some(2));
-        assert_eq!(listing.find(b"/a/x", b"K.h"), None);
+        assert_eq!(listing.find(Folder::new(b"/A/X/kit"), b"K.H"), Some(2));
+        assert_eq!(listing.find(Folder::new(b"/a/x"), b"K.h"), None);
     }
 }

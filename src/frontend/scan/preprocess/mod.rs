@@ -1,6 +1,7 @@
 //! A tolerant preprocessor. A unit replays only directives, which gives its macros and the stretches of
 //! text that are in force; text is lexed and expanded when a parser asks for it.
 
+mod buffer;
 mod condition;
 mod expand;
 mod listing;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::buffer::Buffer;
 pub use self::expand::Expander;
 pub use self::macros::{Lookups, MacroName, Macros};
 pub use self::outline::{Outline, Span};

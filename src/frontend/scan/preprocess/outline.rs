@@ -19,9 +19,9 @@ use crate::frontend::syntax::{Kind, Limit, MAX_DIRECTIVE_BYTES, MAX_DIRECTIVES};
 pub struct Outline {
     pub parts: Vec<Part>,
     /// The first conditional directive without a partner.
-    pub unbalanced_at: Option<usize>,
+    pub unbalanced_at: Option<u32>,
     /// The limit that the file is past, and where. It then has no parts.
-    pub refusal: Option<(Limit, usize)>,
+    pub refusal: Option<(Limit, u32)>,
 }
 
 #[derive(Debug)]
@@ -105,7 +105,7 @@ impl Outline {
         for (count, directive) in directives.into_iter().enumerate() {
             if count == MAX_DIRECTIVES || directive.len() > MAX_DIRECTIVE_BYTES {
                 let limit = if count == MAX_DIRECTIVES { Limit::Directives } else { Limit::DirectiveSize };
-                return Self { refusal: Some((limit, directive.start)), ..Self::default() };
+                return Self { refusal: Some((limit, directive.start as u32)), ..Self::default() };
             }
             builder.text(bytes, text_start..directive.start);
             text_start = directive.end;
@@ -272,7 +272,7 @@ impl Builder {
     /// Ends the open arm at the next part, and gives where its `#if` is.
     fn close_arm(&mut self, at: usize) -> Option<usize> {
         let Some((arm, opened_at)) = self.open.pop() else {
-            self.outline.unbalanced_at.get_or_insert(at);
+            self.outline.unbalanced_at.get_or_insert(at as u32);
             return None;
         };
         let here = self.outline.parts.len();
@@ -284,7 +284,7 @@ impl Builder {
 
     fn finish(mut self) -> Outline {
         while let Some(&(_, opened_at)) = self.open.last() {
-            self.outline.unbalanced_at.get_or_insert(opened_at);
+            self.outline.unbalanced_at.get_or_insert(opened_at as u32);
             self.close_arm(opened_at);
             self.outline.parts.push(Part::EndIf);
         }

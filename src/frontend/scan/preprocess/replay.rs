@@ -1,5 +1,6 @@
 //! Follows the directives of a file and of all that it includes.
 
+use std::cell::OnceCell;
 use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
@@ -9,13 +10,13 @@ use super::condition::{self, Questions};
 use super::macros::{Lookups, Macros};
 use super::outline::{Include, Outline, Part, Span, Test, Verdict};
 use super::predefined::{self, SDK_MACROS, SDK_OUTLINE, is_built_in};
-use super::search::{HeaderSearch, IncludeFolders, Nearby, split_operand};
+use super::search::{HeaderSearch, Importer, IncludeFolders, Nearby, split_operand};
 use super::template::Macro;
-use super::{Expander, Headers, Preprocessed, Run, Visit};
+use super::{Buffer, Expander, Headers, Preprocessed, Run, Visit};
 use crate::frontend::scan::Refusal;
 use crate::frontend::scan::files::{Files, Slot};
 use crate::frontend::syntax::lexer::Text;
-use crate::frontend::syntax::{Limit, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH, Token};
+use crate::frontend::syntax::{Limit, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH};
 use crate::model::{CompileSettings, Language, Problem};
 use crate::source::{FileId, Place};
 
@@ -150,23 +151,27 @@ impl<'a, 's> Replay<'a, 's> {
         }
         let outline = file.outline;
         if let Some((limit, at)) = outline.refusal {
-            return Err(Refusal { limit, place: Place::offset(file.id(), at) });
+            return Err(Refusal { limit, place: Place::offset(file.id(), at as usize) });
         }
         if is_new {
             self.includes.extend((!is_source).then_some(file.id()));
-            let unbalanced =
-                |at| Problem::new(Place::offset(file.id(), at), "this conditional directive has no partner");
+            let unbalanced = |at: u32| {
+                Problem::new(
+                    Place::offset(file.id(), at as usize),
+                    "this conditional directive has no partner",
+                )
+            };
             self.problems.extend(outline.unbalanced_at.map(unbalanced));
         }
         let first_run = self.open_runs.len();
         self.stack.push((slot, self.macros.version()));
-        self.parts(Frame::new(file.id(), file.text, outline, is_code || file.holds_code(files.sources)))?;
+        self.parts(Frame::new(file.id(), file.text, outline, is_code || file.holds_code()))?;
         self.stack.pop();
         if self.open_runs.len() > first_run {
             let start = self.headers.runs.len();
             self.headers.runs.extend(self.open_runs.drain(first_run..));
             let runs = Span::new(start..self.headers.runs.len());
-            self.headers.visits.push(Visit { file, declared: file.summary().declared, runs });
+            self.headers.visits.push(Visit { file, declared: file.declared(), runs });
         }
         Ok(())
     }
@@ -176,6 +181,7 @@ impl<'a, 's> Replay<'a, 's> {
         let mut index = 0;
         // Whether the last step was a jump past an arm that is not taken.
         let mut seeks_arm = false;
+        let importer = OnceCell::new();
         while let Some(part) = parts.get(index) {
             index += 1;
             self.parts_seen += 1;
@@ -186,7 +192,7 @@ impl<'a, 's> Replay<'a, 's> {
                     self.macros.set(define.name, frame.text, Some(Macro { text: frame.text, define }))
                 }
                 Part::Undefine(name) => self.macros.set(*name, frame.text, None),
-                Part::Include(include) => self.include(frame, include)?,
+                Part::Include(include) => self.include(frame, &importer, include)?,
                 Part::Arm { test, is_first, next, verdict } => {
                     let may_be_taken = *is_first || seeks_arm;
                     let is_taken = may_be_taken && self.holds(frame, *test, verdict)?;
@@ -204,18 +210,24 @@ impl<'a, 's> Replay<'a, 's> {
         Text { text: span.of(frame.text), file: frame.id, offset: span.start, version: self.macros.version() }
     }
 
-    fn include(&mut self, frame: Frame<'s>, include: &'s Include) -> Result<(), Refusal> {
+    fn include(
+        &mut self,
+        frame: Frame<'s>,
+        importer: &OnceCell<Importer<'s>>,
+        include: &'s Include,
+    ) -> Result<(), Refusal> {
         let Preprocessor { search, folders, .. } = self.preprocessor;
         let written = || include.operand.of(frame.text);
+        let importer = || *importer.get_or_init(|| search.importer(frame.id));
         let mut expanded = None::<String>;
         let nearby = match include.nearby.get() {
             Some(known) => *known,
             None if written().starts_with(['"', '<']) => {
-                *include.nearby.get_or_init(|| search.nearby(frame.id, written()))
+                *include.nearby.get_or_init(|| search.nearby(importer(), written()))
             }
             None => {
                 let (tokens, _) = self.expanded(frame, include.operand)?;
-                search.nearby(frame.id, expanded.insert(tokens.iter().map(|token| token.text).collect()))
+                search.nearby(importer(), expanded.insert(tokens.iter().map(|token| token.text).collect()))
             }
         };
         // Most includes are settled without a look at the text, which is seldom in the processor's cache.
@@ -292,8 +304,8 @@ impl<'a, 's> Replay<'a, 's> {
         Ok(value)
     }
 
-    fn expanded(&self, frame: Frame<'s>, span: Span) -> Result<(Vec<Token<'s>>, Lookups), Refusal> {
-        let mut tokens = Vec::with_capacity(16);
+    fn expanded(&self, frame: Frame<'s>, span: Span) -> Result<(Buffer<'s>, Lookups), Refusal> {
+        let mut tokens = Buffer::spare();
         self.text(frame, span).lex(&mut tokens);
         let mut expander = Expander::new(self.preprocessor.files, &self.macros).for_condition();
         let tokens = expander.expand(&tokens).map_err(|limit| Refusal { limit, place: frame.place(span) })?;
@@ -320,7 +332,9 @@ impl Questions for Asker<'_, '_, '_> {
         let in_sdk =
             split_operand(operand).and_then(|(_, path)| predefined::system_header(path, settings.platform));
         in_sdk == Some(true)
-            || search.resolve(search.nearby(self.importer, operand), || operand, folders).is_some()
+            || search
+                .resolve(search.nearby(search.importer(self.importer), operand), || operand, folders)
+                .is_some()
     }
 
     fn has_arc(&mut self) -> bool {

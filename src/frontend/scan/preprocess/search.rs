@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
-use super::listing::{Listing, Position, bytes_of, split_name};
+use super::listing::{Folder, Listing, Position, bytes_of, split_name};
 use super::predefined::system_header;
 use crate::frontend::scan::files::{Files, Slot};
 use crate::model::Platform;
@@ -20,6 +20,13 @@ pub enum Nearby {
     Beside(Slot),
     ByName(Slot),
     Missing,
+}
+
+/// A file whose includes are being looked for.
+#[derive(Clone, Copy)]
+pub struct Importer<'s> {
+    path: &'s Path,
+    folder: Folder<'s>,
 }
 
 pub struct HeaderSearch<'s> {
@@ -51,10 +58,14 @@ impl<'s> HeaderSearch<'s> {
         Self { files, paths, slots, listing: Listing::new(paths), contents: Mutex::default() }
     }
 
+    pub fn importer(&self, file: FileId) -> Importer<'s> {
+        let path = self.files.sources.path(file);
+        Importer { path, folder: Folder::new(split_name(bytes_of(path)).0) }
+    }
+
     /// `operand` has its quotes or angle brackets.
-    pub fn nearby(&self, importer: FileId, operand: &str) -> Nearby {
+    pub fn nearby(&self, importer: Importer<'_>, operand: &str) -> Nearby {
         let Some((is_quoted, written)) = split_operand(operand) else { return Nearby::Missing };
-        let importer = self.files.sources.path(importer);
         if let Some(slot) = is_quoted.then(|| self.beside(importer, written)).flatten() {
             return Nearby::Beside(slot);
         }
@@ -63,7 +74,7 @@ impl<'s> HeaderSearch<'s> {
         if means_sdk {
             Nearby::Missing
         } else {
-            let closest = self.listing.closest(bytes_of(importer), written.as_bytes());
+            let closest = self.listing.closest(bytes_of(importer.path), written.as_bytes());
             closest.map_or(Nearby::Missing, |position| Nearby::ByName(self.slot(position)))
         }
     }
@@ -84,8 +95,8 @@ impl<'s> HeaderSearch<'s> {
         }
     }
 
-    fn beside(&self, importer: &Path, written: &str) -> Option<Slot> {
-        let (folder, _) = split_name(bytes_of(importer));
+    fn beside(&self, importer: Importer<'_>, written: &str) -> Option<Slot> {
+        let Importer { path: importer, folder } = importer;
         let path = || normalize(&importer.parent().unwrap_or(importer).join(written));
         let listed = match written.contains('/') {
             true => self.listed(&path()),
@@ -97,7 +108,7 @@ impl<'s> HeaderSearch<'s> {
 
     fn listed(&self, path: &Path) -> Option<Slot> {
         let (folder, name) = split_name(bytes_of(path));
-        self.listing.find(folder, name).map(|position| self.slot(position))
+        self.listing.find(Folder::new(folder), name).map(|position| self.slot(position))
     }
 
     /// A link to one of the project's headers is that header.
