@@ -1,4 +1,11 @@
 //! A linter for what Objective-C code does before `main`.
+//!
+//! The modules are the stages of one pipeline, which `driver` runs and `docs/architecture.md` describes:
+//!
+//! ```text
+//! project ─ frontend ─ link ─ runtime ─ analysis ─┬─ check ─ filter ─┬─ report
+//!                                                 └─ query ──────────┘
+//! ```
 
 mod analysis;
 mod catalog;

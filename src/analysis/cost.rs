@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Launch;
 use super::graph::{Effect, Node, NodeId, Rewiring};
 use crate::catalog::ApiKind;
-use crate::model::{OwnerId, Severity};
+use crate::model::{OrderedMap, OwnerId, Severity};
 use crate::runtime::{ClassRef, Process};
 
 /// In units of one realized class with ten methods. The first six follow measured ratios.
@@ -118,13 +118,9 @@ impl Launch<'_> {
     pub fn owner_costs(&self) -> Vec<(OwnerId, Work)> {
         let link = &self.process.link;
         let roots = self.process.roots.iter().zip(&self.entries).map(|(root, entry)| (root.object, *entry));
-        let mut starts: Vec<(OwnerId, Vec<NodeId>)> = Vec::new();
+        let mut starts = OrderedMap::<OwnerId, Vec<NodeId>>::default();
         for (object, node) in roots.chain(self.unprompted.iter().copied()) {
-            let owner = link.objects[object].owner;
-            match starts.iter_mut().rfind(|(other, _)| *other == owner) {
-                Some((_, nodes)) => nodes.push(node),
-                None => starts.push((owner, vec![node])),
-            }
+            starts.entry(link.objects[object].owner).or_default().push(node);
         }
         let mut tally = Tally::new(self);
         starts.into_iter().map(|(owner, nodes)| (owner, tally.reach(nodes))).collect()

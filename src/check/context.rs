@@ -1,6 +1,8 @@
 //! What a rule is given, and the wording that rules share.
 
-use crate::analysis::{Evidence, Launch, MethodRef, Step};
+use std::sync::OnceLock;
+
+use crate::analysis::{Evidence, Hook, Launch, MethodRef, Step};
 use crate::finding::{Finding, Label, Severity};
 use crate::model::{InitializerKind, Method, Owner};
 use crate::runtime::{ClassRef, Definition, Holder, Process, Root, RootKind};
@@ -10,12 +12,22 @@ pub struct Context<'c, 'a> {
     pub evidence: Evidence<'a>,
     pub launch: &'c Launch<'a>,
     pub process: &'c Process<'a>,
+    hooks: &'c OnceLock<Vec<Hook<'c, 'a>>>,
 }
 
 /// Names here leave out the image, so that a finding reads the same in every program.
 impl<'c, 'a> Context<'c, 'a> {
-    pub fn new(rule: &'static str, evidence: Evidence<'a>, launch: &'c Launch<'a>) -> Self {
-        Self { rule, evidence, launch, process: &launch.process }
+    pub fn new(
+        rule: &'static str,
+        evidence: Evidence<'a>,
+        launch: &'c Launch<'a>,
+        hooks: &'c OnceLock<Vec<Hook<'c, 'a>>>,
+    ) -> Self {
+        Self { rule, evidence, launch, process: &launch.process, hooks }
+    }
+
+    pub fn hooks(&self) -> &'c [Hook<'c, 'a>] {
+        self.hooks.get_or_init(|| self.launch.hooks())
     }
 
     pub fn finding(

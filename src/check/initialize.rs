@@ -1,10 +1,14 @@
 //! `+initialize`, which unlike `+load` is an ordinary message: one definition hides the others, and
 //! subclasses inherit it.
 
+use std::cell::LazyCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::context::Context;
 use crate::analysis::{Effect, Rewiring, Step};
 use crate::finding::{Finding, Label, Severity};
-use crate::model::Side;
+
 use crate::runtime::{ClassRef, Definition, Holder};
 
 pub fn in_category(context: &Context<'_, '_>) -> Vec<Finding> {
@@ -59,13 +63,14 @@ pub fn unguarded_swizzle(context: &Context<'_, '_>) -> Vec<Finding> {
     let is_repeated =
         |step: &Step<'_>| !step.guard.once && (is_exchange(step) || matches!(step.effect, Effect::Call(_)));
     let paths = context.launch.paths(is_exchange, is_repeated);
+    let inheritors = LazyCell::new(|| inheritors(context));
     let findings = context.launch.initializes.iter().filter_map(|initialize| {
         let steps = paths.from(initialize.for_subclass);
         let (first, exchange) = (steps.first()?, steps.last()?);
         let site = steps.iter().rfind(|step| step.object == first.object).unwrap_or(exchange);
         let (name, class) =
             (context.definition(initialize.definition), context.class_of(initialize.definition));
-        let subclass = inheritor(context, class);
+        let subclass = inheritors.get(&class).copied();
         let mut finding = context.finding(
             if subclass.is_some() { Severity::Error } else { Severity::Warning },
             name.clone(),
@@ -82,11 +87,12 @@ pub fn unguarded_swizzle(context: &Context<'_, '_>) -> Vec<Finding> {
     findings.collect()
 }
 
-/// A subclass with no `+initialize` of its own.
-fn inheritor<'a>(context: &Context<'_, 'a>, class: ClassRef<'a>) -> Option<usize> {
+/// For each class, its first subclass with no `+initialize` of its own.
+fn inheritors<'a>(context: &Context<'_, 'a>) -> FxHashMap<ClassRef<'a>, usize> {
     let process = context.process;
-    (0..process.link.classes.len()).find(|id| {
-        process.superclass(ClassRef::Own(*id)) == Some(class)
-            && process.definitions(ClassRef::Own(*id), Side::Class, "initialize").is_empty()
-    })
+    let initialized: FxHashSet<_> =
+        context.launch.initializes.iter().map(|own| context.class_of(own.definition)).collect();
+    let without =
+        (0..process.link.classes.len()).rev().filter(|id| !initialized.contains(&ClassRef::Own(*id)));
+    without.filter_map(|id| Some((process.superclass(ClassRef::Own(id))?, id))).collect()
 }

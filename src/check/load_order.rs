@@ -1,10 +1,11 @@
 //! A root that reads a global which only a later or unordered root assigns.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::context::Context;
 use crate::analysis::{Effect, GlobalId, NodeId, Paths, Step, User};
 use crate::finding::{Finding, Group, Label, Severity};
+use crate::model::OrderedMap;
 use crate::runtime::{Holder, Process, Root};
 
 /// The steps of launch code that touch one global, each as a node and an index.
@@ -48,18 +49,14 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
 }
 
 /// In the order in which launch code first touches them.
-fn accesses<'a>(context: &Context<'_, 'a>) -> Vec<(GlobalId<'a>, Accesses)> {
-    let (mut all, mut positions) = (Vec::<(_, Accesses)>::new(), FxHashMap::default());
+fn accesses<'a>(context: &Context<'_, 'a>) -> OrderedMap<GlobalId<'a>, Accesses> {
+    let mut all = OrderedMap::<_, Accesses>::default();
     let nodes =
         context.launch.nodes.iter().enumerate().filter(|(id, _)| context.launch.users[*id] != User::Nobody);
     for (id, node) in nodes {
         for (index, step) in node.steps.iter().enumerate() {
             let (Effect::Read(global) | Effect::Write { global, .. }) = step.effect else { continue };
-            let position = *positions.entry(global).or_insert_with(|| {
-                all.push((global, Accesses::default()));
-                all.len() - 1
-            });
-            let accesses = &mut all[position].1;
+            let accesses = all.entry(global).or_default();
             match step.effect {
                 Effect::Write { is_assignment: true, .. } => accesses.writes.push((id, index)),
                 Effect::Write { .. } => accesses.has_other_writes = true,

@@ -8,22 +8,26 @@ mod initialize;
 mod load;
 mod load_order;
 mod not_linked;
+mod prefix;
 mod shadowing;
 mod swizzle_conflict;
 mod swizzle_inherited;
 mod system_methods;
 
+use std::sync::OnceLock;
+
+use indexmap::map::Entry;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use self::context::Context;
 use crate::analysis::{Evidence, Simulation};
 use crate::finding::Finding;
+use crate::model::OrderedMap;
 use crate::source::Place;
 
 type Check = fn(&Context<'_, '_>) -> Vec<Finding>;
 
-const CHECKS: [(&str, Check); 20] = [
+const CHECKS: &[(&str, Check)] = &[
     ("blocking-before-main", before_main::blocking),
     ("category-collision", shadowing::between_categories),
     ("category-not-linked", not_linked::check),
@@ -49,38 +53,40 @@ const CHECKS: [(&str, Check); 20] = [
 /// The findings of the rules for which `is_enabled` holds, each once, in the order of the programs.
 pub fn run(simulation: &Simulation<'_>, is_enabled: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Finding> {
     let evidence = simulation.evidence;
-    let checks: Vec<_> = CHECKS.into_iter().filter(|(rule, _)| is_enabled(rule)).collect();
+    let checks: Vec<_> = CHECKS.iter().filter(|(rule, _)| is_enabled(rule)).collect();
     let by_program: Vec<Vec<Finding>> = simulation
         .launches
         .par_iter()
         .map(|launch| {
+            let hooks = OnceLock::new();
             checks
                 .par_iter()
-                .flat_map_iter(|(rule, check)| check(&Context::new(rule, evidence, launch)))
+                .flat_map_iter(|(rule, check)| check(&Context::new(rule, evidence, launch, &hooks)))
                 .collect()
         })
         .collect();
 
-    let mut findings: Vec<Finding> = Vec::new();
-    let mut positions = FxHashMap::default();
+    let mut findings = OrderedMap::<_, Finding>::default();
     for (program, found) in evidence.plan.programs.iter().zip(by_program) {
-        for mut finding in found {
-            let key = (finding.rule, finding.subject.clone(), anchors(&finding, evidence));
-            let position = *positions.entry(key).or_insert(findings.len());
-            match findings.get_mut(position) {
-                Some(same) if finding.severity > same.severity => {
-                    finding.programs = std::mem::take(&mut same.programs);
-                    *same = finding;
-                }
-                Some(_) => {}
-                None => findings.push(finding),
-            }
-            if findings[position].programs.last() != Some(&program.name) {
-                findings[position].programs.push(program.name.clone());
+        for finding in found {
+            let kept =
+                match findings.entry((finding.rule, finding.subject.clone(), anchors(&finding, evidence))) {
+                    Entry::Vacant(entry) => entry.insert(finding),
+                    Entry::Occupied(entry) => keep_worse(entry.into_mut(), finding),
+                };
+            if kept.programs.last() != Some(&program.name) {
+                kept.programs.push(program.name.clone());
             }
         }
     }
-    findings
+    findings.into_values().collect()
+}
+
+fn keep_worse(kept: &mut Finding, other: Finding) -> &mut Finding {
+    if other.severity > kept.severity {
+        *kept = Finding { programs: std::mem::take(&mut kept.programs), ..other };
+    }
+    kept
 }
 
 /// What tells a finding from another with its subject, whichever program it is seen in.
@@ -101,6 +107,6 @@ mod tests {
     fn pages_and_checks_pair_one_to_one() {
         let pages =
             crate::catalog::rules().iter().map(|page| page.id).filter(|id| !id.ends_with("-suppression"));
-        assert_eq!(pages.collect::<Vec<_>>(), CHECKS.map(|(rule, _)| rule));
+        assert_eq!(pages.collect::<Vec<_>>(), CHECKS.iter().map(|(rule, _)| *rule).collect::<Vec<_>>());
     }
 }

@@ -1,13 +1,14 @@
 //! Two components that swizzle one method, or that use one alias.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::context::Context;
 use crate::analysis::{Hook, MethodRef, Rewiring};
 use crate::finding::{Finding, Group, Label, Severity, listed};
+use crate::model::OrderedMap;
 
 pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
-    let hooks = context.launch.hooks();
+    let hooks = context.hooks();
     let own_alias = |hook: &Hook<'_, '_>| hook.alias.is_some_and(|alias| alias.class == hook.target.class);
     let by_alias = clashes(
         context,
@@ -16,10 +17,10 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     let by_target = clashes(context, hooks.iter().map(|hook| (hook.target, hook)));
 
     // Hooks that share their alias too are reported for that.
-    let aliases: FxHashSet<_> = by_alias.iter().map(|(alias, _)| *alias).collect();
+
     let is_reported = |hooks: &[&Hook<'_, '_>]| {
         hooks.iter().all(|hook| hook.alias == hooks[0].alias)
-            && hooks[0].alias.is_some_and(|alias| aliases.contains(&alias))
+            && hooks[0].alias.is_some_and(|alias| by_alias.contains_key(&alias))
     };
     let shared_aliases = by_alias.iter().map(|(alias, hooks)| {
         let what = format!("use {} as their alias", context.method(*alias));
@@ -45,22 +46,18 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
 fn clashes<'r, 'h, 'a>(
     context: &Context<'_, 'a>,
     hooks: impl Iterator<Item = (MethodRef<'a>, &'r Hook<'h, 'a>)>,
-) -> Vec<(MethodRef<'a>, Vec<&'r Hook<'h, 'a>>)> {
-    let (mut groups, mut positions, mut seen) =
-        (Vec::<(_, Vec<&Hook<'_, '_>>)>::new(), FxHashMap::default(), FxHashSet::default());
+) -> OrderedMap<MethodRef<'a>, Vec<&'r Hook<'h, 'a>>> {
+    let (mut groups, mut seen) = (OrderedMap::<_, Vec<&Hook<'_, '_>>>::default(), FxHashSet::default());
     for (method, hook) in hooks.filter(|(method, hook)| seen.insert((*method, hook.steps[0].place.file))) {
-        let position = *positions.entry(method).or_insert(groups.len());
-        match groups.get_mut(position) {
-            Some((_, group))
-                if context.process.link.are_paired(group[0].steps[0].object, hook.steps[0].object) =>
-            {
-                group.push(hook)
-            }
-            Some(_) => {}
-            None => groups.push((method, vec![hook])),
+        let group = groups.entry(method).or_default();
+        let is_linked_with = |first: &&Hook<'_, '_>| {
+            context.process.link.are_paired(first.steps[0].object, hook.steps[0].object)
+        };
+        if group.first().is_none_or(is_linked_with) {
+            group.push(hook);
         }
     }
-    groups.retain(|(_, group)| group.len() > 1);
+    groups.retain(|_, group| group.len() > 1);
     groups
 }
 

@@ -6,8 +6,8 @@ use crate::finding::{Finding, Group, Label, Severity};
 use crate::runtime::{ClassRef, Process};
 
 pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
-    let hooks = context.launch.hooks();
-    let exchanges = hooks.iter().filter(|hook| hook.how == Rewiring::Exchange && !hook.may_add_first);
+    let exchanges =
+        context.hooks().iter().filter(|hook| hook.how == Rewiring::Exchange && !hook.may_add_first);
     exchanges.filter_map(|hook| finding(context, hook)).collect()
 }
 

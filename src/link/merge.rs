@@ -2,10 +2,10 @@
 //!
 //! It mirrors ld64's `OptimizeCategories::doit` and lld's `ObjcCategoryMerger::doMerge`.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{CategoryId, ClassId, Image, Link};
-use crate::model::{LinkedImage, Linker};
+use crate::model::{LinkedImage, Linker, OrderedMap};
 
 /// An image's Objective-C lists as they leave the linker.
 #[derive(Default)]
@@ -65,7 +65,8 @@ pub(super) fn merge(link: &Link<'_>, image: &Image, mode: Mode) -> Lists {
     let mut lists = Lists::default();
     let mut consumed = FxHashSet::default();
     let mut combined = Vec::new();
-    for (local, all) in group_by_class(link, image) {
+    for (class, all) in group_by_class(link, image) {
+        let local = class.ok().filter(|class| image.classes.contains(class));
         let mut lazy: Vec<_> = all.iter().copied().filter(|category| !is_nonlazy(category)).collect();
         let nonlazy_count = all.len() - lazy.len();
         let class_count =
@@ -114,18 +115,15 @@ pub(super) fn merge(link: &Link<'_>, image: &Image, mode: Mode) -> Lists {
     lists
 }
 
-/// The categories on each class, in link order, with the class if this image defines it.
-fn group_by_class(link: &Link<'_>, image: &Image) -> Vec<(Option<ClassId>, Vec<CategoryId>)> {
-    let mut groups = Vec::new();
-    let mut indices = FxHashMap::default();
+/// The categories on each class, in link order. A class that the program lacks is known by its name.
+fn group_by_class<'a>(
+    link: &Link<'a>,
+    image: &Image,
+) -> OrderedMap<Result<ClassId, &'a str>, Vec<CategoryId>> {
+    let mut groups = OrderedMap::<_, Vec<_>>::default();
     for category in image.categories.clone() {
-        let class = link.category_classes[category];
-        let key = class.ok_or(link.categories[category].1.class.as_str());
-        let index = *indices.entry(key).or_insert_with(|| {
-            groups.push((class.filter(|class| image.classes.contains(class)), Vec::new()));
-            groups.len() - 1
-        });
-        groups[index].1.push(category);
+        let class = link.category_classes[category].ok_or(link.categories[category].1.class.as_str());
+        groups.entry(class).or_default().push(category);
     }
     groups
 }

@@ -26,6 +26,7 @@ pub fn joined(parts: &[&str]) -> Name {
 
 /// A map that keeps its keys in the order in which they came, so that output never follows a hash.
 pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+pub type OrderedSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 
 /// Something that loadlint could not read or decide. The rest of the run goes on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

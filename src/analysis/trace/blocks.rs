@@ -70,17 +70,16 @@ impl<'a> Tracer<'_, 'a> {
         // Blocks wrapped in blocks have no end of variants, so only one level is kept.
         for local in &mut captured {
             let holds_block = |local: &Local<'_>| matches!(local.value, Value::Block(_));
-            if matches!(local.value, Value::Block(inner) if self.closures.items[inner].captured.iter().any(holds_block))
+            if matches!(local.value, Value::Block(inner) if self.closures[inner].captured.iter().any(holds_block))
             {
                 local.value = Value::Unknown;
             }
         }
-        Value::Block(self.closures.index(Closure {
-            body,
-            object: frame.object,
-            method: frame.method,
-            captured,
-        }))
+        Value::Block(
+            self.closures
+                .insert_full(Closure { body, object: frame.object, method: frame.method, captured })
+                .0,
+        )
     }
 
     /// Calls a block or a function, given as the expression that was passed.
@@ -112,7 +111,7 @@ impl<'a> Tracer<'_, 'a> {
         let callee = match frame.observe(code) {
             Value::Function(name) => self.function(frame.object, name),
             Value::Block(index) => {
-                let Closure { body, object, .. } = self.closures.items[index];
+                let Closure { body, object, .. } = self.closures[index];
                 Some(Callee { routine: Routine::Block, object, body: Some(body), closure: Some(index) })
             }
             _ => None,

@@ -61,14 +61,12 @@ impl<'a> Tracer<'_, 'a> {
 
     fn array(&mut self, frame: &mut Frame<'a>, items: &'a [Expr]) -> Value<'a> {
         let elements = items.iter().map(|item| self.known(frame, item)).collect();
-        Value::Array(self.arrays.index(elements))
+        Value::Array(self.arrays.insert_full(elements).0)
     }
 
     fn element(&mut self, frame: &mut Frame<'a>, base: &'a Expr, index: &'a Expr) -> Option<Value<'a>> {
         match (self.known(frame, base), self.known(frame, index), index) {
-            (Value::Array(array), _, Expr::Integer(at)) => {
-                self.arrays.items[array].get(*at as usize).copied()
-            }
+            (Value::Array(array), _, Expr::Integer(at)) => self.arrays[array].get(*at as usize).copied(),
             (Value::Array(array), Value::Unknown | Value::Integer(0), Expr::Name(..)) => {
                 self.element_of_round(frame, array)
             }

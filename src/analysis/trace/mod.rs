@@ -27,7 +27,7 @@ use super::graph::{Effect, Node, NodeId, Routine};
 use crate::catalog::ApiTable;
 use crate::link::ObjectId;
 use crate::model::body::{Body, Expr};
-use crate::model::{BodyId, Initializer, InitializerKind, Problem};
+use crate::model::{BodyId, Initializer, InitializerKind, OrderedSet, Problem};
 use crate::runtime::{ClassRef, Definition, Process, Root, RootKind};
 use crate::source::Place;
 
@@ -49,8 +49,9 @@ pub struct Tracer<'t, 'a> {
     symbols: symbols::Symbols<'a>,
     classes: classes::Cache<'a>,
     stored: FxHashMap<storage::Cell<'a>, Value<'a>>,
-    closures: Interned<blocks::Closure<'a>>,
-    arrays: Interned<Vec<Value<'a>>>,
+    /// Numbered, as the arrays are, so that a [`Value`] can name one and stay small.
+    closures: OrderedSet<blocks::Closure<'a>>,
+    arrays: OrderedSet<Vec<Value<'a>>>,
     /// The private queues that have been given work to do in the background.
     busy_queues: FxHashSet<Place>,
     variants: FxHashMap<Identity, Variants<'a>>,
@@ -98,25 +99,6 @@ impl Summary<'_> {
     }
 }
 
-/// Numbers equal values alike, so that a [`Value`] can name one and stay small.
-struct Interned<T> {
-    items: Vec<T>,
-    indices: FxHashMap<T, usize>,
-}
-
-impl<T: Clone + Eq + std::hash::Hash> Interned<T> {
-    fn new() -> Self {
-        Self { items: Vec::new(), indices: FxHashMap::default() }
-    }
-
-    fn index(&mut self, item: T) -> usize {
-        *self.indices.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() - 1
-        })
-    }
-}
-
 impl<'t, 'a> Tracer<'t, 'a> {
     pub fn new(
         evidence: Evidence<'a>,
@@ -132,8 +114,8 @@ impl<'t, 'a> Tracer<'t, 'a> {
             symbols: symbols::Symbols::default(),
             classes: classes::Cache::default(),
             stored: FxHashMap::default(),
-            closures: Interned::new(),
-            arrays: Interned::new(),
+            closures: OrderedSet::default(),
+            arrays: OrderedSet::default(),
             busy_queues: FxHashSet::default(),
             variants: FxHashMap::default(),
             summaries: FxHashMap::default(),
@@ -304,7 +286,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
     ) -> (Frame<'a>, Value<'a>) {
         let mut frame = Frame::new(callee.object, None);
         if let Some(closure) = callee.closure {
-            self.closures.items[closure].open(&mut frame);
+            self.closures[closure].open(&mut frame);
         } else if let Routine::Method(definition) = callee.routine {
             frame.method = Some(definition);
             frame.locals.push(Local::new("self", None, Value::Parameter(0)));

@@ -156,7 +156,7 @@ impl<'a> Tracer<'_, 'a> {
 
     /// The element that a loop's index stands for in this round.
     pub(super) fn element_of_round(&self, frame: &mut Frame<'a>, array: usize) -> Option<Value<'a>> {
-        let (elements, (round, rounds)) = (&self.arrays.items[array], frame.round?);
+        let (elements, (round, rounds)) = (&self.arrays[array], frame.round?);
         if elements.len() > rounds {
             let repeats = frame.repeats / rounds * elements.len();
             frame.repeats = Some(repeats).filter(|repeats| *repeats <= MAX_REPEATS)?;
@@ -174,8 +174,8 @@ impl<'a> Tracer<'_, 'a> {
     ) {
         let (outer, outer_repeats, before) = (frame.guard, frame.repeats, frame.values());
         let elements = match collection {
-            Value::Array(index) if self.arrays.items[index].len() * frame.repeats <= MAX_REPEATS => {
-                self.arrays.items[index].clone()
+            Value::Array(index) if self.arrays[index].len() * frame.repeats <= MAX_REPEATS => {
+                self.arrays[index].clone()
             }
             _ => {
                 frame.guard.may = true;

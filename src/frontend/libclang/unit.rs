@@ -9,10 +9,9 @@ use super::body;
 use super::context::{Context, attribute_argument, function_name, has_attribute, variable};
 use super::objc::Interfaces;
 use super::wrapper::Cursor;
+use crate::frontend::syntax::declaration::DEFAULT_PRIORITY;
 use crate::model::body::Body;
 use crate::model::{BodyId, Function, Global, Initializer, InitializerKind, Name, Unit};
-
-const DEFAULT_PRIORITY: u32 = 65_535;
 
 /// The bodies that clang read in full. Their ids start far above the scanner's, so a unit can have both.
 #[derive(Default)]

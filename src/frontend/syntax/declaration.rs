@@ -123,14 +123,16 @@ pub fn attribute(tokens: &[Token<'_>], range: Range<usize>, name: &str) -> Optio
     None
 }
 
+/// Of a constructor that states none.
+pub const DEFAULT_PRIORITY: u32 = 65_535;
+
 /// The priority of a `constructor` attribute in a head. Lower ones run first.
 pub fn constructor_priority(tokens: &[Token<'_>], head: Range<usize>) -> Option<i64> {
-    const DEFAULT: i64 = 65_535;
     let arguments = attribute(tokens, head, "constructor")?;
     Some(
         arguments
             .into_iter()
             .find_map(|index| super::literal::integer(tokens.text(index)))
-            .unwrap_or(DEFAULT),
+            .unwrap_or(DEFAULT_PRIORITY.into()),
     )
 }

@@ -4,7 +4,6 @@
 pub mod podfile;
 pub mod podspec;
 mod ruby;
-mod tokens;
 
 use std::path::{Path, PathBuf};
 

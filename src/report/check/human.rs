@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
-use rustc_hash::FxHashMap;
-
 use super::{Checked, chain, first_related, summary};
 use crate::finding::{Finding, listed};
+use crate::model::OrderedMap;
 use crate::report::excerpt::Excerpt;
 use crate::report::terminal::{BOLD, DIM, Position, printable, severity_style};
 
@@ -31,20 +30,13 @@ pub fn write_summary(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<(
 }
 
 /// Each group stands where its first finding does.
-fn groups(findings: Vec<&Finding>) -> Vec<Vec<&Finding>> {
-    let mut groups: Vec<Vec<&Finding>> = Vec::new();
-    let mut positions = FxHashMap::default();
-    for finding in findings {
-        let position = match &finding.group {
-            Some(group) => *positions.entry((finding.rule, &group.title)).or_insert(groups.len()),
-            None => groups.len(),
-        };
-        match groups.get_mut(position) {
-            Some(group) => group.push(finding),
-            None => groups.push(vec![finding]),
-        }
+fn groups(findings: Vec<&Finding>) -> impl Iterator<Item = Vec<&Finding>> {
+    let mut groups = OrderedMap::<_, Vec<_>>::default();
+    for (position, finding) in findings.into_iter().enumerate() {
+        let key = finding.group.as_ref().map(|group| (finding.rule, &group.title)).ok_or(position);
+        groups.entry(key).or_default().push(finding);
     }
-    groups
+    groups.into_values()
 }
 
 fn write_group(
