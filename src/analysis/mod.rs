@@ -82,8 +82,7 @@ fn launch<'a>(
 ) -> (Launch<'a>, Vec<Problem>) {
     let Evidence { plan, facts, code, sources, linker, .. } = evidence;
     let sdk: Sdk<'a> = facts.sdk_classes.iter().map(|class| (class.name.as_str(), class)).collect();
-    let mut process = runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), sdk);
-    let mut problems = std::mem::take(&mut process.problems);
+    let process = runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), sdk);
 
     let definitions = initialize_definitions(&process);
     let (trace, ()) = rayon::join(
@@ -91,7 +90,7 @@ fn launch<'a>(
         || read_ahead(&process, &definitions, code),
     );
     let Trace { nodes, entries, unprompted, initializes, problems: in_trace } = trace;
-    problems.extend(in_trace);
+    let problems = [&process.link.problems[..], &process.problems, &in_trace].concat();
 
     let (timeline, (users, notable)) = rayon::join(
         || timeline::timeline(&process, &nodes, &entries),

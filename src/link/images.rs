@@ -6,8 +6,10 @@ use super::archives::{Selection, select};
 use super::line::{Entry, Library, line, object};
 use super::{Build, ImageId, Object};
 use crate::model::{
-    Arch, Basis, InputId, LinkOrder, Linkage, LinkedImage, Name, Platform, Program, TargetId, TargetKind,
+    Arch, Basis, InputId, LinkOrder, Linkage, LinkedImage, Name, Platform, Problem, Program, Target,
+    TargetId, TargetKind,
 };
+use crate::source::Place;
 
 /// An image whose objects are chosen and whose lists are not yet merged.
 #[derive(Default)]
@@ -26,6 +28,7 @@ pub struct Loaded<'a> {
     /// In initialization order: depth first, dependencies before their users (`runInitializersBottomUp`).
     pub images: Vec<Draft<'a>>,
     pub attach_order: Vec<ImageId>,
+    pub problems: Vec<Problem>,
 }
 
 pub fn load<'a>(build: Build<'a>, program: &'a Program) -> Loaded<'a> {
@@ -35,6 +38,7 @@ pub fn load<'a>(build: Build<'a>, program: &'a Program) -> Loaded<'a> {
         images: Vec::new(),
         ids: FxHashMap::default(),
         by_name: FxHashMap::default(),
+        problems: Vec::new(),
     };
     let roots = program.host.into_iter().chain([program.root]);
     let roots: Vec<_> = roots.flat_map(|target| loader.image(Library::Target(target))).collect();
@@ -48,7 +52,7 @@ pub fn load<'a>(build: Build<'a>, program: &'a Program) -> Loaded<'a> {
         list_in_load_order(&[root], &loader.images, &mut is_listed, &mut load_order);
         attach_order.extend(load_order.into_iter().rev());
     }
-    Loaded { images: loader.images, attach_order }
+    Loaded { images: loader.images, attach_order, problems: loader.problems }
 }
 
 /// `JustInTimeLoader::loadDependents`: all direct dependencies, then those of each in turn.
@@ -73,6 +77,7 @@ struct Loader<'a> {
     ids: FxHashMap<Library, Option<ImageId>>,
     /// What the load commands of prebuilt images can name.
     by_name: FxHashMap<&'a str, Library>,
+    problems: Vec<Problem>,
 }
 
 impl<'a> Loader<'a> {
@@ -84,8 +89,9 @@ impl<'a> Loader<'a> {
             }
             Library::Target(_) => library,
         };
-        if let Some(id) = self.ids.get(&library) {
-            return *id;
+        if let Some(&id) = self.ids.get(&library) {
+            self.problems.extend(id.is_none().then(|| self.cycle_through(library)).flatten());
+            return id;
         }
         self.ids.insert(library, None);
         let draft = match library {
@@ -104,6 +110,15 @@ impl<'a> Loader<'a> {
         };
         self.ids.insert(library, Some(id));
         Some(id)
+    }
+
+    /// Prebuilt images may link upward, but no build makes two libraries that each need the other first.
+    fn cycle_through(&self, library: Library) -> Option<Problem> {
+        let Library::Target(target) = library else { return None };
+        let Target { name, manifest, .. } = &self.build.plan.targets[target];
+        let message =
+            format!("{name} is in a dependency cycle, so the link that leads back to it was left out");
+        Some(Problem::new(Place::whole(self.build.sources.id(manifest.as_ref()?)), message))
     }
 
     fn build_target(&mut self, id: TargetId) -> Draft<'a> {

@@ -11,8 +11,8 @@ use std::ops::Range;
 
 pub use self::merge::Lists;
 use crate::model::{
-    Basis, BuildPlan, Category, Class, Code, Facts, LinkOrder, Linker, Name, OwnerId, Program, TargetId,
-    Unit, UnitId,
+    Basis, BuildPlan, Category, Class, Code, Facts, LinkOrder, Linker, Name, OwnerId, Problem, Program,
+    TargetId, Unit, UnitId,
 };
 use crate::source::Sources;
 
@@ -47,6 +47,7 @@ pub struct Link<'a> {
     pub dropped: Vec<Object<'a>>,
     /// The class of each category, if the program defines it.
     pub category_classes: Vec<Option<ClassId>>,
+    pub problems: Vec<Problem>,
     names: names::Names<'a>,
 }
 
@@ -90,6 +91,7 @@ pub fn link<'a>(build: Build<'a>, program: &'a Program) -> Link<'a> {
         categories: Vec::new(),
         dropped: Vec::new(),
         category_classes: Vec::new(),
+        problems: loaded.problems,
         names: names::Names::default(),
     };
     for draft in &loaded.images {

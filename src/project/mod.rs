@@ -170,7 +170,8 @@ fn add_programs(
         named.manifests().for_each(|(path, _)| scope.insert(path));
         discovery.report(draft, if is_everything && request.focus { &area } else { &scope });
     }
-    for (folder, cause) in tree.unreadable.iter().filter(|(folder, _)| area.holds(folder)) {
+    let outside = tree.unreadable_outside.iter().map(|(_, unreadable)| unreadable);
+    for (folder, cause) in tree.unreadable.iter().filter(|(folder, _)| area.holds(folder)).chain(outside) {
         draft.problem(folder, format!("cannot be listed: {cause}"));
     }
     draft.plan.scope = (!is_everything).then(|| scope.sorted());

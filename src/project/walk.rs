@@ -20,6 +20,8 @@ pub struct Tree {
     pub manifests: Vec<(PathBuf, Manifest)>,
     /// Folders that could not be listed, with the cause.
     pub unreadable: Vec<(PathBuf, String)>,
+    /// Those that a project file led to, outside the folders that were listed. In no fixed order.
+    pub unreadable_outside: boxcar::Vec<(PathBuf, String)>,
     /// The folders that were listed.
     roots: Vec<PathBuf>,
     /// Symbolic links to what is listed under another path.
@@ -110,10 +112,13 @@ impl Tree {
     /// The part of one of the lists that lies in `folder`, which is walked now if it has not been.
     pub fn below(&self, folder: &Path, list: fn(&Self) -> &[PathBuf]) -> Cow<'_, [PathBuf]> {
         if self.covers(folder) {
-            Cow::Borrowed(under(list(self), &self.listed_path(folder.to_owned())))
-        } else {
-            Cow::Owned(list(&Self::walk(&[folder.to_owned()], &[])).to_vec())
+            return Cow::Borrowed(under(list(self), &self.listed_path(folder.to_owned())));
         }
+        let found = Self::walk(&[folder.to_owned()], &[]);
+        for unreadable in found.unreadable.iter().filter(|(folder, _)| folder.is_dir()) {
+            self.unreadable_outside.push(unreadable.clone());
+        }
+        Cow::Owned(list(&found).to_vec())
     }
 
     /// A folder's headers are listed all or not at all, so that an import can be settled by the list.

@@ -2,7 +2,7 @@
 //!
 //! `LOADLINT_SEEDS` sets how many programs are generated.
 
-mod generate;
+pub mod generate;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

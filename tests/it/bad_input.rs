@@ -1,5 +1,8 @@
 //! Sources that are past a limit, are not files, or are saved in unusual ways.
 
+use std::fs::Permissions;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use serde_json::Value;
@@ -152,6 +155,51 @@ fn links_that_lead_nowhere_or_in_circles() {
     std::os::unix::fs::symlink("Gone.m", tree.root().join("Bad.m")).unwrap();
     std::os::unix::fs::symlink(".", tree.root().join("loop")).unwrap();
     expect_problem(&tree, "cannot be read");
+}
+
+#[test]
+fn files_and_folders_without_permission_are_problems() {
+    const NOBODY: u32 = 65_534;
+    let tree = Tree::new(&[
+        ("App/First.m", FIRST),
+        ("App/Second.m", SECOND),
+        ("App/Bad.m", ""),
+        ("App/Locked/A.m", ""),
+    ]);
+    // The superuser reads everything, so another user runs a copy of the program.
+    let script = "cp \"$0\" loadlint && chmod -R a+rX . && chmod 0 App/Bad.m App/Locked";
+    Run::of(Command::new("sh").args(["-c", script, LOADLINT]).current_dir(tree.root())).expect_status(0);
+    let mut command = Command::new(tree.root().join("loadlint"));
+    if tree.root().metadata().unwrap().uid() == 0 {
+        command.uid(NOBODY);
+    }
+    let run = Run::of(command.args(["--format", "json", "App"]).current_dir(tree.root())).expect_status(1);
+    std::fs::set_permissions(tree.root().join("App/Locked"), Permissions::from_mode(0o700)).unwrap();
+    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    let files: Vec<_> =
+        report["problems"].as_array().unwrap().iter().map(|problem| &problem["file"]).collect();
+    assert_eq!(files, ["App/Bad.m", "App/Locked"]);
+    assert_eq!(collisions(&report).len(), 1);
+}
+
+#[test]
+fn a_header_past_a_limit_is_named_when_launch_code_needs_it() {
+    let tree = tree();
+    let macros = macro_chain(60, |inner| format!("M{inner} M{inner}"));
+    tree.write("Bad.h", macros + "int table = M60;\nstatic inline void start(void) {}\n");
+    tree.write("User.m", format!("#import \"Bad.h\"\n{}", in_load("start()")));
+    let problem = &check_capped(&tree)["problems"][0];
+    assert_eq!(problem["file"], "Bad.h");
+    assert!(problem["message"].as_str().unwrap().contains("limit of 1000000 tokens"), "{problem}");
+}
+
+#[test]
+fn cycles_and_long_chains_are_problems() {
+    let cycle = "@interface Bad : Hen\n@end\n@interface Hen : Bad\n@end\n@implementation Hen\n@end\n";
+    expect_refusal(&format!("{cycle}{}", in_load("[self class]")), "inherits from itself");
+    let chain: String =
+        (0..20_000).map(|level| format!("void F{level}(void) {{ F{}(); }}\n", level + 1)).collect();
+    expect_refusal(&(chain + &in_load("F0()")), "limit of 1000 calls");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::shop::{CALENDAR, COLLISION, FORMAT, IO, METRICS, kinds, shop};
-use crate::support::{Tree, run_in};
+use crate::support::{Tree, as_people_save, run_in};
 
 fn adopted() -> Tree {
     let tree = shop();
@@ -113,8 +113,10 @@ fn missing_files_and_folders_are_named() {
 #[test]
 fn a_baseline_saved_by_an_editor_still_applies() {
     let tree = adopted();
-    tree.write("baseline.json", format!("\u{feff}{}", tree.read("baseline.json").replace('\n', "\r\n")));
-    tree.run(&[]).expect_status(0);
+    for bytes in as_people_save(&tree.read("baseline.json"), None) {
+        tree.write("baseline.json", bytes);
+        tree.run(&[]).expect_status(0);
+    }
 }
 
 #[test]

@@ -23,6 +23,7 @@ mod settings;
 mod shapes;
 mod shop;
 mod suppressions;
+mod threads;
 mod usage;
 mod views;
 mod why;

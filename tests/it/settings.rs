@@ -1,7 +1,7 @@
 //! `loadlint.toml`: what each setting does to a check, and how mistakes are reported.
 
 use crate::shop::{COLLISION, FORMAT, IO, kinds, shop};
-use crate::support::{Tree, testdata};
+use crate::support::{Tree, as_people_save, testdata};
 
 fn shop_with(settings: &str) -> Tree {
     let tree = shop();
@@ -67,6 +67,10 @@ fn mistakes_point_at_the_line_and_suggest_the_word() {
         ("[[budget]]\nloads = -1", ["loadlint.toml:2:9", "a whole number"]),
         ("linker = 'ldd'", ["loadlint.toml:1:10", "unknown value `ldd`"]),
         ("exclude = ['a[']", ["loadlint.toml:1:12", "bad pattern"]),
+        (
+            "[[image]]\nname = 'A'\nkind = 'dylib'\nsources = ['*.m']\ndeps = ['A']",
+            ["loadlint.toml:5:9", "cycle: A → A"],
+        ),
         ("exclude = [", ["loadlint.toml:1:", "error"]),
         ("version = 2\nfuture = true", ["has version 2", "upgrade loadlint"]),
     ] {
@@ -77,8 +81,7 @@ fn mistakes_point_at_the_line_and_suggest_the_word() {
 
 #[test]
 fn any_editor_may_save_the_file() {
-    let text = "\u{feff}# réglages\r\n[rules]\r\ncategory-collision = 'off'";
-    for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+    for bytes in as_people_save("# réglages\n[rules]\ncategory-collision = 'off'\n", Some("#")) {
         let tree = shop();
         tree.write("loadlint.toml", bytes);
         assert_eq!(kinds(&tree, &[]), [IO]);

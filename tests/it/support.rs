@@ -123,6 +123,22 @@ pub fn json_in(folder: &Path, args: &[&str]) -> Value {
     serde_json::from_str(&run.stdout).unwrap()
 }
 
+/// A text in each form in which editors save it. Those that are not Unicode get a first line that starts
+/// with `comment`, if the format has comments.
+pub fn as_people_save(text: &str, comment: Option<&str>) -> Vec<Vec<u8>> {
+    let with_bom = format!("\u{feff}{text}");
+    let mut forms = vec![
+        text.replace('\n', "\r\n").into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
+        with_bom.trim_end().into(),
+        with_bom.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        with_bom.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    let mac_roman_and_gbk = b" \x8e\xd6\xd0 **/\n";
+    forms.extend(comment.map(|start| [start.as_bytes(), mac_roman_and_gbk, text.as_bytes()].concat()));
+    forms
+}
+
 /// A path below the repository's `testdata/`.
 pub fn testdata(path: impl AsRef<Path>) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata").join(path)

@@ -125,7 +125,9 @@ impl<'s> Scanner<'s> {
             BodyTokens::Construction { class, .. } => *class,
         };
         let report = |limit: &_| {
-            self.problems
+            self.files
+                .store
+                .problems
                 .push(Problem::new(tokens[start].place(), format!("this body was not analysed: {limit}")));
         };
         translation.body(tokens, body).inspect_err(report).ok()

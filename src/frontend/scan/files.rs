@@ -9,6 +9,7 @@ use super::parsed::ParsedExcerpts;
 use super::preprocess::Outline;
 use super::summary::{Key, Sketch, Summary};
 use crate::frontend::comments;
+use crate::model::Problem;
 use crate::source::{FileId, ReadError, Sources};
 
 /// Owns what tokens and macros borrow.
@@ -18,6 +19,8 @@ pub struct Store {
     /// By [`FileId::index`].
     slots: Mutex<Vec<Option<Slot>>>,
     commented: boxcar::Vec<FileId>,
+    /// Those of the code that is read on demand, in no fixed order.
+    pub(super) problems: boxcar::Vec<Problem>,
     texts: boxcar::Vec<String>,
     outlines: boxcar::Vec<(String, Outline)>,
     outline_positions: Mutex<FxHashMap<String, usize>>,

@@ -49,8 +49,6 @@ pub struct Scanner<'s> {
     profiles: FxHashMap<usize, Arc<Profile<'s>>>,
     mentions: OnceLock<Mentions<'s>>,
     inline_functions: boxcar::Vec<(Function, Body)>,
-    /// Those of bodies, in no fixed order.
-    problems: boxcar::Vec<Problem>,
 }
 
 /// What the units with the same settings share.
@@ -104,7 +102,6 @@ impl<'s> Scanner<'s> {
             profiles,
             mentions: OnceLock::new(),
             inline_functions: boxcar::Vec::new(),
-            problems: boxcar::Vec::new(),
         }
     }
 
@@ -144,7 +141,7 @@ impl<'s> Scanner<'s> {
 
     /// The problems of the bodies that have been asked for, in no fixed order.
     pub fn problems(&self) -> Vec<Problem> {
-        self.problems.iter().map(|(_, problem)| problem.clone()).collect()
+        self.files.store.problems.iter().map(|(_, problem)| problem.clone()).collect()
     }
 
     fn prefix(&self, input: &Input) -> (&Profile<'s>, Language, &Prefix<'s>) {

@@ -17,7 +17,7 @@ use crate::frontend::syntax::declarator::parameters;
 use crate::frontend::syntax::lexer::Text;
 use crate::frontend::syntax::{Kind, Limit, MAX_BRACKET_DEPTH, Token, Tokens};
 use crate::model::body::{Body, Expr, Statement};
-use crate::model::{Name, Variable};
+use crate::model::{Name, Problem, Variable};
 use crate::source::{FileId, Place};
 
 /// A body longer than this has its nesting checked even if launch code never reaches it.
@@ -110,7 +110,7 @@ impl<'s> Translation<'s> {
             let options = parse::Options { record: Some(name), ..self.options() };
             if let [group] = &tokens[record.members.clone()] {
                 return (group.kind == Kind::Group)
-                    .then(|| self.parse(&[Text::inside(group)], options).ok())?;
+                    .then(|| self.parse_or_report(&[Text::inside(group)], options))?;
             }
             let tokens = Buffer::copy_of(&tokens[tokens.inside(record.members.start)]);
             Some(Fragment { scope: parse::parse(&tokens, options), tokens })
@@ -126,7 +126,15 @@ impl<'s> Translation<'s> {
             .layers()
             .into_iter()
             .flat_map(move |layer| layer.defining(key).into_iter().map(|at| layer.text(at)));
-        excerpts.filter_map(|texts| self.parse(&texts.collect::<Vec<_>>(), self.options()).ok())
+        excerpts.filter_map(|texts| self.parse_or_report(&texts.collect::<Vec<_>>(), self.options()))
+    }
+
+    fn parse_or_report(&self, texts: &[Text<'s>], options: parse::Options<'_>) -> Option<Fragment<'s>> {
+        let report = |Refusal { limit, place }: &Refusal| {
+            let message = format!("the functions defined here were not analysed: {limit}");
+            self.files.store.problems.push(Problem::new(*place, message));
+        };
+        self.parse(texts, options).inspect_err(report).ok()
     }
 
     /// Expands and parses a body that lies among `tokens`.

@@ -2,6 +2,7 @@
 
 use super::pbxproj::{Project, Target, app, project, target};
 use super::{PROJECT, Plan, category, tree};
+use crate::support::as_people_save;
 
 #[test]
 fn targets_keep_their_sources_and_libraries_in_order() {
@@ -168,21 +169,35 @@ fn code_is_paired_within_a_program_and_never_across() {
 fn projects_are_read_as_people_save_them() {
     let text = project(&[Target { xcconfig: "App.xcconfig", ..app(&["Cafe\u{301} Menu.m", "007.m"]) }]);
     let xcconfig = "// caf\u{e9}\nGCC_PREPROCESSOR_DEFINITIONS = A \\\n B";
-    let encodings: [fn(&str) -> Vec<u8>; 5] = [
-        |text| text.replace('\n', "\r\n").into_bytes(),
-        |text| text.replace('\n', "\r").into_bytes(),
-        |text| format!("\u{feff}{}", text.trim_end()).into_bytes(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| [b"// \x8e\xd6\xd0 **/\n", text.as_bytes()].concat(),
-    ];
-    for encode in encodings {
+    for (project, xcconfig) in
+        as_people_save(&text, Some("//")).into_iter().zip(as_people_save(xcconfig, Some("//")))
+    {
         let tree = tree("007.m", &[("Caf\u{e9} Menu.m", "")]);
-        tree.write(PROJECT, encode(&text));
-        tree.write("App.xcconfig", encode(xcconfig));
+        tree.write(PROJECT, project);
+        tree.write("App.xcconfig", xcconfig);
         let plan = Plan::of(&tree, &[]);
         assert_eq!(plan.programs(), ["App: Caf\u{e9} Menu.m 007.m"]);
         assert_eq!((plan.flags("007.m"), plan.problems()), ("-DA -DB".to_owned(), Vec::new()));
     }
+}
+
+#[test]
+fn a_cycle_of_frameworks_is_a_problem_and_one_of_archives_is_not() {
+    let problems = |kind, [first, second]: [&str; 2]| {
+        let text = project(&[
+            Target { links: &[first], settings: "OTHER_LDFLAGS = -ObjC;", ..app(&["main.m"]) },
+            Target { links: &[second], ..target("Egg", kind, &["A.m"]) },
+            Target { links: &[first], ..target("Hen", kind, &["B.m"]) },
+        ]);
+        let tree = tree("main.m", &[(PROJECT, &text), ("A.m", &category("A")), ("B.m", &category("B"))]);
+        let report = tree.json(&["check"]);
+        assert_eq!(report["findings"][0]["rule"], "category-collision");
+        report["problems"].clone()
+    };
+    assert_eq!(problems("library.static", ["libEgg.a", "libHen.a"]), serde_json::json!([]));
+    let problem = &problems("framework", ["Egg.framework", "Hen.framework"])[0];
+    assert!(problem["file"].as_str().unwrap().starts_with("App.xcodeproj"), "{problem}");
+    assert!(problem["message"].as_str().unwrap().starts_with("Egg is in a dependency cycle"), "{problem}");
 }
 
 #[test]
