@@ -1,45 +1,11 @@
-//! Launch work, counted. Nothing here is a time.
-
-use std::ops::{Add, AddAssign};
+//! Whose work it is: what each root and each owner needs, and what deleting it would save.
 
 use rustc_hash::FxHashMap;
 
 use super::Launch;
-use super::graph::{Effect, Node, NodeId, Rewiring};
-use crate::catalog::ApiKind;
-use crate::model::{OrderedMap, OwnerId, Severity};
-use crate::runtime::{ClassRef, Process};
-
-/// In units of one realized class with ten methods. The first six follow measured ratios.
-const CLASS: f64 = 0.2;
-const METHOD: f64 = 0.08;
-const CATEGORY: f64 = 0.65;
-const ROOT: f64 = 0.03;
-const INITIALIZE: f64 = 0.03;
-const SWIZZLE: f64 = 9.0;
-
-/// Each kind of heavy call, with its name and its weight. These weights only rank.
-pub const HEAVY_CALLS: [(ApiKind, &str, f64); 5] = [
-    (ApiKind::Blocking, "blocking", 200.0),
-    (ApiKind::Concurrency, "concurrency", 20.0),
-    (ApiKind::Ui, "ui", 100.0),
-    (ApiKind::Io, "io", 100.0),
-    (ApiKind::ClassScan, "class-scan", 1000.0),
-];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Work {
-    pub loads: usize,
-    pub constructors: usize,
-    pub classes_realized: usize,
-    pub methods_prepared: usize,
-    pub categories_attached: usize,
-    pub initializes: usize,
-    pub swizzles: usize,
-    /// In the order of [`HEAVY_CALLS`].
-    pub heavy_calls: [usize; 5],
-    pub calls_not_followed: usize,
-}
+use super::graph::{Node, NodeId};
+use super::work::{Work, own_work};
+use crate::model::{OrderedMap, OrderedSet, OwnerId};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RootCost {
@@ -49,51 +15,11 @@ pub struct RootCost {
     pub saves: Work,
 }
 
-impl Work {
-    pub fn score(&self) -> f64 {
-        let weighted = [
-            (self.loads + self.constructors, ROOT),
-            (self.classes_realized, CLASS),
-            (self.methods_prepared, METHOD),
-            (self.categories_attached, CATEGORY),
-            (self.initializes, INITIALIZE),
-            (self.swizzles, SWIZZLE),
-        ];
-        let heavy = self.heavy_calls.into_iter().zip(HEAVY_CALLS.map(|(_, _, weight)| weight));
-        let sum: f64 = weighted.into_iter().chain(heavy).map(|(count, weight)| count as f64 * weight).sum();
-        (sum * 100.0).round() / 100.0
-    }
-}
-
-impl Add for Work {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            loads: self.loads + other.loads,
-            constructors: self.constructors + other.constructors,
-            classes_realized: self.classes_realized + other.classes_realized,
-            methods_prepared: self.methods_prepared + other.methods_prepared,
-            categories_attached: self.categories_attached + other.categories_attached,
-            initializes: self.initializes + other.initializes,
-            swizzles: self.swizzles + other.swizzles,
-            heavy_calls: std::array::from_fn(|kind| self.heavy_calls[kind] + other.heavy_calls[kind]),
-            calls_not_followed: self.calls_not_followed + other.calls_not_followed,
-        }
-    }
-}
-
-impl AddAssign for Work {
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
 impl Launch<'_> {
     /// One for each root of the process.
     pub fn root_costs(&self) -> Vec<RootCost> {
         let mut costs = vec![RootCost::default(); self.entries.len()];
-        let mut tally = Tally::new(self);
+        let tally = Tally::new(self);
         // Where each root's own work ends and shared work begins. Roots that end alike are summed once.
         let mut frontiers = vec![Vec::new(); self.entries.len()];
         for (node, user) in self.users.iter().enumerate() {
@@ -103,14 +29,19 @@ impl Launch<'_> {
                     .extend(self.nodes[node].callees().filter(|callee| self.users[*callee] == User::Several));
             }
         }
-        let mut shared = FxHashMap::default();
-        for (cost, mut frontier) in costs.iter_mut().zip(frontiers) {
+        let mut distinct = OrderedSet::default();
+        let position = |mut frontier: Vec<NodeId>| {
             frontier.retain(|node| !self.nodes[*node].steps.is_empty());
             frontier.sort_unstable();
             frontier.dedup();
-            cost.needs = cost.saves
-                + *shared.entry(frontier).or_insert_with_key(|frontier| tally.reach(frontier.clone()));
-        }
+            distinct.insert_full(frontier).0
+        };
+        let positions: Vec<_> = frontiers.into_iter().map(position).collect();
+        let shared = tally.reach(&Vec::from_iter(distinct));
+        costs
+            .iter_mut()
+            .zip(positions)
+            .for_each(|(cost, position)| cost.needs = cost.saves + shared[position]);
         costs
     }
 
@@ -122,15 +53,14 @@ impl Launch<'_> {
         for (object, node) in roots.chain(self.unprompted.iter().copied()) {
             starts.entry(link.objects[object].owner).or_default().push(node);
         }
-        let mut tally = Tally::new(self);
-        starts.into_iter().map(|(owner, nodes)| (owner, tally.reach(nodes))).collect()
+        let (owners, starts): (Vec<_>, Vec<_>) = starts.into_iter().unzip();
+        owners.into_iter().zip(Tally::new(self).reach(&starts)).collect()
     }
 
     /// Work that roots share is counted once.
     pub fn total_cost(&self) -> Work {
-        Tally::new(self).reach(
-            self.entries.iter().copied().chain(self.unprompted.iter().map(|(_, node)| *node)).collect(),
-        )
+        let starts = self.entries.iter().copied().chain(self.unprompted.iter().map(|(_, node)| *node));
+        Tally::new(self).reach(&[starts.collect()])[0]
     }
 }
 
@@ -159,10 +89,10 @@ pub fn users(nodes: &[Node<'_>], entries: &[NodeId], unprompted: impl Iterator<I
 struct Tally<'t, 'a> {
     nodes: &'t [Node<'a>],
     work: Vec<Work>,
-    /// The last round that counted each node.
-    counted: Vec<usize>,
-    round: usize,
 }
+
+/// One bit for each of the searches that are made together.
+type Searches = u128;
 
 impl<'t, 'a> Tally<'t, 'a> {
     fn new(launch: &'t Launch<'a>) -> Self {
@@ -172,47 +102,60 @@ impl<'t, 'a> Tally<'t, 'a> {
                 if root.load().is_some() { &mut work[*entry].loads } else { &mut work[*entry].constructors };
             *count = 1;
         }
-        Self { nodes: &launch.nodes, counted: vec![0; work.len()], work, round: 0 }
+        Self { nodes: &launch.nodes, work }
     }
 
-    fn reach(&mut self, mut pending: Vec<NodeId>) -> Work {
-        self.round += 1;
-        let mut total = Work::default();
-        while let Some(node) = pending.pop() {
-            if std::mem::replace(&mut self.counted[node], self.round) != self.round {
-                total += self.work[node];
-                pending.extend(self.nodes[node].callees());
+    /// The work that each list of nodes leads to. Helpers that many lists share are walked once for a whole batch.
+    fn reach(&self, starts: &[Vec<NodeId>]) -> Vec<Work> {
+        let mut totals = vec![Work::default(); starts.len()];
+        let (mut reached_by, mut is_listed) = (vec![0; self.nodes.len()], vec![false; self.nodes.len()]);
+        let batch = Searches::BITS as usize;
+        for (starts, totals) in starts.chunks(batch).zip(totals.chunks_mut(batch)) {
+            for (bit, nodes) in starts.iter().enumerate() {
+                nodes.iter().for_each(|node| reached_by[*node] |= 1 << bit);
+            }
+            let order = self.callers_first(starts.concat(), &mut is_listed);
+            while self.spread(&order, &mut reached_by) {}
+            let mut by_searches = FxHashMap::<Searches, Work>::default();
+            for node in order {
+                *by_searches.entry(std::mem::take(&mut reached_by[node])).or_default() += self.work[node];
+                is_listed[node] = false;
+            }
+            for (mut searches, work) in by_searches {
+                while searches != 0 {
+                    totals[searches.trailing_zeros() as usize] += work;
+                    searches &= searches - 1;
+                }
             }
         }
-        total
+        totals
     }
-}
 
-fn own_work<'a>(process: &Process<'a>, node: &Node<'a>) -> Work {
-    let mut work = Work::default();
-    let (mut exchanges, mut replacements) = (0, 0);
-    for step in &node.steps {
-        match &step.effect {
-            Effect::Realize(class) => {
-                work.classes_realized += usize::from(matches!(class, ClassRef::Own(_)));
-                work.methods_prepared += process
-                    .holders(*class)
-                    .map(|holder| process.members(holder).methods.len())
-                    .sum::<usize>();
-                work.categories_attached += process.attachments(*class);
+    /// The nodes that `starts` lead to. Each precedes its callees, recursion aside.
+    fn callers_first(&self, starts: Vec<NodeId>, is_listed: &mut [bool]) -> Vec<NodeId> {
+        let mut pending: Vec<_> = starts.into_iter().map(|node| (node, false)).collect();
+        let mut order = Vec::new();
+        while let Some((node, is_finished)) = pending.pop() {
+            if is_finished {
+                order.push(node);
+            } else if !std::mem::replace(&mut is_listed[node], true) {
+                pending.push((node, true));
+                pending.extend(self.nodes[node].callees().map(|callee| (callee, false)));
             }
-            Effect::Initialize { .. } => work.initializes += 1,
-            Effect::Swizzle(swizzle) if swizzle.how == Rewiring::Replace => replacements += 1,
-            Effect::Swizzle(_) => exchanges += 1,
-            Effect::Hazard(hazard) if hazard.severity > Severity::Note => {
-                let kind = HEAVY_CALLS.iter().position(|(kind, ..)| *kind == hazard.kind);
-                kind.into_iter().for_each(|kind| work.heavy_calls[kind] += 1);
-            }
-            Effect::NotFollowed => work.calls_not_followed += 1,
-            _ => {}
         }
+        order.reverse();
+        order
     }
-    // The two arms of an add-or-exchange are one swizzle.
-    work.swizzles = usize::max(exchanges, replacements);
-    work
+
+    /// Hands each node's searches to its callees, and says whether any was new.
+    fn spread(&self, order: &[NodeId], reached_by: &mut [Searches]) -> bool {
+        let mut has_changed = false;
+        for &node in order {
+            for callee in self.nodes[node].callees() {
+                has_changed |= reached_by[node] & !reached_by[callee] != 0;
+                reached_by[callee] |= reached_by[node];
+            }
+        }
+        has_changed
+    }
 }

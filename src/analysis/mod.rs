@@ -6,17 +6,19 @@ mod hooks;
 mod paths;
 mod timeline;
 mod trace;
+mod work;
 
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-pub use self::cost::{HEAVY_CALLS, RootCost, User, Work};
+pub use self::cost::{RootCost, User};
 pub use self::graph::*;
 pub use self::hooks::Hook;
 pub use self::paths::Paths;
 pub use self::timeline::{Cause, Event, Realized, Timeline};
 use self::trace::Tracer;
+pub use self::work::{HEAVY_CALLS, Work};
 use crate::catalog::ApiTable;
 use crate::config::Config;
 use crate::link::{self, Build, ObjectId};

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
+use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,9 +13,13 @@ use crate::finding::Label;
 /// For each node that can reach a goal, the step that leads toward the nearest one.
 pub struct Paths<'p, 'a> {
     launch: &'p Launch<'a>,
-    /// Empty if there is no goal. With each step, whether it is the goal.
-    toward: Vec<Option<(usize, bool)>>,
+    /// With each step, whether it is the goal.
+    toward: FxHashMap<NodeId, (usize, bool)>,
 }
+
+/// For each node, the nearest few different goals that it leads to by no step that runs once, each with
+/// its distance.
+pub struct NearestGoals<'p, 'a>(FxHashMap<NodeId, Vec<(usize, &'p Step<'a>)>>);
 
 impl<'a> Launch<'a> {
     /// A goal is a hazard, a swizzle or an added method.
@@ -36,16 +41,18 @@ impl<'a> Launch<'a> {
         goals: Vec<(NodeId, usize)>,
         is_passable: impl Fn(&Step<'a>) -> bool,
     ) -> Paths<'_, 'a> {
-        let mut toward = vec![None; if goals.is_empty() { 0 } else { self.nodes.len() }];
+        let mut toward = FxHashMap::default();
         let mut pending = VecDeque::new();
         for (node, step) in goals {
-            toward[node].get_or_insert((step, true));
+            toward.entry(node).or_insert((step, true));
             pending.push_back(node);
         }
         while let Some(node) = pending.pop_front() {
             for &(caller, step) in &self.callers()[node] {
-                if toward[caller].is_none() && is_passable(&self.nodes[caller].steps[step]) {
-                    toward[caller] = Some((step, false));
+                if let Entry::Vacant(entry) = toward.entry(caller)
+                    && is_passable(&self.nodes[caller].steps[step])
+                {
+                    entry.insert((step, false));
                     pending.push_back(caller);
                 }
             }
@@ -86,23 +93,54 @@ impl<'a> Launch<'a> {
         Vec::new()
     }
 
-    /// The steps that a root takes in the nodes that can reach a goal, the nearest first.
-    pub fn steps_toward<'p>(
+    /// Goals with the same `key` count as one, and a node keeps at most `limit`.
+    pub fn nearest_goals<'p, K: Eq + Hash + Copy>(
+        &'p self,
+        key: impl Fn(&'p Step<'a>) -> Option<K>,
+        limit: usize,
+    ) -> NearestGoals<'p, 'a> {
+        let goals = self.notable.iter().map(|(node, index)| (*node, &self.nodes[*node].steps[*index]));
+        let goals = goals.filter(|(_, goal)| !goal.guard.once);
+        let mut pending: VecDeque<_> =
+            goals.filter_map(|(node, goal)| Some((node, 0, goal, key(goal)?))).collect();
+        let (mut nearest, mut seen) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
+        while let Some((node, distance, goal, key)) = pending.pop_front() {
+            let known = nearest.entry(node).or_default();
+            if known.len() < limit && seen.insert((node, key)) {
+                known.push((distance, goal));
+                let callers = self.callers()[node]
+                    .iter()
+                    .filter(|(caller, step)| !self.nodes[*caller].steps[*step].guard.once);
+                pending.extend(callers.map(|(caller, _)| (*caller, distance + 1, goal, key)));
+            }
+        }
+        NearestGoals(nearest)
+    }
+
+    /// The goals that a root reaches, the nearest first. Only the nodes that it is first to reach are walked.
+    pub fn goals_of<'p>(
         &'p self,
         root: usize,
-        paths: &'p Paths<'p, 'a>,
+        is_goal: impl Fn(&Step<'a>) -> bool,
+        repeated: &NearestGoals<'p, 'a>,
     ) -> impl Iterator<Item = &'p Step<'a>> {
         let first_own = self.first_own_node(root);
-        let (mut pending, mut seen) = (VecDeque::from([self.entries[root]]), FxHashSet::default());
-        let next_node = move || {
-            let node = pending.pop_front()?;
-            let steps =
-                self.nodes[node].steps.iter().filter(move |step| node >= first_own || !step.guard.once);
-            let callees = steps.clone().filter_map(|step| step.effect.callee());
-            pending.extend(callees.filter(|callee| paths.reaches(*callee) && seen.insert(*callee)));
-            Some(steps)
-        };
-        std::iter::from_fn(next_node).flatten()
+        let (mut pending, mut seen) = (VecDeque::from([(self.entries[root], 0)]), FxHashSet::default());
+        let mut goals = Vec::new();
+        while let Some((node, depth)) = pending.pop_front() {
+            if node < first_own {
+                let beyond = repeated.0.get(&node).into_iter().flatten();
+                goals.extend(beyond.map(|(distance, goal)| (depth + distance, *goal)));
+            } else {
+                goals.extend(
+                    self.nodes[node].steps.iter().filter(|step| is_goal(step)).map(|goal| (depth, goal)),
+                );
+                let callees = self.nodes[node].callees().filter(|callee| seen.insert(*callee));
+                pending.extend(callees.map(|callee| (callee, depth + 1)));
+            }
+        }
+        goals.sort_by_key(|(distance, _)| *distance);
+        goals.into_iter().map(|(_, goal)| goal)
     }
 
     /// Nodes are numbered in launch order, and a root's entry comes after all that it added.
@@ -161,13 +199,21 @@ pub(super) fn notable(nodes: &[Node<'_>]) -> Vec<(NodeId, usize)> {
 
 impl<'p, 'a> Paths<'p, 'a> {
     pub fn reaches(&self, node: NodeId) -> bool {
-        self.toward.get(node).is_some_and(Option::is_some)
+        self.toward.contains_key(&node)
+    }
+
+    /// The roots that reach a goal, in launch order.
+    pub fn roots(&self) -> Vec<usize> {
+        let roots = self.toward.keys().filter_map(|node| self.launch.entries.binary_search(node).ok());
+        let mut roots: Vec<_> = roots.collect();
+        roots.sort_unstable();
+        roots
     }
 
     /// The steps from a node to its nearest goal, which is the last of them. Empty if it has none.
     pub fn from(&self, mut node: NodeId) -> Vec<&'p Step<'a>> {
         let mut steps = Vec::new();
-        while let Some(&Some((index, is_goal))) = self.toward.get(node) {
+        while let Some(&(index, is_goal)) = self.toward.get(&node) {
             let step = &self.launch.nodes[node].steps[index];
             steps.push(step);
             match step.effect.callee().filter(|_| !is_goal) {

@@ -1,5 +1,7 @@
 //! Hazardous calls that launch code reaches: one finding for each root and kind.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
@@ -45,15 +47,14 @@ fn check(context: &Context<'_, '_>, kind: ApiKind, help: &str) -> Vec<Finding> {
     let is_serious = |step: &Step<'_>| {
         hazard(step).is_some_and(|hazard| hazard.kind == kind && hazard.severity > Severity::Note)
     };
-    let serious = launch.paths(is_serious, |_| true);
+    let key = |step| is_serious(step).then(|| Some((step.place.file, &hazard(step)?.call)))?;
+    let serious = LazyCell::new(|| launch.nearest_goals(key, MAX_CALLS));
     for severity in [Severity::Error, Severity::Warning, Severity::Note] {
         let is_goal = |step: &Step<'_>| {
             hazard(step).is_some_and(|hazard| hazard.kind == kind && hazard.severity == severity)
         };
-        let any = launch.paths(is_goal, |_| true);
-        let roots: Vec<_> = (0..is_reported.len())
-            .filter(|root| !is_reported[*root] && any.reaches(launch.entries[*root]))
-            .collect();
+        let mut roots = launch.paths(is_goal, |_| true).roots();
+        roots.retain(|root| !is_reported[*root]);
         if roots.is_empty() {
             continue;
         }
@@ -61,7 +62,7 @@ fn check(context: &Context<'_, '_>, kind: ApiKind, help: &str) -> Vec<Finding> {
         for root in roots {
             let steps = launch.first_path(root, is_goal, &repeated);
             let Some(mut finding) = finding(context, root, &steps, help) else { continue };
-            let calls = launch.steps_toward(root, &serious).filter(|step| is_serious(step));
+            let calls = launch.goals_of(root, is_serious, &serious);
             add_other_calls(&mut finding, steps.last().copied().into_iter().chain(calls));
             is_reported[root] = true;
             findings.push(finding);

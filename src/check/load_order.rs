@@ -31,11 +31,8 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
         let any_writes = launch.paths_to(accesses.writes.clone(), |_| true);
         // A `+initialize` gives a value to whoever messages its class first, so it is no root's own.
         let writes = launch.paths_to(accesses.writes, |step| matches!(step.effect, Effect::Call(_)));
-        let roots = 0..launch.entries.len();
-        let writers: Vec<_> = roots.clone().filter(|root| writes.reaches(launch.entries[*root])).collect();
-        let readers = roots.filter(|root| {
-            reads.reaches(launch.entries[*root]) && !any_writes.reaches(launch.entries[*root])
-        });
+        let writers = writes.roots();
+        let readers = reads.roots().into_iter().filter(|root| !any_writes.reaches(launch.entries[*root]));
         // What runs once is done by the first root that gets there.
         let mut spent = FxHashSet::default();
         let readers = readers.filter(|root| {

@@ -71,6 +71,15 @@ impl Unit {
         }
     }
 
+    /// Most units hold one class, and a list starts with room for four.
+    pub fn shrink_to_fit(&mut self) {
+        self.classes.shrink_to_fit();
+        self.categories.shrink_to_fit();
+        self.initializers.shrink_to_fit();
+        self.functions.shrink_to_fit();
+        self.globals.shrink_to_fit();
+    }
+
     /// Where its classes, categories, functions and initializers are defined.
     pub fn places(&self) -> impl Iterator<Item = Place> {
         let classes = self.classes.iter().map(|class| class.place);

@@ -48,6 +48,7 @@ pub fn compile<'s>(
     let mut emitter = Emitter { translation: &translation, interfaces, system: system(settings.platform) };
     scope.implementations.into_iter().for_each(|implementation| emitter.emit(implementation, &mut unit));
     problems.append(&mut emitter.interfaces.problems);
+    unit.shrink_to_fit();
 
     let superclasses = unit.classes.iter().filter_map(|class| class.superclass.clone());
     let extended =

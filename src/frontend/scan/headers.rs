@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::files::File;
 use super::preprocess::{Preprocessed, Span, Visit};
-use super::summary::Key;
+use super::summary::{Key, Subject};
 use crate::frontend::syntax::lexer::Text;
 use crate::model::Name;
 
@@ -90,7 +90,8 @@ impl<'s> Indexed<'s> {
         let headers = &self.preprocessed.headers;
         self.aliases.get_or_init(|| {
             let mut aliases = FxHashMap::default();
-            for visit in &headers.visits {
+            let key = Subject::Alias.key();
+            for visit in headers.visits.iter().filter(|visit| visit.declared.may_hold(key)) {
                 let in_force = visit
                     .file
                     .summary()

@@ -23,6 +23,8 @@ pub enum Subject<'a> {
     Protocol(&'a str),
     /// A function or a C++ class.
     Definition(&'a str),
+    /// Any `@compatibility_alias`.
+    Alias,
 }
 
 /// A [`Subject`], hashed.
@@ -51,7 +53,7 @@ impl Sketch {
 
 #[derive(Debug, Default)]
 pub struct Summary {
-    /// The keys of `declarations`.
+    /// The keys of `declarations`, and whether there are aliases.
     pub declared: Sketch,
     /// Sorted. Each span runs from one `@end` to the next, so it holds the attributes too.
     pub declarations: Vec<(Key, Span)>,
@@ -89,8 +91,9 @@ impl Summary {
             }
         }
         summary.close(open, text.len());
-        summary.declared =
-            Sketch(summary.declarations.iter().fold(0, |bits, (key, _)| bits | Sketch::bit(*key)));
+        let alias = summary.aliases.first().map(|_| Subject::Alias.key());
+        let keys = summary.declarations.iter().map(|(key, _)| *key).chain(alias);
+        summary.declared = Sketch(keys.fold(0, |bits, key| bits | Sketch::bit(key)));
         summary.declarations.sort_by_key(|(key, _)| *key);
         summary
     }
