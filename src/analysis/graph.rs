@@ -13,7 +13,7 @@ pub struct Node<'a> {
     /// `None` for a node that stands for the runtime's own work, such as realizing a class.
     pub routine: Option<Routine<'a>>,
     /// In the order in which they happen.
-    pub steps: Vec<Step<'a>>,
+    pub steps: Box<[Step<'a>]>,
 }
 
 #[derive(Clone, Debug)]

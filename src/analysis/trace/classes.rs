@@ -75,7 +75,7 @@ impl<'a> Tracer<'_, 'a> {
                 frame.record(Effect::Call(self.realization(superclass)), place);
             }
             frame.record(Effect::Realize(class), place);
-            self.nodes[node].steps = frame.steps;
+            self.nodes[node].steps = frame.steps.into();
         }
         node
     }
@@ -88,7 +88,7 @@ impl<'a> Tracer<'_, 'a> {
                 all.record(Effect::Call(self.realization(class)), place);
             }
             let node = self.reserve(None);
-            self.nodes[node].steps = all.steps;
+            self.nodes[node].steps = all.steps.into();
             node
         });
         self.classes.realization_of_all = Some(node);
@@ -116,7 +116,7 @@ impl<'a> Tracer<'_, 'a> {
             (frame.object, frame.guard.once) = (self.process.object_of(definition.holder), true);
             frame.record(Effect::Initialize { class, node: body }, place);
         }
-        self.nodes[node].steps = frame.steps;
+        self.nodes[node].steps = frame.steps.into();
         node
     }
 

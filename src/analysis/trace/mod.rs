@@ -151,7 +151,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
         self.entries += 1;
         let mut frame = Frame::new(object, None);
         trace(self, &mut frame);
-        self.nodes.push(Node { routine: None, steps: frame.steps });
+        self.nodes.push(Node { routine: None, steps: frame.steps.into() });
         self.nodes.len() - 1
     }
 
@@ -180,7 +180,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
     }
 
     fn reserve(&mut self, routine: Option<Routine<'a>>) -> NodeId {
-        self.nodes.push(Node { routine, steps: Vec::new() });
+        self.nodes.push(Node { routine, steps: Box::default() });
         self.nodes.len() - 1
     }
 
@@ -251,7 +251,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
         }
 
         let node = self.nodes.len();
-        self.nodes.push(Node { routine: Some(callee.routine.clone()), steps: Vec::new() });
+        self.nodes.push(Node { routine: Some(callee.routine.clone()), steps: Box::default() });
         variants.added.1 += 1;
         variants.on_stack.push((arguments.clone(), node));
         self.call_depth += 1;
@@ -260,7 +260,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
 
         let Frame { observed, state_uses, asks_thread, .. } = frame;
         let summary = Summary { node, returns, observed, uses_state: state_uses > 0, asks_thread };
-        self.nodes[node].steps = frame.steps;
+        self.nodes[node].steps = frame.steps.into();
         let variants = self.variants.entry(identity).or_default();
         variants.on_stack.pop();
         if !variants.masks.contains(&summary.observed) {
@@ -274,7 +274,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
     fn unread(&mut self, callee: Callee<'a>, place: Place) -> Summary<'a> {
         let mut frame = Frame::new(callee.object, None);
         frame.record(Effect::NotFollowed, place);
-        self.nodes.push(Node { routine: Some(callee.routine), steps: frame.steps });
+        self.nodes.push(Node { routine: Some(callee.routine), steps: frame.steps.into() });
         Summary::unknown(self.nodes.len() - 1, 0)
     }
 

@@ -36,6 +36,7 @@ impl<'s> State<'s> {
 
     fn kept(mut self: Box<Self>) -> Box<Self> {
         self.translation.tokens = Buffer::copy_of(&self.translation.tokens);
+        self.translation.own.preprocessed.headers.shrink_to_fit();
         self
     }
 }

@@ -212,6 +212,7 @@ impl Emitter<'_, '_> {
         members.methods.append(&mut accessors);
         members.direct_methods.append(&mut direct_accessors);
         members.properties = properties.into_iter().map(|declared| declared.property).collect();
+        members.properties.shrink_to_fit();
     }
 }
 

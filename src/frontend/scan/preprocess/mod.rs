@@ -63,6 +63,11 @@ struct Run {
 }
 
 impl<'s> Headers<'s> {
+    pub fn shrink_to_fit(&mut self) {
+        self.visits.shrink_to_fit();
+        self.runs.shrink_to_fit();
+    }
+
     /// The text of a visit that lies within `span`.
     pub fn text(&self, visit: Visit<'s>, span: Span) -> impl Iterator<Item = Text<'s>> {
         let runs = &self.runs[visit.runs.range()];

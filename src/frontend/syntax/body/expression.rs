@@ -18,7 +18,7 @@ const LEVELS: [&[(&str, Operator)]; 3] = [
 impl Parser<'_, '_> {
     /// Every expression up to the end, whatever separates them.
     pub(super) fn list(&mut self) -> Result<Vec<Expr>, Limit> {
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(usize::from(!self.is_done()));
         while !self.is_done() {
             if matches!(self.kind(), Kind::Punct(b',' | b':' | b';')) {
                 self.at += 1;

@@ -149,6 +149,7 @@ impl Parser<'_, '_> {
             parser.at += 1;
             while parser.eat(":") {
                 selector.push(':');
+                arguments.reserve_exact(usize::from(arguments.is_empty()));
                 arguments.push(parser.expression()?);
                 if parser.kind() == Kind::Word && parser.tokens.is(parser.at + 1, b':') {
                     selector.push_str(parser.text());

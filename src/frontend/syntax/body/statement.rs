@@ -18,6 +18,7 @@ impl Parser<'_, '_> {
             self.statement(&mut statements)?;
             self.at = self.at.max(start + 1);
         }
+        statements.shrink_to_fit();
         Ok(self.dialect.statements(statements))
     }
 
@@ -27,7 +28,7 @@ impl Parser<'_, '_> {
             if parser.is(b'{') {
                 return parser.bracketed(Self::statements);
             }
-            let mut statements = Vec::new();
+            let mut statements = Vec::with_capacity(1);
             parser.statement(&mut statements)?;
             Ok(statements)
         })
