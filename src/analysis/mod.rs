@@ -22,7 +22,7 @@ pub use self::work::{HEAVY_CALLS, Work};
 use crate::catalog::ApiTable;
 use crate::config::Config;
 use crate::link::{self, Build, ObjectId};
-use crate::model::{BuildPlan, Code, Facts, Linker, NonLazy, Problem, Program};
+use crate::model::{BuildPlan, Code, Facts, Linker, NonLazy, Problem, Program, Side};
 use crate::runtime::{self, ClassRef, Definition, Holder, Listing, Process, Sdk};
 use crate::source::Sources;
 
@@ -155,10 +155,13 @@ fn initialize_definitions<'a>(process: &Process<'a>) -> Vec<Definition<'a>> {
     process.classes().collect::<Vec<_>>().into_par_iter().with_min_len(1024).filter_map(winner).collect()
 }
 
-/// Tracing runs on one thread. The others meanwhile parse the bodies that it, or a rule, is sure to ask for.
+/// Tracing runs on one thread. The others meanwhile prepare the bodies and method tables that it, or a rule, is sure to ask for.
 fn read_ahead<'a>(process: &Process<'a>, initializes: &[Definition<'a>], code: &dyn Code) {
     process.roots.par_iter().for_each(|root| {
         root.body().inspect(|body| _ = code.body(process.link.objects[root.object].id, *body));
+        root.load().inspect(|load| {
+            _ = process.dispatch(process.class_holding(load.holder), Side::Class, "initialize")
+        });
     });
     let contests = process.classes().flat_map(|class| process.contests(class));
     let contested = contests.flat_map(|contest| contest.definitions);

@@ -81,7 +81,7 @@ impl Judge<'_> {
     fn code_of(&mut self, value: &CxxValue) -> Option<BodyTokens> {
         let tokens = self.unit.tokens();
         let may_call = |token: &Token<'_>| match token.kind {
-            Kind::Group => token.text.contains(['(', '[']),
+            Kind::Group | Kind::Stretch => token.text.contains(['(', '[']),
             kind => matches!(kind, Kind::Punct(b'(' | b'[' | b'.')),
         };
         let parsed =

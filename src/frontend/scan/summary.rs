@@ -11,7 +11,7 @@ use super::preprocess::{Buffer, MacroName, Outline, Span};
 use crate::frontend::syntax::declaration::{declaration, signature};
 use crate::frontend::syntax::lexer::{Text, next_token, word_end};
 use crate::frontend::syntax::literal::{comment_end, quoted_end};
-use crate::frontend::syntax::{Kind, Tokens};
+use crate::frontend::syntax::{Kind, Tokens, lex_grouped};
 
 /// Something that a header can declare.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -162,11 +162,10 @@ pub fn definitions(file: File<'_>) -> Vec<Key> {
         return Vec::new();
     }
     let mut tokens = Buffer::spare();
-    for span in file.outline.text_spans() {
-        let text = Text { text: span.of(file.text), file: file.id(), offset: span.start, version: 0 };
-        if text.lex_grouped(&mut tokens).is_err() {
-            return Vec::new();
-        }
+    let text =
+        |span: Span| Text { text: span.of(file.text), file: file.id(), offset: span.start, version: 0 };
+    if lex_grouped(&file.outline.text_spans().map(text).collect::<Vec<_>>(), &mut tokens).is_err() {
+        return Vec::new();
     }
     let tokens = tokens.as_slice();
     let mut keys = Vec::new();

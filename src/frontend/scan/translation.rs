@@ -15,7 +15,7 @@ use crate::frontend::syntax::body::{self, Dialect};
 use crate::frontend::syntax::declaration::signature;
 use crate::frontend::syntax::declarator::parameters;
 use crate::frontend::syntax::lexer::Text;
-use crate::frontend::syntax::{Kind, Limit, MAX_BRACKET_DEPTH, Token, Tokens};
+use crate::frontend::syntax::{Kind, Limit, MAX_BRACKET_DEPTH, Token, Tokens, lex_grouped};
 use crate::model::body::{Body, Expr, Statement};
 use crate::model::{Name, Problem, Variable};
 use crate::source::{FileId, Place};
@@ -71,11 +71,10 @@ impl<'s> Translation<'s> {
     ) -> Result<Fragment<'s>, Refusal> {
         let bytes: usize = texts.iter().map(|text| text.text.len()).sum();
         let mut written = Buffer::spare();
-        for text in texts {
-            let place = Place::offset(text.file, text.offset as usize);
-            text.lex_grouped(&mut written)
-                .map_err(|limit| Refusal { limit, place: written.last().map_or(place, Token::place) })?;
-        }
+        lex_grouped(texts, &mut written).map_err(|limit| {
+            let start = Place::offset(texts[0].file, texts[0].offset as usize);
+            Refusal { limit, place: written.last().map_or(start, Token::place) }
+        })?;
         let tokens = expander.expand(&written).map_err(|limit| Refusal {
             limit,
             place: expander.latest_use().unwrap_or(Place::whole(self.file)),
@@ -207,7 +206,7 @@ impl Dialect for Translation<'_> {
 fn check_nesting(tokens: &[Token<'_>]) -> Result<(), Refusal> {
     let mut depth = 0;
     for token in tokens {
-        let is_long_body = token.kind == Kind::Group && token.text.len() > LONG_BODY_BYTES;
+        let is_long_body = token.is_unlexed() && token.text.len() > LONG_BODY_BYTES;
         let mut inner_depth = 0;
         if nests_too_deep(&mut depth, token.kind)
             || (is_long_body

@@ -1,9 +1,9 @@
-//! Text to tokens. Most of a source file is function bodies, which one token can stand for.
+//! Text to tokens.
 
 use std::ops::Range;
 
 use super::literal::{comment_end, quoted_end};
-use super::{Kind, Limit, MAX_BRACKET_DEPTH, MAX_TOKENS, Token};
+use super::{Kind, Token};
 use crate::source::FileId;
 
 /// A stretch of a file that holds no directive.
@@ -21,10 +21,10 @@ impl<'s> Text<'s> {
         Self { text: &self.text[range.clone()], offset: self.offset + range.start as u32, ..self }
     }
 
-    /// The text between a group's braces.
-    pub fn inside(group: &Token<'s>) -> Self {
-        let whole = Self { text: group.text, file: group.file, offset: group.offset, version: group.version };
-        whole.slice(1..group.text.len() - 1)
+    /// The text of a [`Kind::Stretch`], or that between a group's braces.
+    pub fn inside(token: &Token<'s>) -> Self {
+        let whole = Self { text: token.text, file: token.file, offset: token.offset, version: token.version };
+        if token.kind == Kind::Stretch { whole } else { whole.slice(1..token.text.len() - 1) }
     }
 
     /// Appends every token.
@@ -36,32 +36,6 @@ impl<'s> Text<'s> {
         }
     }
 
-    /// Appends the tokens, with one [`Kind::Group`] for each pair of braces but a namespace's.
-    pub fn lex_grouped(self, tokens: &mut Vec<Token<'s>>) -> Result<(), Limit> {
-        let bytes = self.text.as_bytes();
-        // Braces that close in a later stretch, last first, so that none is searched from twice.
-        let mut unclosed: Vec<usize> = Vec::new();
-        let mut at = 0;
-        while let Some((mut kind, mut range)) = next_token_inline(bytes, at) {
-            if kind == Kind::Punct(b'{') {
-                if unclosed.last() == Some(&range.start) {
-                    unclosed.pop();
-                } else if !opens_namespace(tokens) {
-                    match closing_brace(bytes, range.start)? {
-                        Ok(end) => (kind, range.end) = (Kind::Group, end),
-                        Err(inner) => unclosed = inner,
-                    }
-                }
-            }
-            if tokens.len() >= MAX_TOKENS {
-                return Err(Limit::Tokens);
-            }
-            tokens.push(self.token(kind, range.clone(), at));
-            at = range.end;
-        }
-        Ok(())
-    }
-
     /// The kind of every token, without storing any.
     pub fn kinds(self) -> impl Iterator<Item = Kind> {
         let bytes = self.text.as_bytes();
@@ -70,7 +44,7 @@ impl<'s> Text<'s> {
     }
 
     #[inline(always)]
-    fn token(self, kind: Kind, range: Range<usize>, previous_end: usize) -> Token<'s> {
+    pub(super) fn token(self, kind: Kind, range: Range<usize>, previous_end: usize) -> Token<'s> {
         Token {
             kind,
             file: self.file,
@@ -110,7 +84,7 @@ const STARTS: [Start; 256] = {
 /// The first index from `at` whose byte is `wanted`, or else the length. If `wanted` has no branches, this
 /// compiles to vector instructions.
 #[inline(always)]
-fn position(bytes: &[u8], mut at: usize, wanted: impl Fn(u8) -> bool) -> usize {
+pub(super) fn position(bytes: &[u8], mut at: usize, wanted: impl Fn(u8) -> bool) -> usize {
     while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk::<16>) {
         let mut hits = [0_u8; 16];
         for (hit, byte) in hits.iter_mut().zip(chunk) {
@@ -145,7 +119,7 @@ pub fn next_token(bytes: &[u8], at: usize) -> Option<(Kind, Range<usize>)> {
 }
 
 #[inline(always)]
-fn next_token_inline(bytes: &[u8], mut at: usize) -> Option<(Kind, Range<usize>)> {
+pub(super) fn next_token_inline(bytes: &[u8], mut at: usize) -> Option<(Kind, Range<usize>)> {
     // One space or none is the rule, and a branch on which it is would often be mispredicted.
     at += usize::from(*bytes.get(at)? == b' ');
     loop {
@@ -218,78 +192,5 @@ fn punctuation(bytes: &[u8], start: usize) -> (Kind, usize) {
             (Kind::Operator, start + 2)
         }
         _ => (Kind::Punct(bytes[start]), start + 1),
-    }
-}
-
-/// Whether `namespace a::b` or `extern "C"` comes last: what their braces hold is at file scope.
-fn opens_namespace(tokens: &[Token<'_>]) -> bool {
-    match tokens {
-        [.., keyword, language] if language.kind == Kind::String => keyword.text == "extern",
-        _ => {
-            let name = tokens
-                .iter()
-                .rev()
-                .take(16)
-                .take_while(|token| token.kind == Kind::Word || token.text == "::");
-            name.into_iter().any(|token| token.text == "namespace")
-        }
-    }
-}
-
-/// The index after the partner of the brace at `open` or, if it has none here, the braces after it
-/// that have none either, last first.
-fn closing_brace(bytes: &[u8], open: usize) -> Result<Result<usize, Vec<usize>>, Limit> {
-    let mut inner: Vec<usize> = Vec::new();
-    let mut at = open + 1;
-    while let Some(found) = next_structure(bytes, at) {
-        at = found + 1;
-        match bytes[found] {
-            b'{' if inner.len() >= MAX_BRACKET_DEPTH => return Err(Limit::BracketDepth),
-            b'{' => inner.push(found),
-            b'}' if inner.pop().is_none() => return Ok(Ok(at)),
-            b'}' => {}
-            b'/' => at = comment_end(bytes, found).unwrap_or(at),
-            _ => at = quoted_end(bytes, found),
-        }
-    }
-    inner.reverse();
-    Ok(Err(inner))
-}
-
-/// The next byte that matters while a body is skipped.
-#[inline(always)]
-fn next_structure(bytes: &[u8], at: usize) -> Option<usize> {
-    let is_structure =
-        |byte| (byte == b'{') | (byte == b'}') | (byte == b'"') | (byte == b'\'') | (byte == b'/');
-    Some(position(bytes, at, is_structure)).filter(|found| *found < bytes.len())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::source::Sources;
-
-    fn grouped(text: &str) -> Vec<&str> {
-        let file = Sources::new("/".into()).id("/a.m".as_ref());
-        let mut tokens = Vec::new();
-        Text { text, file, offset: 0, version: 0 }.lex_grouped(&mut tokens).unwrap();
-        tokens.iter().map(|token| token.text).collect()
-    }
-
-    #[test]
-    fn literals_and_comments_hide_braces() {
-        let body = r#"{ '}'; "\"}"; /* } */ R"x(")})x"; 1'000; // }
-        }"#;
-        assert_eq!(grouped(&format!("f() {body} g")), ["f", "(", ")", body, "g"]);
-    }
-
-    #[test]
-    fn an_unclosed_brace_stays_a_token() {
-        assert_eq!(grouped("{ a { b } { c"), ["{", "a", "{ b }", "{", "c"]);
-    }
-
-    #[test]
-    fn namespaces_are_entered() {
-        assert_eq!(grouped("namespace a::b { f {} }"), ["namespace", "a", "::", "b", "{", "f", "{}", "}"]);
     }
 }

@@ -3,10 +3,12 @@
 pub mod body;
 pub mod declaration;
 pub mod declarator;
+mod grouping;
 pub mod lexer;
 pub mod literal;
 mod token;
 
+pub use grouping::lex_grouped;
 pub use token::{Kind, Token, Tokens};
 
 /// Input past a stated limit. The file, or the one body, is refused.

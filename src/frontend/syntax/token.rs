@@ -15,6 +15,8 @@ pub enum Kind {
     Operator,
     /// Balanced braces and all between them, not yet lexed.
     Group,
+    /// The part of a body that lies between two directives, not yet lexed.
+    Stretch,
     /// Stands after a macro's replacement while that is rescanned, and past the end of a list.
     End,
 }
@@ -40,6 +42,10 @@ impl<'s> Token<'s> {
 
     pub fn is(&self, punct: u8) -> bool {
         self.kind == Kind::Punct(punct)
+    }
+
+    pub fn is_unlexed(&self) -> bool {
+        matches!(self.kind, Kind::Group | Kind::Stretch)
     }
 
     pub fn word(&self) -> Option<&'s str> {

@@ -8,7 +8,7 @@ use crate::frontend::syntax::declaration::{attribute, declaration};
 use crate::frontend::syntax::declarator::declarators;
 use crate::frontend::syntax::lexer::Text;
 use crate::frontend::syntax::literal::unquote;
-use crate::frontend::syntax::{Kind, Token, Tokens};
+use crate::frontend::syntax::{Kind, Token, Tokens, lex_grouped};
 use crate::model::{Method, Name, Variable};
 use crate::source::Place;
 
@@ -177,8 +177,7 @@ impl Parser<'_, '_> {
             return fields(&self.tokens[self.tokens.inside(open)]);
         }
         let mut tokens = Vec::new();
-        Text::inside(&self.tokens[open])
-            .lex_grouped(&mut tokens)
+        lex_grouped(&[Text::inside(&self.tokens[open])], &mut tokens)
             .map(|()| fields(&tokens))
             .unwrap_or_default()
     }

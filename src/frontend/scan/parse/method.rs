@@ -215,5 +215,5 @@ fn mentions_super_load(body: &[Token<'_>]) -> bool {
         }
     };
     body.windows(SEND.len()).any(|four| four.iter().map(|token| token.text).eq(SEND))
-        || body.iter().any(|token| token.kind == Kind::Group && in_group(token))
+        || body.iter().any(|token| token.is_unlexed() && in_group(token))
 }

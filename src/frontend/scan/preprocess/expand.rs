@@ -86,22 +86,26 @@ impl<'a, 's> Expander<'a, 's> {
         self.use_end.map(|token| token.place())
     }
 
-    /// Replaces each group among expanded tokens by its own tokens, expanded.
+    /// Replaces each group and stretch among expanded tokens by its own tokens, expanded.
     pub fn open_groups(&mut self, tokens: &[Token<'s>]) -> Result<Buffer<'s>, Limit> {
         let mut out = Buffer::spare();
-        for token in tokens {
-            if token.kind != Kind::Group {
-                out.push(*token);
+        // The arguments of a macro can run from one stretch into the next.
+        for run in tokens.chunk_by(|a, b| a.kind == Kind::Stretch && b.kind == Kind::Stretch) {
+            let first = run[0];
+            if !first.is_unlexed() {
+                out.push(first);
                 continue;
             }
-            if token.text.len() > MAX_TOKENS && Text::inside(token).kinds().nth(MAX_TOKENS).is_some() {
+            let is_long = run.iter().map(|token| token.text.len()).sum::<usize>() > MAX_TOKENS;
+            if is_long && run.iter().flat_map(|token| Text::inside(token).kinds()).nth(MAX_TOKENS).is_some() {
                 return Err(Limit::Tokens);
             }
             let mut inner = Buffer::spare();
-            Text::inside(token).lex(&mut inner);
-            out.push(token.with(Kind::Punct(b'{'), "{"));
+            run.iter().for_each(|token| Text::inside(token).lex(&mut inner));
+            let brace = |byte, text| (first.kind == Kind::Group).then(|| first.with(Kind::Punct(byte), text));
+            out.extend(brace(b'{', "{"));
             out.extend_from_slice(&self.expand(&inner)?);
-            out.push(token.with(Kind::Punct(b'}'), "}"));
+            out.extend(brace(b'}', "}"));
         }
         Ok(out)
     }

@@ -39,6 +39,28 @@ fn a_body_is_expanded_with_the_macros_of_its_place() {
 }
 
 #[test]
+fn directives_inside_a_body_choose_its_text_and_its_macros() {
+    let text = "#define BOTH(a, b) a; b
+@implementation A -(void)e {} -(void)f {
+#if 0
+    if (never()) {
+#else
+    if (first()) {
+#endif
+#define GO second()
+    BOTH(GO,
+#ifdef GO
+    third()
+#endif
+    ); }
+} -(void)g { fourth(); } @end";
+    scan(&[("A.m", text)], |program| {
+        assert_eq!(calls(program.method(1)), ["first", "second", "third"]);
+        assert_eq!(calls(program.method(2)), ["fourth"]);
+    });
+}
+
+#[test]
 fn a_digest_ignores_layout_and_parameter_names() {
     let text = "@implementation A -(int)f:(int)a { return a + 1; } -(int)g:(int)b {return b+1; /**/} -(int)h:(int)a { return a + 2; } @end";
     scan(&[("A.m", text)], |program| {

@@ -1,0 +1,160 @@
+//! Passes over bodies without lexing them. They are most of a source file, and few are ever needed.
+
+use super::lexer::{Text, next_token_inline, position};
+use super::literal::{comment_end, quoted_end};
+use super::{Kind, Limit, MAX_BRACKET_DEPTH, MAX_TOKENS, Token};
+
+/// Appends the tokens of stretches that follow one another. Braces that close in the same stretch become
+/// one [`Kind::Group`], unless they are a namespace's. A body that directives cut into several keeps its
+/// braces, with [`Kind::Stretch`] between them.
+pub fn lex_grouped<'s>(texts: &[Text<'s>], tokens: &mut Vec<Token<'s>>) -> Result<(), Limit> {
+    // The braces that are open while a partner is searched for.
+    let mut open: Vec<usize> = Vec::new();
+    // Those of this stretch that do not close in it, last first, so that none is searched from twice.
+    let mut unclosed: Vec<usize> = Vec::new();
+    let mut may_close_later = true;
+    let (mut index, mut at) = (0, 0);
+    'stretches: while let Some(text) = texts.get(index) {
+        let bytes = text.text.as_bytes();
+        index += 1;
+        while let Some((mut kind, mut range)) = next_token_inline(bytes, at) {
+            if kind == Kind::Punct(b'{')
+                && unclosed.pop_if(|brace| *brace == range.start).is_none()
+                && !opens_namespace(tokens)
+            {
+                open.clear();
+                if let Some(end) = closing_brace(bytes, range.end, &mut open)? {
+                    (kind, range.end) = (Kind::Group, end + 1);
+                } else {
+                    unclosed = open.iter().rev().copied().collect();
+                    if may_close_later && opens_body(tokens) {
+                        if let Some((count, end)) = closing_later(&texts[index..], &mut open)? {
+                            tokens.push(text.token(kind, range.clone(), at));
+                            let (first, last) =
+                                (text.slice(range.end..bytes.len()), texts[index + count].slice(0..end));
+                            let inside = [&[first], &texts[index..index + count], &[last]].concat();
+                            tokens.extend(
+                                inside.iter().map(|part| part.token(Kind::Stretch, 0..part.text.len(), 0)),
+                            );
+                            unclosed.clear();
+                            (index, at) = (index + count, end);
+                            continue 'stretches;
+                        }
+                        may_close_later = false;
+                    }
+                }
+            }
+            if tokens.len() >= MAX_TOKENS {
+                return Err(Limit::Tokens);
+            }
+            tokens.push(text.token(kind, range.clone(), at));
+            at = range.end;
+        }
+        at = 0;
+    }
+    Ok(())
+}
+
+/// Whether the head of a method or a function comes last, rather than that of a class or a value.
+fn opens_body(tokens: &[Token<'_>]) -> bool {
+    const LONGEST_HEAD: usize = 256;
+    let is_in_head =
+        |token: &&Token<'_>| !matches!(token.kind, Kind::Group | Kind::Punct(b';' | b'{' | b'}'));
+    let length = tokens.iter().rev().take(LONGEST_HEAD).take_while(is_in_head).count();
+    let head = &tokens[tokens.len() - length..];
+    let (Some(first), Some(last)) = (head.first(), head.last()) else { return false };
+    (first.is(b'-') || first.is(b'+') || last.is(b')'))
+        && length < LONGEST_HEAD
+        && !head.iter().any(|token| matches!(token.text, "@" | "=" | "class" | "struct" | "union"))
+}
+
+/// Whether `namespace a::b` or `extern "C"` comes last: what their braces hold is at file scope.
+fn opens_namespace(tokens: &[Token<'_>]) -> bool {
+    match tokens {
+        [.., keyword, language] if language.kind == Kind::String => keyword.text == "extern",
+        _ => {
+            let name = tokens
+                .iter()
+                .rev()
+                .take(16)
+                .take_while(|token| token.kind == Kind::Word || token.text == "::");
+            name.into_iter().any(|token| token.text == "namespace")
+        }
+    }
+}
+
+/// The first `}` from `at` that closes none of the braces in `open`, which follows the others.
+fn closing_brace(bytes: &[u8], mut at: usize, open: &mut Vec<usize>) -> Result<Option<usize>, Limit> {
+    while let Some(found) = next_structure(bytes, at) {
+        at = found + 1;
+        match bytes[found] {
+            b'{' if open.len() >= MAX_BRACKET_DEPTH => return Err(Limit::BracketDepth),
+            b'{' => open.push(found),
+            b'}' if open.pop().is_none() => return Ok(Some(found)),
+            b'}' => {}
+            b'/' => at = comment_end(bytes, found).unwrap_or(at),
+            _ => at = quoted_end(bytes, found),
+        }
+    }
+    Ok(None)
+}
+
+/// Which of `texts` holds that `}`, and where.
+fn closing_later(texts: &[Text<'_>], open: &mut Vec<usize>) -> Result<Option<(usize, usize)>, Limit> {
+    for (index, text) in texts.iter().enumerate() {
+        if let Some(end) = closing_brace(text.text.as_bytes(), 0, open)? {
+            return Ok(Some((index, end)));
+        }
+    }
+    Ok(None)
+}
+
+/// The next byte that matters while a body is skipped.
+#[inline(always)]
+fn next_structure(bytes: &[u8], at: usize) -> Option<usize> {
+    let is_structure =
+        |byte| (byte == b'{') | (byte == b'}') | (byte == b'"') | (byte == b'\'') | (byte == b'/');
+    Some(position(bytes, at, is_structure)).filter(|found| *found < bytes.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Sources;
+
+    /// Each `#` stands for a directive.
+    fn grouped(text: &str) -> Vec<&str> {
+        let file = Sources::new("/".into()).id("/a.m".as_ref());
+        let mut tokens = Vec::new();
+        let texts: Vec<_> = text.split('#').map(|text| Text { text, file, offset: 0, version: 0 }).collect();
+        lex_grouped(&texts, &mut tokens).unwrap();
+        tokens.iter().map(|token| token.text).collect()
+    }
+
+    #[test]
+    fn literals_and_comments_hide_braces() {
+        let body = r#"{ '}'; "\"}"; /* } */ R"x(")})x"; 1'000; // }
+        }"#;
+        assert_eq!(grouped(&format!("f() {body} g")), ["f", "(", ")", body, "g"]);
+    }
+
+    #[test]
+    fn an_unclosed_brace_stays_a_token() {
+        assert_eq!(grouped("{ a { b } { c"), ["{", "a", "{ b }", "{", "c"]);
+    }
+
+    #[test]
+    fn only_bodies_are_passed_over_across_directives() {
+        assert_eq!(
+            grouped("f() { a {#b#} c } g {}"),
+            ["f", "(", ")", "{", " a {", "b", "} c ", "}", "g", "{}"]
+        );
+        assert_eq!(grouped("@interface A () {#a; }")[5..], ["{", "a", ";", "}"]);
+        assert_eq!(grouped("f() { a#b")[3..], ["{", "a", "b"]);
+    }
+
+    #[test]
+    fn namespaces_are_entered() {
+        assert_eq!(grouped("namespace a::b { f {} }"), ["namespace", "a", "::", "b", "{", "f", "{}", "}"]);
+    }
+}
