@@ -5,10 +5,11 @@ use tempfile::TempDir;
 type Generator = fn(usize) -> TempDir;
 
 /// What time must grow linearly with, and the largest size that is measured.
-pub const SERIES: [(&str, usize, Generator); 5] = [
+pub const SERIES: [(&str, usize, Generator); 6] = [
     ("classes in one program", 100_000, classes),
     ("categories on one class", 20_000, categories),
     ("roots that share helpers", 10_000, roots),
+    ("roots that hand on a global", 10_000, globals),
     ("targets that share files", 500, targets),
     ("headers in the prefix header", 10_000, prefix_header),
 ];
@@ -78,23 +79,37 @@ fn classes(count: usize) -> TempDir {
 fn categories(count: usize) -> TempDir {
     let category = |index| {
         format!(
-            "@implementation NSString (K{index})\n- (void)shop{index} {{}}\n- (void)shopShared {{}}\n@end\n"
+            "@interface NSString (K{index})\n@property int shop{index};\n@end\n@implementation NSString (K{index})\n\
+         + (void)load {{ [NSString new].shop{index}; }}\n- (int)shop{index} {{}}\n- (void)shopShared {{}}\n@end\n"
         )
     };
     tree(packed("App", count, category))
 }
 
-/// Each root calls into one chain of helpers, which also grows.
+fn root(index: usize, code: &str) -> String {
+    format!(
+        "@interface Root{index} : NSObject\n@end\n@implementation Root{index}\n+ (void)load {{ {code} }}\n@end\n"
+    )
+}
+
+/// The helpers are a tree that also grows. Each root enters it at the top and at a place of its own.
 fn roots(count: usize) -> TempDir {
     let helper = |index: usize| {
-        format!("void helper{index}(void) {{ helper{}(); helper{}(); }}\n", 2 * index + 1, 2 * index + 2)
-    };
-    let root = |index| {
         format!(
-            "@interface Root{index} : NSObject\n@end\n@implementation Root{index}\n+ (void)load {{ helper0(); }}\n@end\n"
+            "void helper{index}(void) {{ helper{}(); helper{}(); pause_briefly(); }}\n",
+            2 * index + 1,
+            2 * index + 2
         )
     };
-    tree([packed("Helpers", count, helper), packed("Roots", count, root)].concat())
+    let hazard = vec![("Pause.m".to_owned(), "void pause_briefly(void) { usleep(1); }\n".to_owned())];
+    let root = |index| root(index, &format!("helper0(); helper{index}();"));
+    tree([packed("Helpers", count, helper), packed("Roots", count, root), hazard].concat())
+}
+
+fn globals(count: usize) -> TempDir {
+    let root =
+        |index| format!("int value{index};\n") + &root(index, &format!("value{index} = value{};", index + 1));
+    tree(packed("Roots", count, root))
 }
 
 fn targets(count: usize) -> TempDir {

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use wait4::Wait4;
 use walkdir::WalkDir;
 
 const LOADLINT: &str = env!("CARGO_BIN_EXE_loadlint");
@@ -19,12 +20,21 @@ const APP_CLASSES: usize = 1_500;
 /// clang-tidy takes too long to run on every file.
 const TIDY_SAMPLE: usize = 20;
 
+#[derive(Clone, Copy)]
+struct Usage {
+    seconds: f64,
+    peak_megabytes: f64,
+}
+
 fn main() {
     if let Some(folder) = std::env::args_os().skip(1).find(|argument| argument != "--bench") {
         return compare(Path::new(&folder));
     }
     compare(generate::app(APP_CLASSES).path());
-    println!("\n{:<34}{:>8}{:>10}{:>8}{:>10}{:>8}", "Growth with", "size", "time", "size", "time", "ratio");
+    println!(
+        "\n{:<34}{:>8}{:>10}{:>8}{:>10}{:>8}{:>10}",
+        "Growth with", "size", "time", "size", "time", "ratio", "memory"
+    );
     for (name, size, generate) in generate::SERIES {
         let time = |size| {
             best_of(
@@ -35,8 +45,12 @@ fn main() {
             )
             .expect("loadlint failed")
         };
-        let (tenth, small, large) = (size / 10, time(size / 10), time(size));
-        println!("{name:<34}{tenth:>8}{small:>8.3} s{size:>8}{large:>8.3} s{:>7.1}x", large / small);
+        let (tenth, small, Usage { seconds: large, peak_megabytes }) =
+            (size / 10, time(size / 10).seconds, time(size));
+        let ratio = large / small;
+        println!(
+            "{name:<34}{tenth:>8}{small:>8.3} s{size:>8}{large:>8.3} s{ratio:>7.1}x{peak_megabytes:>7.0} MB"
+        );
     }
 }
 
@@ -58,15 +72,18 @@ fn compare(folder: &Path) {
         ("loadlint --frontend libclang", check(1, &["--frontend", "libclang", "."])),
         ("clang-tidy, scaled from a sample", clang_tidy(folder, &sources)),
     ];
-    let (base_name, base) = ripgrep.map_or(("loadlint", ours), |seconds| ("ripgrep", seconds));
-    for (name, seconds) in rows {
-        match seconds {
-            Some(seconds) => println!("{name:<34}{seconds:>8.3} s{:>9.1}x {base_name}", seconds / base),
+    let (base_name, base) = ripgrep.map_or(("loadlint", ours), |usage| ("ripgrep", usage));
+    for (name, usage) in rows {
+        match usage {
+            Some(Usage { seconds, peak_megabytes }) => {
+                let ratio = seconds / base.seconds;
+                println!("{name:<34}{seconds:>8.3} s{peak_megabytes:>7.0} MB{ratio:>9.1}x {base_name}");
+            }
             None => println!("{name:<34}not installed, or it failed"),
         }
     }
-    let ratio = |slow: Option<f64>, fast: Option<f64>| {
-        slow.zip(fast).map(|(slow, fast)| slow / fast).expect("loadlint failed")
+    let ratio = |slow: Option<Usage>, fast: Option<Usage>| {
+        slow.zip(fast).map(|(slow, fast)| slow.seconds / fast.seconds).expect("loadlint failed")
     };
     println!(
         "Two threads are {:.2}x as fast as one",
@@ -80,32 +97,32 @@ fn compare(folder: &Path) {
 }
 
 /// The time for all of `sources`, were they spread over every core.
-fn clang_tidy(folder: &Path, sources: &[PathBuf]) -> Option<f64> {
+fn clang_tidy(folder: &Path, sources: &[PathBuf]) -> Option<Usage> {
     let sample: Vec<_> = sources
         .iter()
         .step_by(sources.len().div_ceil(TIDY_SAMPLE))
         .filter_map(|path| path.to_str())
         .collect();
     let arguments = [&["--checks=-*,objc-*"], sample.as_slice(), &["--", "-fblocks"]].concat();
-    let seconds =
+    let usage =
         ["clang-tidy", "clang-tidy-19"].iter().find_map(|program| best_of(1, folder, program, &arguments))?;
     let cores = std::thread::available_parallelism().ok()?.get();
-    Some(seconds * sources.len() as f64 / (sample.len() * cores) as f64)
+    Some(Usage { seconds: usage.seconds * sources.len() as f64 / (sample.len() * cores) as f64, ..usage })
 }
 
-/// The shortest wall time in seconds. `None` if the program is missing or cannot do its work.
-fn best_of(runs: usize, folder: &Path, program: &str, arguments: &[&str]) -> Option<f64> {
+/// The quickest run. `None` if the program is missing or cannot do its work.
+fn best_of(runs: usize, folder: &Path, program: &str, arguments: &[&str]) -> Option<Usage> {
     let run = || {
         let start = Instant::now();
         let mut command = Command::new(program);
-        let status = command
-            .args(arguments)
-            .current_dir(folder)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .status()
-            .ok()?;
-        matches!(status.code(), Some(0 | 1)).then(|| start.elapsed().as_secs_f64())
+        command.args(arguments).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
+        let ended = command.spawn().ok()?.wait4().ok()?;
+        let usage = Usage {
+            seconds: start.elapsed().as_secs_f64(),
+            peak_megabytes: ended.rusage.maxrss as f64 / 1e6,
+        };
+        matches!(ended.status.code(), Some(0 | 1)).then_some(usage)
     };
-    (0..runs).try_fold(f64::INFINITY, |best, _| Some(best.min(run()?)))
+    let all: Vec<_> = (0..runs).map(|_| run()).collect::<Option<_>>()?;
+    all.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds))
 }

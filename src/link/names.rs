@@ -45,22 +45,21 @@ impl Link<'_> {
     pub fn bind(&self, from: ObjectId, name: &str) -> Option<ClassId> {
         let user = &self.objects[from];
         let bearers = self.names.bearers(name);
-        let mut visible =
-            bearers.iter().copied().filter(|class| self.is_visible(*class, name, user.unit.is_swift));
+        let from_user = &bearers[bearers.partition_point(|class| self.classes[*class].0 < from)..];
+        let own = &from_user[..from_user.partition_point(|class| self.classes[*class].0 == from)];
+        let is_visible = |class: &ClassId| self.is_visible(*class, name, user.unit.is_swift);
+        if let Some(class) = own.iter().copied().find(is_visible) {
+            return Some(class);
+        }
+        let mut visible = bearers.iter().copied().filter(is_visible);
         if bearers.len() < 2 {
             return visible.next();
         }
         let reach = self.reach(user.image);
         visible.min_by_key(|class| {
-            let definer = self.classes[*class].0;
-            let object = &self.objects[definer];
+            let object = &self.objects[self.classes[*class].0];
             let distance = reach.iter().position(|image| *image == object.image).unwrap_or(reach.len());
-            (
-                definer != from,
-                object.unit.is_swift && !user.unit.is_swift,
-                distance,
-                object.target != user.target,
-            )
+            (object.unit.is_swift && !user.unit.is_swift, distance, object.target != user.target)
         })
     }
 

@@ -8,7 +8,7 @@ use super::value::Value;
 use crate::analysis::graph::{Effect, NodeId, Use};
 use crate::catalog::Api;
 use crate::link::ObjectId;
-use crate::model::Side;
+use crate::model::{Property, Side};
 use crate::runtime::{ClassRef, Definition, Holder};
 use crate::source::Place;
 
@@ -19,6 +19,8 @@ pub struct Cache<'a> {
     realization_of_all: Option<NodeId>,
     is_system: FxHashMap<&'a str, bool>,
     lookups: FxHashMap<(ClassRef<'a>, Side, &'a str), Lookup<'a>>,
+    /// Those of each class and its categories.
+    properties: FxHashMap<ClassRef<'a>, FxHashMap<(Side, &'a str), &'a Property>>,
 }
 
 /// What a message means to a class.
@@ -48,6 +50,25 @@ impl<'a> Tracer<'_, 'a> {
                 definition: process.dispatch(class, side, selector),
                 api: apis.message(&ancestry, Some(side), selector),
             }
+        })
+    }
+
+    pub(super) fn declared_property(
+        &mut self,
+        class: ClassRef<'a>,
+        side: Side,
+        name: &'a str,
+    ) -> Option<&'a Property> {
+        let process = self.process;
+        let index = |class: &ClassRef<'a>| {
+            let mut by_name = FxHashMap::default();
+            for property in process.holders(*class).flat_map(|holder| &process.members(holder).properties) {
+                by_name.entry((property.side, property.name.as_str())).or_insert(property);
+            }
+            by_name
+        };
+        process.ancestry(class).find_map(|class| {
+            self.classes.properties.entry(class).or_insert_with_key(index).get(&(side, name)).copied()
         })
     }
 

@@ -97,8 +97,7 @@ impl<'a> Tracer<'_, 'a> {
             // It may as well be a field of a struct.
             return Value::from_truth(asks_for_main_thread(name).then_some(true));
         };
-        let declared =
-            self.declared_property(class, |property| property.side == side && property.name == name);
+        let declared = self.declared_property(class, side, name);
         let Some(new) = new else {
             let value =
                 self.send(frame, receiver, declared.map_or(name, |property| &property.getter), &[], place);
@@ -147,17 +146,6 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
-    fn declared_property(
-        &self,
-        class: ClassRef<'a>,
-        is_wanted: impl Fn(&Property) -> bool,
-    ) -> Option<&'a Property> {
-        let holders = self.process.ancestry(class).flat_map(|class| self.process.holders(class));
-        holders
-            .flat_map(|holder| &self.process.members(holder).properties)
-            .find(|property| is_wanted(property))
-    }
-
     pub(super) fn send(
         &mut self,
         frame: &mut Frame<'a>,
@@ -202,10 +190,10 @@ impl<'a> Tracer<'_, 'a> {
         let method = definition.method;
         if method.is_synthesized {
             let class = self.process.class_holding(definition.holder);
-            let is_accessed = |property: &Property| {
+            let is_accessed = |property: &&Property| {
                 property.getter == method.selector || property.setter.as_ref() == Some(&method.selector)
             };
-            let property = self.declared_property(class, is_accessed);
+            let property = self.process.members(definition.holder).properties.iter().find(is_accessed);
             return property.map_or(Value::Unknown, |property| {
                 self.access_field(frame, class, &property.name, arguments.first().copied())
             });
