@@ -2,8 +2,10 @@
 
 mod apis;
 mod pages;
+mod suggest;
 mod system;
 
 pub use apis::{Api, ApiKind, ApiTable};
 pub use pages::{RulePage, rule, rules};
+pub use suggest::{did_you_mean, unknown_rule_help};
 pub use system::{SystemClass, SystemTable, system};

@@ -2,7 +2,6 @@
 
 use std::fs::OpenOptions;
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
 
 use super::args::{CheckArgs, CheckFormat, FailOn};
 use super::console::Console;
@@ -12,7 +11,7 @@ use crate::driver::{self, Applied, BaselineFile, Planned};
 use crate::project::repository_of;
 use crate::report::check::{Checked, checkstyle, github, gitlab, human, json, sarif, xcode};
 use crate::report::terminal::{counted, printable};
-use crate::source::{normalize, relative};
+use crate::source::relative;
 use crate::view::RunView;
 
 /// More problems than this would push the findings off the screen.
@@ -77,7 +76,7 @@ fn warn_of_unused_settings(args: &CheckArgs, planned: &Planned, console: &Consol
     let Planned { sources, config, .. } = *planned;
     if config.path.is_none()
         && let [folder] = args.input.paths.as_slice()
-        && let Some(file) = only_one_below(&normalize(&sources.working_folder().join(folder)))
+        && let Some(file) = only_one_below(&sources.absolute(folder))
     {
         let name = sources.display(&file);
         let name = printable(&name);
@@ -89,11 +88,11 @@ fn warn_of_unused_settings(args: &CheckArgs, planned: &Planned, console: &Consol
 /// Comes before the analysis, so that a bad baseline is refused at once.
 fn open_baseline(args: &CheckArgs, planned: &Planned) -> Result<Option<BaselineFile>, Error> {
     let Planned { sources, config, .. } = *planned;
-    let absolute = |path: &PathBuf| normalize(&sources.working_folder().join(path));
+
     if let Some(path) = &args.write_baseline {
-        return Ok(Some(BaselineFile::blank(&absolute(path), sources)?));
+        return Ok(Some(BaselineFile::blank(&sources.absolute(path), sources)?));
     }
-    match args.baseline.as_ref().map(absolute).or_else(|| config.baseline.clone()) {
+    match args.baseline.as_ref().map(|path| sources.absolute(path)).or_else(|| config.baseline.clone()) {
         Some(path) if !args.no_baseline => Ok(Some(BaselineFile::read(&path, sources)?)),
         None if args.prune_baseline => Err(Error::NoBaseline),
         _ => Ok(None),

@@ -5,7 +5,7 @@ use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches};
 
 use super::args::Cli;
-use crate::config::did_you_mean;
+use crate::catalog::did_you_mean;
 
 /// Exits on `--help`, `--version` and bad arguments.
 pub fn arguments() -> Cli {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use miette::SourceSpan;
 use toml::Spanned;
 
-use crate::catalog;
+use crate::catalog::did_you_mean;
 use crate::source::{FileId, Place, Sources};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -94,18 +94,4 @@ impl From<toml::de::Error> for Mistake {
         let help = misplaced_key_help(typed).or_else(|| did_you_mean(typed, quoted(expected)));
         Self { span, message: what.to_owned(), help: help.or_else(|| Some(format!("expected {expected}"))) }
     }
-}
-
-/// Suggests the known word that is closest to a mistyped one, if any is close.
-pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    const LEAST_SIMILARITY: f64 = 0.8;
-    let typed = typed.to_lowercase();
-    let scored = known.into_iter().map(|word| (strsim::jaro_winkler(&typed, &word.to_lowercase()), word));
-    let (similarity, word) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (similarity >= LEAST_SIMILARITY).then(|| format!("did you mean `{word}`?"))
-}
-
-pub fn unknown_rule_help(typed: &str) -> String {
-    did_you_mean(typed, catalog::rules().iter().map(|page| page.id))
-        .unwrap_or_else(|| "`loadlint rules` lists the rules".to_owned())
 }

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::ImageConfig;
-use super::error::{Mistake, did_you_mean};
+use super::error::Mistake;
+use crate::catalog::did_you_mean;
 use crate::model::TargetKind;
 
 #[derive(Debug, Deserialize)]

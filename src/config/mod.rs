@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use globset::GlobSet;
 
 pub use self::discover::{discover, only_one_below};
-pub use self::error::{Error, did_you_mean, unknown_rule_help};
+pub use self::error::Error;
 use crate::catalog::{self, Api};
 use crate::finding::Severity;
 use crate::model::{Arch, Define, Linker, Platform, TargetKind};

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::error::{Mistake, did_you_mean, misplaced_key_help, unknown_rule_help};
+use super::error::{Mistake, misplaced_key_help};
 use super::images::{self, Image};
 use super::{Budget, Config, Ignore, globs};
-use crate::catalog::{self, Api};
+use crate::catalog::{self, Api, did_you_mean, unknown_rule_help};
 use crate::finding::Severity;
 use crate::model::{Arch, Define, Linker, Platform};
 use crate::source::normalize;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog;
 use crate::finding::Finding;
+use crate::source::first_conflict_marker;
 
 /// Changes when the layout changes, or the subject of any rule.
 const VERSION: u64 = 1;
@@ -51,7 +52,7 @@ impl Baseline {
         struct Header {
             version: std::num::NonZeroU64,
         }
-        if text.lines().any(|line| line.starts_with("<<<<<<<")) {
+        if first_conflict_marker(text).is_some() {
             return Err(BaselineError::Conflicted);
         }
         match serde_json::from_str::<Header>(text)?.version.get() {

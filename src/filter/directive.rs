@@ -1,7 +1,7 @@
 //! The grammar of a suppression comment: `loadlint:disable:next rule rule - reason`.
 
 use crate::catalog;
-use crate::config::{did_you_mean, unknown_rule_help};
+use crate::catalog::{did_you_mean, unknown_rule_help};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {

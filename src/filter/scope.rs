@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::Evidence;
 use crate::finding::Finding;
-use crate::source::{At, FileId, Sources};
+use crate::source::{At, FileId, Sources, is_listed};
 
 pub struct Scope<'a> {
     sources: &'a Sources,
@@ -21,13 +21,8 @@ impl<'a> Scope<'a> {
     pub fn new(evidence: &Evidence<'a>) -> Self {
         let Evidence { plan, facts, sources, .. } = *evidence;
         let named = plan.scope.as_deref().unwrap_or_default();
-        let headers: FxHashSet<FileId> = named
-            .iter()
-            .filter(|path| {
-                plan.headers.binary_search_by(|header| header.as_os_str().cmp(path.as_os_str())).is_ok()
-            })
-            .map(|path| sources.id(path))
-            .collect();
+        let headers: FxHashSet<FileId> =
+            named.iter().filter(|path| is_listed(&plan.headers, path)).map(|path| sources.id(path)).collect();
         let includers = facts.units.iter().filter(|unit| {
             !headers.is_empty()
                 && unit.includes.iter().flat_map(|list| list.iter()).any(|file| headers.contains(file))

@@ -1,18 +1,12 @@
 //! The runtime's strings for types and property attributes.
 
-use smol_str::format_smolstr;
-
 use crate::model::{Name, Property, Side};
 use crate::source::Place;
 
 /// A property from its name and attributes, such as `T@"NSString",R,N,GisOn`.
 pub fn property(name: Name, attributes: &str, side: Side, place: Place) -> Property {
     let attribute = |code| attributes.split(',').skip(1).find_map(|attribute| attribute.strip_prefix(code));
-    let default_setter = || {
-        let mut letters = name.chars();
-        let first = letters.next().unwrap_or_default().to_ascii_uppercase();
-        format_smolstr!("set{first}{}:", letters.as_str())
-    };
+    let default_setter = || Property::default_setter(&name).into();
     Property {
         side,
         type_name: attributes.strip_prefix('T').and_then(class_name),

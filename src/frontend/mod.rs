@@ -13,9 +13,7 @@ mod swift;
 mod syntax;
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use self::libclang::Clang;
@@ -26,7 +24,7 @@ use self::scan::Scanner;
 pub use self::scan::Store;
 use crate::model::body::Body;
 use crate::model::{BuildPlan, Facts, Input, InputId, InputKind, Name, OrderedMap, Problem, Unit};
-use crate::source::{FileId, Place, Sources};
+use crate::source::{FileId, Place, Sources, first_conflict_marker};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Frontend {
@@ -57,6 +55,12 @@ pub struct ReadUnit {
     /// Indexed by [`crate::model::BodyId`].
     pub bodies: Vec<Body>,
     pub references: References,
+}
+
+impl ReadUnit {
+    fn unread(file: FileId) -> Self {
+        Self { unit: Unit::new(file), bodies: Vec::new(), references: References::Unseen }
+    }
 }
 
 #[derive(Debug)]
@@ -132,36 +136,30 @@ fn read_file<'s>(
     let each = |read: &dyn Fn(&Input) -> Reading| {
         ids.iter().map(|id| Batch::of(vec![*id], read(&plan.inputs[*id]))).collect()
     };
+    let text = (first.kind != InputKind::Binary).then(|| sources.text(first.file).ok()).flatten();
+    // Its two sides would be reported as duplicates of each other.
+    if let Some(offset) = text.and_then(merge_conflict) {
+        let problem =
+            Problem::new(Place::offset(first.file, offset), "has merge conflict markers, so it was not read");
+        return vec![Batch::of(
+            ids,
+            Reading { units: vec![ReadUnit::unread(first.file)], problems: vec![problem] },
+        )];
+    }
     match first.kind {
         InputKind::Binary => each(&|input| macho::read(input, sources)),
         InputKind::Swift => each(&|input| swift::read(input, sources)),
-        InputKind::Source if sources.text(first.file).is_ok_and(rewrite::recognizes) => {
-            // It has been preprocessed, so no setting changes it.
+        // It has been preprocessed, so no setting changes it.
+        InputKind::Source if text.is_some_and(rewrite::recognizes) => {
             vec![Batch::of(ids, rewrite::read(first, sources))]
         }
-        InputKind::Source => match sources.text(first.file).ok().and_then(merge_conflict) {
-            // Its two sides would be reported as duplicates of each other.
-            Some(offset) => {
-                let problem = Problem::new(
-                    Place::offset(first.file, offset),
-                    "has merge conflict markers, so it was not read",
-                );
-                let unit = ReadUnit {
-                    unit: Unit::new(first.file),
-                    bodies: Vec::new(),
-                    references: References::Unseen,
-                };
-                vec![Batch::of(ids, Reading { units: vec![unit], problems: vec![problem] })]
-            }
-            None => scan(&ids, plan, scanner),
-        },
+        InputKind::Source => scan(&ids, plan, scanner),
     }
 }
 
 /// Where a conflict that git left in a file starts.
 fn merge_conflict(text: &str) -> Option<usize> {
-    static START: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("<<<<<<< "));
-    let start = START.find_iter(text.as_bytes()).find(|at| *at == 0 || text[..*at].ends_with('\n'))?;
+    let start = first_conflict_marker(text)?;
     text[start..].split_once("\n=======\n")?.1.contains(">>>>>>> ").then_some(start)
 }
 

@@ -137,7 +137,7 @@ impl<'a> Loader<'a> {
         let takes_all = target.all_load
             || target.is_incomplete
             || self.program.basis != Basis::Declared
-            || matches!(target.kind, TargetKind::Archive | TargetKind::Objects);
+            || !target.kind.is_image();
         let Selection { objects, dropped } =
             select(self.build, target, &line, takes_all, &|library| self.classes_of(library));
         Draft {

@@ -71,6 +71,12 @@ impl Unit {
         }
     }
 
+    /// The superclasses of its classes, and the classes of its categories.
+    pub fn extended_classes(&self) -> impl Iterator<Item = &Name> {
+        let superclasses = self.classes.iter().filter_map(|class| class.superclass.as_ref());
+        superclasses.chain(self.categories.iter().map(|category| &category.class))
+    }
+
     /// Most units hold one class, and a list starts with room for four.
     pub fn shrink_to_fit(&mut self) {
         self.classes.shrink_to_fit();
@@ -253,6 +259,13 @@ pub struct Property {
 }
 
 impl Property {
+    /// `setName:` for `name`.
+    pub fn default_setter(name: &str) -> String {
+        let mut setter = ["set", name, ":"].concat();
+        setter.get_mut(3..4).into_iter().for_each(str::make_ascii_uppercase);
+        setter
+    }
+
     /// The getter, then any setter.
     pub fn accessors(&self) -> impl Iterator<Item = &Name> {
         std::iter::once(&self.getter).chain(&self.setter)

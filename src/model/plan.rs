@@ -161,6 +161,13 @@ pub enum TargetKind {
     Objects,
 }
 
+impl TargetKind {
+    /// Whether it is linked and loaded by itself, rather than into another target.
+    pub fn is_image(self) -> bool {
+        matches!(self, Self::Executable | Self::Dylib)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dependency {
     pub target: TargetId,

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::description::Module;
 use super::draft::Draft;
-use super::prune::reached_from;
+use super::reach::reached_from;
 use super::scope::{PathSet, common_folder};
 use super::{kind, layout, split};
 use crate::model::{Basis, CompileSettings, LinkOrder, Name, Owner, Platform, Target, TargetId, TargetKind};
@@ -150,7 +150,7 @@ pub fn join_binaries(draft: &mut Draft<'_>, binaries: &[&Path]) {
             .filter(|it| it.basis != Basis::Unlinked && !kind::is_app(binary))
         {
             let (plan, root) = (&draft.plan, program.host.unwrap_or(program.root));
-            let inputs = super::prune::targets_of(program, &plan.targets)
+            let inputs = super::reach::targets_of(program, &plan.targets)
                 .into_iter()
                 .flat_map(|it| &plan.targets[it].inputs);
             if !inputs.into_iter().any(|input| plan.inputs[*input].file == file) {

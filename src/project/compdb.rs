@@ -9,7 +9,7 @@ use super::description::{Context, Description, Module, Role};
 use super::{disk, flags, kind};
 use crate::finding::listed;
 use crate::model::{CompileSettings, LinkOrder, Platform, Problem, Target, TargetKind};
-use crate::source::normalize;
+use crate::source::{last_component, normalize};
 
 #[derive(Deserialize)]
 struct Entry {
@@ -43,10 +43,11 @@ pub fn read(context: Context<'_>, path: &Path) -> Result<Description, Problem> {
         };
         let mut settings = CompileSettings { without_arc: true, ..CompileSettings::default() };
         let arguments = entry.arguments.unwrap_or_else(|| flags::words(&entry.command));
+        let arguments = with_response_files(context, arguments, &folder, &mut problems);
         let sdk = arguments.iter().skip_while(|argument| *argument != "-isysroot").nth(1);
         settings.platform =
-            sdk.and_then(|sdk| flags::platform_named(sdk.rsplit('/').next()?)).unwrap_or_default();
-        let arguments = with_response_files(context, arguments, &folder, &mut problems);
+            sdk.and_then(|sdk| flags::platform_named(last_component(sdk))).unwrap_or_default();
+
         flags::apply_compiler_flags(&mut settings, &folder, &arguments);
         module.files.push((file, Arc::new(settings)));
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::description::Context;
 use crate::model::Problem;
+use crate::source::first_conflict_marker;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
@@ -13,13 +14,13 @@ pub enum Keep {
 }
 
 pub fn problem(context: Context<'_>, path: &Path, text: &str) -> Option<Problem> {
-    let line = text[..first_marker(text)?].matches('\n').count() + 1;
+    let line = text[..first_conflict_marker(text)?].matches('\n').count() + 1;
     Some(context.problem_at(path, line, "has merge conflict markers; resolve the conflict"))
 }
 
 /// The text without markers. Lines keep their numbers.
 pub fn resolved(text: &str, keep: Keep) -> Cow<'_, str> {
-    if first_marker(text).is_none() {
+    if first_conflict_marker(text).is_none() {
         return Cow::Borrowed(text);
     }
     let mut is_kept = true;
@@ -40,9 +41,4 @@ pub fn read_ours(context: Context<'_>, path: &Path, problems: &mut Vec<Problem>)
     let text = context.read(path)?;
     problems.extend(problem(context, path, &text));
     Ok(resolved(&text, Keep::Ours).into_owned())
-}
-
-fn first_marker(text: &str) -> Option<usize> {
-    let bytes = text.as_bytes();
-    memchr::memmem::find_iter(bytes, "<<<<<<<").find(|at| *at == 0 || bytes[at - 1] == b'\n')
 }

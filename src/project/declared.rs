@@ -8,7 +8,7 @@ use super::description::Role;
 use super::draft::Draft;
 use super::kind::Manifest;
 use super::manifests::Entry;
-use super::prune::{linked_into, reached_from, targets_of};
+use super::reach::{linked_into, reached_from, targets_of};
 use super::resolve::{self, Resolved};
 use crate::model::{Basis, BuildPlan, TargetId, TargetKind};
 use crate::source::FileId;
@@ -59,7 +59,7 @@ pub fn add_programs(draft: &mut Draft<'_>, entries: &[Entry], resolved: &Resolve
 }
 
 pub fn files_in_programs(plan: &BuildPlan) -> FxHashSet<FileId> {
-    let targets = reached_from(super::prune::roots(plan), &plan.targets);
+    let targets = reached_from(super::reach::roots(plan), &plan.targets);
     targets
         .iter()
         .flat_map(|target| &plan.targets[*target].inputs)
@@ -87,9 +87,7 @@ pub fn share_packages(plan: &mut BuildPlan, entries: &[Entry], resolved: &Resolv
         plan.programs.iter().filter(|program| resolved.is_from(entries, program.root, Manifest::XcodeProject))
     {
         let mut copies: FxHashMap<TargetId, usize> = FxHashMap::default();
-        let is_image = |target: &TargetId| {
-            matches!(plan.targets[*target].kind, TargetKind::Executable | TargetKind::Dylib)
-        };
+        let is_image = |target: &TargetId| plan.targets[*target].kind.is_image();
         let images = targets_of(program, &plan.targets).into_iter().filter(is_image);
         images
             .flat_map(|image| linked_into(image, &plan.targets))

@@ -10,7 +10,7 @@ use super::Request;
 use super::kind::Manifest;
 use super::walk::Tree;
 use crate::model::{CompileSettings, Platform, Problem, Target};
-use crate::source::{At, Place, Sources, read_text};
+use crate::source::{At, Place, Sources, last_component, read_text};
 
 /// What a reader may consult.
 #[derive(Clone, Copy)]
@@ -142,7 +142,7 @@ pub struct Product {
 
 /// The name that stands for a library's file, whichever of its forms the linker picks.
 pub fn product_name(path: &str) -> String {
-    let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or(path);
+    let name = last_component(path.trim_end_matches('/'));
     match name.rsplit_once('.') {
         Some((stem, "a" | "dylib" | "tbd")) => stem.to_owned(),
         Some((stem, "xcframework")) => format!("{stem}.framework"),

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::description::Context;
 use super::walk::{self, Tree};
 use crate::model::Problem;
-use crate::source::{normalize, relative};
+use crate::source::{is_glob, is_listed, normalize, relative};
 
 /// The path under which a file or folder is on disk. Wrong letter case is a problem of `manifest`.
 pub fn find(
@@ -19,7 +19,7 @@ pub fn find(
     problems: &mut Vec<Problem>,
 ) -> Option<PathBuf> {
     let listed = context.tree.listed_path(path.to_owned());
-    if walk::contains(&context.tree.sources, &listed) {
+    if is_listed(&context.tree.sources, &listed) {
         return Some(listed);
     }
     // Where the file system ignores case, a file that exists may still be listed under another spelling.
@@ -72,7 +72,7 @@ impl Patterns {
         let mut bases = Vec::new();
         for pattern in patterns {
             let pattern = normalize(Path::new(pattern.trim_start_matches('/')));
-            let is_literal = |part: &&Path| !part.to_string_lossy().contains(['*', '?', '[', '{']);
+            let is_literal = |part: &&Path| !is_glob(&part.to_string_lossy());
             bases.extend(
                 pattern.ancestors().skip(1).find(is_literal).map(|base| normalize(&folder.join(base))),
             );

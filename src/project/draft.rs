@@ -112,7 +112,7 @@ impl<'a> Draft<'a> {
     ) {
         let kind = match kind::of_path(path) {
             Some(Kind::Input(kind)) => kind,
-            _ if path.is_file() && kind::of_content(path) == Some(kind::BINARY) => InputKind::Binary,
+            _ if kind::of_content(path) == Some(kind::BINARY) => InputKind::Binary,
             _ => InputKind::Source,
         };
         if self.is_excluded(path) {
@@ -150,7 +150,7 @@ impl<'a> Draft<'a> {
 
     /// The platform that a target, or the first of its libraries with a file, is compiled for.
     pub fn platform_of(&self, target: TargetId) -> Platform {
-        let targets = super::prune::reached_from([target], &self.plan.targets);
+        let targets = super::reach::reached_from([target], &self.plan.targets);
         let input = targets.iter().find_map(|target| self.plan.targets[*target].inputs.first());
         input.map(|input| self.plan.inputs[*input].settings.platform).unwrap_or_default()
     }

@@ -4,17 +4,16 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
 
-use super::Error;
 use super::draft::Draft;
-use super::kind;
 use super::walk::{self, Tree};
+use super::{Error, kind};
 use crate::config::ImageConfig;
 use crate::model::{Basis, LinkOrder, Name, Owner, Platform, Target, TargetKind};
-use crate::source::normalize;
+use crate::source::{is_glob, normalize};
 
 pub fn add_images(draft: &mut Draft<'_>, tree: &Tree) -> Result<(), Error> {
     let images = &draft.config.images;
-    let config_path = draft.config.path.clone().unwrap_or_else(|| draft.config.folder.join("loadlint.toml"));
+    let Some(config_path) = draft.config.path.clone() else { return Ok(()) };
     let config_name = draft.sources.display(&config_path);
     let settings = draft.plain_settings(Platform::default());
     let first = draft.plan.targets.len();
@@ -76,7 +75,7 @@ fn expand(
         }
         tree
     };
-    let is_glob = |part: &str| part.contains(['*', '?', '[', '{']);
+
     let path = normalize(&folder.join(pattern));
     if path.exists() {
         let is_plain_folder = path.is_dir() && kind::of_path(&path).is_none();

@@ -1,10 +1,9 @@
 //! What a file or folder is to loadlint, judged by its name.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use crate::model::InputKind;
+use crate::source::read_start;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -32,7 +31,7 @@ pub fn of_file(name: &[u8]) -> Option<Kind> {
         return None;
     }
     Some(match extension(name) {
-        b"m" | b"mm" | b"M" | b"c" | b"cc" | b"cpp" | b"cxx" | b"c++" => SOURCE,
+        b"m" | b"mm" | b"M" | b"MM" | b"c" | b"C" | b"cc" | b"cpp" | b"cxx" | b"c++" => SOURCE,
         b"h" | b"H" | b"hh" | b"hpp" | b"hxx" | b"pch" | b"inc" | b"inl" | b"ipp" | b"def" => Kind::Header,
         b"swift" if name == b"Package.swift" => Kind::Manifest(Manifest::SwiftPackage),
         b"swift" if !name.starts_with(b"Package@swift") => Kind::Input(InputKind::Swift),
@@ -61,8 +60,12 @@ pub fn of_path(path: &Path) -> Option<Kind> {
     of_file(name_of(path)).or_else(|| of_bundle(name_of(path)))
 }
 
-/// The kind of a regular file that the user named and whose name says nothing.
+/// The kind of a file whose name says nothing, if it can be read.
 pub fn of_content(path: &Path) -> Option<Kind> {
+    of_start(&read_start(path).ok()?)
+}
+
+pub fn of_start(start: &[u8]) -> Option<Kind> {
     const BINARY_MAGIC: [&[u8]; 9] = [
         b"\xcf\xfa\xed\xfe",
         b"\xce\xfa\xed\xfe",
@@ -74,13 +77,12 @@ pub fn of_content(path: &Path) -> Option<Kind> {
         b"BC\xc0\xde",
         b"\xde\xc0\x17\x0b",
     ];
-    let mut start = Vec::new();
-    File::open(path).ok()?.take(256).read_to_end(&mut start).ok()?;
+
     if BINARY_MAGIC.iter().any(|magic| start.starts_with(magic)) {
         return Some(BINARY);
     }
     // Every output of `clang -rewrite-objc` defines this first.
-    memchr::memmem::find(&start, b"#define __OBJC2__").map(|_| SOURCE)
+    memchr::memmem::find(start, b"#define __OBJC2__").map(|_| SOURCE)
 }
 
 /// Whether a folder holds version control data, build output, templates or resources.
@@ -105,7 +107,7 @@ pub fn is_skipped_folder(name: &[u8]) -> bool {
 
 /// Whether a file that is named like a binary is one for another system, as most `.so` files are.
 pub fn is_foreign_binary(path: &Path) -> bool {
-    extension(name_of(path)) == b"so" && !(path.is_file() && of_content(path) == Some(BINARY))
+    extension(name_of(path)) == b"so" && of_content(path) != Some(BINARY)
 }
 
 /// Whether a binary is a whole app rather than a part of one.
@@ -121,17 +123,13 @@ pub fn is_swift(path: &Path) -> bool {
     extension(name_of(path)) == b"swift"
 }
 
-pub fn is_cpp(path: &Path) -> bool {
-    matches!(extension(name_of(path)), b"mm" | b"M" | b"cc" | b"cpp" | b"cxx" | b"c++")
-}
-
 /// Whether a build turns a file that loadlint does not read into code that may refer to classes.
 pub fn becomes_code(path: &Path) -> bool {
     matches!(extension(name_of(path)), b"s" | b"S" | b"l" | b"lm" | b"y" | b"ym" | b"proto")
 }
 
 pub fn is_objective_c(path: &Path) -> bool {
-    matches!(extension(name_of(path)), b"m" | b"mm" | b"M")
+    matches!(extension(name_of(path)), b"m" | b"mm" | b"M" | b"MM")
 }
 
 pub fn name_of(path: &Path) -> &[u8] {

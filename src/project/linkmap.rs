@@ -9,7 +9,7 @@ use crate::finding::listed;
 use crate::model::{
     Basis, BuildPlan, InputId, InputKind, LinkOrder, MappedObject, Problem, TargetId, TargetKind,
 };
-use crate::source::{Place, Sources, read_bytes};
+use crate::source::{Place, Sources, last_component, read_bytes};
 
 const MAX_MAP_BYTES: u64 = 2 << 30;
 
@@ -69,7 +69,7 @@ pub fn apply(path: &Path, plan: &mut BuildPlan, sources: &Sources) -> Result<(),
 
 /// `/tmp/lto.o`, `App_lto.o/0.arm64.thinlto.o`, or lld's `/tmp/lto.tmp` and `0.arm64.lto.o`.
 fn is_from_lto(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = last_component(path);
     matches!(name, "lto.o" | "lto.tmp")
         || ["_lto.o", ".lto.o", ".thinlto.o"].iter().any(|end| name.ends_with(end))
 }
@@ -103,7 +103,7 @@ struct Matched {
 
 fn match_objects(map: &LinkMap<'_>, image: TargetId, plan: &BuildPlan, sources: &Sources) -> Matched {
     let path_of = |input: InputId| sources.path(plan.inputs[input].file);
-    let targets = super::prune::linked_into(image, &plan.targets);
+    let targets = super::reach::linked_into(image, &plan.targets);
     let mut by_stem: FxHashMap<String, Vec<(TargetId, InputId)>> = FxHashMap::default();
     let mut binaries: FxHashMap<String, InputId> = FxHashMap::default();
     for (target, input) in
@@ -149,7 +149,7 @@ fn match_objects(map: &LinkMap<'_>, image: TargetId, plan: &BuildPlan, sources: 
             let best = unused.iter().map(|it| likeness(it)).max();
             let mut likeliest = unused.iter().filter(|it| Some(likeness(it)) == best);
             inputs.extend(likeliest.next().map(|(_, input)| *input));
-            matched.ambiguous.extend(likeliest.next().map(|_| file_name(name).to_owned()));
+            matched.ambiguous.extend(likeliest.next().map(|_| last_component(name).to_owned()));
         }
         let fresh = inputs.into_iter().filter(|input| used.insert(*input));
         matched.objects.extend(fresh.map(|input| MappedObject { input, member: None }));
@@ -163,7 +163,7 @@ fn match_objects(map: &LinkMap<'_>, image: TargetId, plan: &BuildPlan, sources: 
 
 /// The stems that the source of an object may have: `Tax.o`, CMake's `Tax.m.o`, Xcode's `Tax-1f2e….o`.
 fn source_stems(object: &str) -> impl Iterator<Item = &str> {
-    let stem = file_name(object).strip_suffix(".o");
+    let stem = last_component(object).strip_suffix(".o");
     let without = move |separator| stem?.rsplit_once(separator);
     let is_hash =
         |(_, end): &(&str, &str)| end.len() >= 6 && end.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -173,16 +173,12 @@ fn source_stems(object: &str) -> impl Iterator<Item = &str> {
 
 /// `Kit` for `libKit.a`, `Kit.framework/Kit` and `Kit.xcframework`.
 fn library_stem(path: &str) -> &str {
-    let name = file_name(path);
+    let name = last_component(path);
     match name.rsplit_once('.') {
         Some((stem, "a" | "dylib")) => stem.strip_prefix("lib").unwrap_or(stem).trim_end_matches(".debug"),
         Some((stem, "o" | "framework" | "xcframework")) => stem,
         _ => name,
     }
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 #[cfg(test)]

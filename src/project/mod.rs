@@ -28,6 +28,7 @@ mod offer;
 mod owners;
 mod pods;
 mod prune;
+mod reach;
 mod resolve;
 mod scope;
 mod select;
@@ -50,7 +51,7 @@ use self::scope::PathSet;
 pub use self::scope::repository_of;
 use self::walk::Tree;
 use crate::config::Config;
-use crate::model::{Arch, BuildPlan, Define, Platform, Target, TargetKind};
+use crate::model::{Arch, BuildPlan, Define, Platform, Target};
 use crate::source::Sources;
 
 /// What the command line says about the build. Paths are absolute and normalized.
@@ -198,8 +199,8 @@ fn left_over<'t>(
 /// What is missing from a static library is missing from the link of every image that takes it.
 fn spread_incompleteness(targets: &mut [Target]) {
     for image in 0..targets.len() {
-        if matches!(targets[image].kind, TargetKind::Executable | TargetKind::Dylib) {
-            let linked = prune::linked_into(image, targets);
+        if targets[image].kind.is_image() {
+            let linked = reach::linked_into(image, targets);
             targets[image].is_incomplete = linked.iter().any(|target| targets[*target].is_incomplete);
         }
     }

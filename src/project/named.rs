@@ -1,13 +1,13 @@
 //! Sorts the paths of the command line by what they are.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::description::Context;
 use super::kind::{self, BINARY, Kind, Manifest};
 use super::scope::common_folder;
 use super::{Error, Request};
-use crate::source::Sources;
+use crate::source::{ReadError, Sources, read_start};
 
 #[derive(Debug, Default)]
 pub struct Named {
@@ -23,6 +23,10 @@ impl Named {
         let mut named = Self::default();
         for path in &request.paths {
             named.has_build_file |= is_build_file(path);
+            let unreadable = |error: io::Error| Error::Unreadable {
+                path: sources.display(path),
+                cause: error.to_string(),
+            };
             let metadata = match std::fs::metadata(path) {
                 Ok(metadata) => metadata,
                 // A list of changed files also holds those that were deleted.
@@ -30,9 +34,7 @@ impl Named {
                 Err(error) if error.kind() == ErrorKind::NotFound => {
                     return Err(Error::MissingPath { path: sources.display(path) });
                 }
-                Err(error) => {
-                    return Err(Error::Unreadable { path: sources.display(path), cause: error.to_string() });
-                }
+                Err(error) => return Err(unreadable(error)),
             };
             let name = kind::name_of(path);
             if metadata.is_dir() {
@@ -44,10 +46,14 @@ impl Named {
                 (name, path.parent())
             {
                 named.files.extend(kind::of_path(bundle).map(|kind| (bundle.to_owned(), kind)));
+            } else if let Some(kind) = kind::of_file(name) {
+                named.files.push((path.clone(), kind));
             } else {
-                let kind =
-                    kind::of_file(name).or_else(|| metadata.is_file().then(|| kind::of_content(path))?);
-                named.files.extend(kind.map(|kind| (path.clone(), kind)));
+                match read_start(path) {
+                    Ok(start) => named.files.extend(kind::of_start(&start).map(|kind| (path.clone(), kind))),
+                    Err(ReadError::Io(error)) if !request.focus => return Err(unreadable(error)),
+                    Err(_) => {}
+                }
             }
         }
         Ok(named)

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Error;
 use super::draft::Draft;
-use super::prune::{reached_from, roots, targets_of};
+use super::reach::{reached_from, roots, targets_of};
 use super::scope::PathSet;
 use crate::model::{Basis, BuildPlan};
 use crate::source::Sources;

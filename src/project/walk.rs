@@ -222,10 +222,6 @@ pub fn under<'t>(sorted: &'t [PathBuf], folder: &Path) -> &'t [PathBuf] {
     &rest[..rest.partition_point(|path| path.as_os_str().as_encoded_bytes().starts_with(prefix))]
 }
 
-pub fn contains(sorted: &[PathBuf], path: &Path) -> bool {
-    sorted.binary_search_by(|entry| entry.as_os_str().cmp(path.as_os_str())).is_ok()
-}
-
 fn list(folder: &Path) -> Tree {
     let (mut tree, mut deeper) = (Tree::default(), Vec::new());
     if let Err(error) = list_entries(folder, &mut tree, &mut deeper) {
@@ -264,7 +260,7 @@ fn list_entries(folder: &Path, tree: &mut Tree, deeper: &mut Vec<PathBuf>) -> io
     Ok(())
 }
 
-/// A link that leads nowhere stands for itself, so that reading it reports the cause.
+/// A link that leads nowhere stands for itself, so that if it is named like a source, reading it reports the cause.
 fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{
-    Basis, BuildPlan, CompileSettings, Define, InputKind, LinkOrder, Target, TargetKind, flag_name,
-};
+use crate::model::{Basis, BuildPlan, CompileSettings, Define, InputKind, Target, TargetKind, flag_name};
 use crate::source::Sources;
 use crate::view::{
-    Certainty, LinkView, OrderView, PlanView, PlannedFileView, PlannedProgramView, SettingsView, TargetView,
+    LinkView, OrderView, PlanView, PlannedFileView, PlannedProgramView, SettingsView, TargetView,
 };
 
 pub fn plan(plan: &BuildPlan, sources: &Sources) -> PlanView {
@@ -50,10 +48,6 @@ fn target_view(
     plan: &BuildPlan,
     sources: &Sources,
 ) -> TargetView {
-    let (link_order, source) = match &target.order {
-        LinkOrder::Known(file) => (Certainty::Known, file),
-        LinkOrder::Assumed(cause) => (Certainty::Assumed, cause),
-    };
     let is_prebuilt = matches!(target.inputs[..], [input] if plan.inputs[input].kind == InputKind::Binary);
     let links = target.deps.iter().map(|dependency| LinkView {
         name: plan.targets[dependency.target].name.to_string(),
@@ -77,7 +71,7 @@ fn target_view(
             TargetKind::Objects => "objects",
         },
         manifest: target.manifest.as_ref().map(|path| sources.display(path)),
-        order: OrderView { link_order, link_order_source: source.clone() },
+        order: OrderView::from(&target.order),
         objc_flag: target.objc_flag,
         all_load: target.all_load,
         is_test: target.is_test,

@@ -4,11 +4,11 @@ use rayon::prelude::*;
 
 use crate::analysis::{Cause, Event, Evidence, Launch, Realized, Use};
 use crate::link::ObjectId;
-use crate::model::{BodyId, InitializerKind, LinkOrder, NonLazy, Owner, flag_name};
+use crate::model::{BodyId, InitializerKind, NonLazy, Owner, flag_name};
 use crate::runtime::{ClassRef, Contest, Definition, Holder, Listing, Process, Root, RootKind};
 use crate::view::{
-    Certainty, DefinitionView, DispatchView, EventKind, EventView, ImageView, OrderView, ProgramView,
-    RealizedView, SummaryView,
+    DefinitionView, DispatchView, EventKind, EventView, ImageView, OrderView, ProgramView, RealizedView,
+    SummaryView,
 };
 
 #[derive(Clone, Copy)]
@@ -60,11 +60,7 @@ impl<'s, 'a> Program<'s, 'a> {
     }
 
     pub fn order(self) -> OrderView {
-        let (link_order, source) = match &self.process.link.order {
-            LinkOrder::Known(file) => (Certainty::Known, file),
-            LinkOrder::Assumed(reason) => (Certainty::Assumed, reason),
-        };
-        OrderView { link_order, link_order_source: source.clone() }
+        OrderView::from(&self.process.link.order)
     }
 
     pub fn owner(self, object: ObjectId) -> &'a Owner {

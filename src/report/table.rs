@@ -14,7 +14,7 @@ const WIDEST_COLUMN: usize = 52;
 pub struct Cell {
     text: String,
     style: Style,
-    is_number: bool,
+    is_right_aligned: bool,
 }
 
 impl Cell {
@@ -23,7 +23,7 @@ impl Cell {
     }
 
     pub fn styled(text: &str, style: Style) -> Self {
-        Self { text: printable(text).into_owned(), style, is_number: false }
+        Self { text: printable(text).into_owned(), style, is_right_aligned: false }
     }
 
     pub fn place(location: &Location) -> Self {
@@ -31,7 +31,7 @@ impl Cell {
     }
 
     pub fn aligned_right(self) -> Self {
-        Self { is_number: true, ..self }
+        Self { is_right_aligned: true, ..self }
     }
 
     fn width(&self) -> usize {
@@ -66,7 +66,7 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
         for (cell, width) in self.rows[row].iter().zip(self.widths) {
             let padding = width.saturating_sub(cell.width());
             if !cell.text.is_empty() {
-                let (before, after) = if cell.is_number { (padding, 0) } else { (0, padding) };
+                let (before, after) = if cell.is_right_aligned { (padding, 0) } else { (0, padding) };
                 let Cell { text, style, .. } = cell;
                 write!(out, "{}{style}{text}{style:#}", " ".repeat(owed + 2 + before))?;
                 owed = after;

@@ -52,20 +52,11 @@ pub fn heavy_calls(kind: &str, count: usize) -> String {
     counted(count, &format!("{kind} call"), &format!("{kind} calls"))
 }
 
-pub fn kind(kind: EventKind) -> &'static str {
-    match kind {
-        EventKind::Load => "+load",
-        EventKind::Initialize => "+initialize",
-        EventKind::Constructor => "constructor",
-        EventKind::CxxInitializer => "C++ initializer",
-    }
-}
-
 /// What an event's label does not say.
 pub fn remarks(event: &EventView) -> Vec<&str> {
-    let is_function = matches!(event.kind, EventKind::Constructor | EventKind::CxxInitializer);
     let remarks = [
-        is_function.then(|| kind(event.kind)),
+        (event.kind == EventKind::Constructor).then_some("constructor"),
+        (event.kind == EventKind::CxxInitializer).then_some("C++ initializer"),
         event.may.then_some("may run"),
         (!event.body_read).then_some("body not read"),
         event.note.as_deref(),

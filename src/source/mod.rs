@@ -3,6 +3,7 @@
 //! Each file is read at most once, on first use, from any thread. Ids follow thread timing, so
 //! nothing may be sorted by [`FileId`].
 
+mod markers;
 mod paths;
 mod read;
 
@@ -15,8 +16,9 @@ use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-pub use paths::{normalize, relative};
-pub use read::{ReadError, read_bytes, read_text};
+pub use markers::first_conflict_marker;
+pub use paths::{is_glob, is_listed, last_component, normalize, relative};
+pub use read::{ReadError, read_bytes, read_start, read_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(u32);
@@ -62,6 +64,13 @@ pub struct Location {
     pub line: Option<u32>,
     #[serde(default)]
     pub column: Option<u32>,
+}
+
+impl Location {
+    /// For formats that need both: the start of the file stands for all of it.
+    pub fn line_and_column(&self) -> (u32, u32) {
+        (self.line.unwrap_or(1), self.column.unwrap_or(1))
+    }
 }
 
 struct File {
@@ -124,6 +133,10 @@ impl Sources {
 
     pub fn display(&self, path: &Path) -> String {
         paths::relative(path, &self.working_folder)
+    }
+
+    pub fn absolute(&self, path: impl AsRef<Path>) -> PathBuf {
+        normalize(&self.working_folder.join(path))
     }
 
     /// The file as UTF-8 with `\n` line ends.

@@ -26,3 +26,16 @@ pub fn relative(path: &Path, base: &Path) -> String {
         name => name.replace(std::path::MAIN_SEPARATOR, "/"),
     }
 }
+
+pub fn last_component(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+pub fn is_glob(pattern: &str) -> bool {
+    pattern.contains(['*', '?', '[', '{'])
+}
+
+/// `sorted` is in bytewise order.
+pub fn is_listed(sorted: &[PathBuf], path: &Path) -> bool {
+    sorted.binary_search_by(|entry| entry.as_os_str().cmp(path.as_os_str())).is_ok()
+}

@@ -26,23 +26,33 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
     Ok(bytes)
 }
 
+/// The first bytes of a regular file, which tell what it is.
+pub fn read_start(path: &Path) -> Result<Vec<u8>, ReadError> {
+    let mut start = Vec::new();
+    open(path)?.0.take(256).read_to_end(&mut start)?;
+    Ok(start)
+}
+
 fn read_into(bytes: &mut Vec<u8>, path: &Path, limit: u64) -> Result<(), ReadError> {
+    let (file, length) = open(path)?;
+    if length > limit {
+        return Err(ReadError::TooLarge(limit));
+    }
+    bytes.clear();
+    bytes.reserve(length as usize);
+    file.take(length).read_to_end(bytes)?;
+    Ok(())
+}
+
+/// A regular file and its length.
+fn open(path: &Path) -> Result<(File, u64), ReadError> {
     let mut options = File::options();
     // Asking the open file spares a second walk of the path, but opening a FIFO must not wait for a writer.
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
     let file = options.read(true).open(path)?;
     let metadata = file.metadata()?;
-    if !metadata.is_file() {
-        return Err(ReadError::NotRegular);
-    }
-    if metadata.len() > limit {
-        return Err(ReadError::TooLarge(limit));
-    }
-    bytes.clear();
-    bytes.reserve(metadata.len() as usize);
-    file.take(metadata.len()).read_to_end(bytes)?;
-    Ok(())
+    if metadata.is_file() { Ok((file, metadata.len())) } else { Err(ReadError::NotRegular) }
 }
 
 /// Reads a file as UTF-8, or as what its BOM says, with `\n` line ends. Other bytes become U+FFFD.

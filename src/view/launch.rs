@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::CostView;
+use crate::model::LinkOrder;
 use crate::source::Location;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -28,6 +29,16 @@ pub struct OrderView {
     pub link_order: Certainty,
     /// The file that gives a known order, or why it is assumed.
     pub link_order_source: String,
+}
+
+impl From<&LinkOrder> for OrderView {
+    fn from(order: &LinkOrder) -> Self {
+        let (link_order, source) = match order {
+            LinkOrder::Known(file) => (Certainty::Known, file),
+            LinkOrder::Assumed(reason) => (Certainty::Assumed, reason),
+        };
+        Self { link_order, link_order_source: source.clone() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -109,11 +109,9 @@ impl<'a> Tracer<'_, 'a> {
                 declared.filter(|_| is_computed).and_then(|property| property.type_name.as_deref());
             return self.typed(value, type_name, frame.object);
         };
-        let setter = declared.and_then(|property| property.setter.as_deref()).unwrap_or_else(|| {
-            let mut letters = name.chars();
-            let initial = letters.next().unwrap_or_default().to_ascii_uppercase();
-            self.keep(format!("set{initial}{}:", letters.as_str()))
-        });
+        let setter = declared
+            .and_then(|property| property.setter.as_deref())
+            .unwrap_or_else(|| self.keep(Property::default_setter(name)));
         self.send(frame, receiver, setter, &[new], place)
     }
 

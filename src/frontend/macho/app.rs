@@ -12,11 +12,10 @@ use zip::ZipArchive;
 
 use super::bundle::{MAX_PLIST_BYTES, info_plist};
 use super::image::Image;
-use super::unit::last_component;
 use super::{Error, MAX_FILE_BYTES, container, problem, unit};
 use crate::frontend::{ReadUnit, Reading};
 use crate::model::{Arch, Linkage};
-use crate::source::{ReadError, Sources, normalize, read_bytes};
+use crate::source::{ReadError, Sources, last_component, normalize, read_bytes};
 
 /// Padding lets a small binary compress very well, so the ratio is limited only above this size.
 const SMALL_ENTRY_BYTES: u64 = 16 << 20;
@@ -50,12 +49,14 @@ pub fn read_ipa(path: &Path, arch: Arch, sources: &Sources) -> Result<Reading, E
         let entry = archive.by_name(&format!("{app}{file}"))?;
         let size = entry.size();
         if size > SMALL_ENTRY_BYTES && size / MAX_COMPRESSION_RATIO > entry.compressed_size() {
-            return Err(Error::UnpacksTooLarge("100 times its packed size"));
+            return Err(Error::UnpacksTooLarge(format!("{MAX_COMPRESSION_RATIO} times its packed size")));
         }
         if size > limit {
             return Err(ReadError::TooLarge(limit).into());
         }
-        allowance = allowance.checked_sub(size).ok_or(Error::UnpacksTooLarge("2 GiB for one app"))?;
+        allowance = allowance
+            .checked_sub(size)
+            .ok_or_else(|| Error::UnpacksTooLarge(format!("{} GiB for one app", MAX_FILE_BYTES >> 30)))?;
         let mut bytes = Vec::new();
         // One more than the stated size, so that the reader reaches the end and verifies the checksum.
         entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| Error::corrupt(error.to_string()))?;

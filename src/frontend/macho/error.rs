@@ -49,7 +49,7 @@ pub enum Error {
     #[error("has no app in its Payload folder")]
     NoPayload,
     #[error("unpacks to more than the limit of {0}")]
-    UnpacksTooLarge(&'static str),
+    UnpacksTooLarge(String),
 }
 
 impl Error {

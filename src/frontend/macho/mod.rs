@@ -37,7 +37,7 @@ fn read_path(path: &Path, settings: &CompileSettings, sources: &Sources) -> Read
         Some("framework") => {
             bundle::framework_binary(path).and_then(|binary| read_file(&binary, settings, sources))
         }
-        Some("app") => app::read_folder(path, settings.arch, sources),
+        Some("app" | "appex" | "xctest") => app::read_folder(path, settings.arch, sources),
         Some("ipa") => app::read_ipa(path, settings.arch, sources),
         _ => read_file(path, settings, sources),
     };

@@ -3,10 +3,9 @@
 //! An object has relocations. A linked image has chained fixups, or stores its own addresses in place
 //! (rebasing only slides them) and lists its imports as bind opcodes or, before macOS 10.6, relocations.
 
-use object::LittleEndian as LE;
-use object::ReadRef;
 use object::macho::{self, RelocationInfo};
 use object::read::macho::Fixup;
+use object::{LittleEndian as LE, ReadRef};
 use rustc_hash::FxHashMap;
 
 use super::Error;

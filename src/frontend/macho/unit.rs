@@ -11,7 +11,7 @@ use crate::frontend::{ReadUnit, References};
 use crate::model::{
     Function, Global, Initializer, InitializerKind, Linkage, LinkedImage, Name, Unit, Variable,
 };
-use crate::source::{FileId, Place};
+use crate::source::{FileId, Place, last_component};
 
 pub fn read(image: &Image<'_>, file: FileId, file_name: &str) -> Result<ReadUnit, Error> {
     let has_contents = |name| image.sections_named(name).any(|section| !section.bytes.is_empty());
@@ -38,10 +38,6 @@ pub fn read(image: &Image<'_>, file: FileId, file_name: &str) -> Result<ReadUnit
     }
     let references = add_exports(image, &mut unit, place);
     Ok(ReadUnit { unit, bodies: Vec::new(), references: References::Listed(references) })
-}
-
-pub fn last_component(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 fn initializers(

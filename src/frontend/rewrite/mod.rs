@@ -48,7 +48,7 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
     let text = sources.text(input.file).unwrap_or_default();
     let unit = read_unit(text, input.file, sources, &mut problems).unwrap_or_else(|refusal| {
         problems.push(Problem::new(Place::whole(input.file), refusal.to_string()));
-        ReadUnit { unit: Unit::new(input.file), bodies: Vec::new(), references: References::Unseen }
+        ReadUnit::unread(input.file)
     });
     Reading { units: vec![unit], problems }
 }
@@ -84,9 +84,7 @@ fn read_unit(
 
 /// Superclasses, the classes of categories, and every name in a body.
 fn references(unit: &Unit, bodies: &[Body]) -> Vec<Name> {
-    let superclasses = unit.classes.iter().filter_map(|class| class.superclass.as_ref());
-    let mut names: FxHashSet<_> =
-        superclasses.chain(unit.categories.iter().map(|category| &category.class)).collect();
+    let mut names: FxHashSet<_> = unit.extended_classes().collect();
     for body in bodies {
         body.walk(&mut |expr| {
             if let Expr::Name(name, _) = expr {

@@ -50,9 +50,7 @@ pub fn compile<'s>(
     problems.append(&mut emitter.interfaces.problems);
     unit.shrink_to_fit();
 
-    let superclasses = unit.classes.iter().filter_map(|class| class.superclass.clone());
-    let extended =
-        superclasses.chain(unit.categories.iter().map(|category| category.class.clone())).collect();
+    let extended = unit.extended_classes().cloned().collect();
     Ok(Compiled { unit, state: State::new(translation, scope.bodies, extended), problems })
 }
 

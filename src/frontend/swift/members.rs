@@ -3,7 +3,7 @@
 use super::conditions;
 use super::declarations::{self, Declaration, Kind, Prefix, TypeDeclaration};
 use super::lexer::{self, Lexer, Token};
-use crate::model::{Input, Method, Side};
+use crate::model::{Input, Method, Property, Side};
 use crate::source::Place;
 
 pub fn objc_methods(text: &str, owner: &TypeDeclaration<'_>, input: &Input) -> Vec<Method> {
@@ -66,7 +66,7 @@ fn accessors(text: &str, property: &Declaration<'_, '_>) -> Option<Vec<String>> 
         && (is_stored || setter.is_some())
     {
         let named = setter.and_then(|prefix| prefix.objc_name);
-        selectors.push(named.map_or_else(|| format!("set{}:", capitalized(name)), str::to_owned));
+        selectors.push(named.map_or_else(|| Property::default_setter(name), str::to_owned));
     }
     Some(selectors)
 }

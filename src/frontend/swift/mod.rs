@@ -87,9 +87,7 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
 /// The comments of a Swift file that mention `loadlint:`.
 pub fn comments(file: FileId, sources: &Sources) -> Vec<Comment> {
     let text = sources.text(file).unwrap_or_default();
-    if memchr::memmem::find(text.as_bytes(), b"loadlint:").is_none() {
-        return Vec::new();
-    }
+
     let mut lexer = Lexer::new(text, 0..text.len());
     lexer.by_ref().for_each(drop);
     let spans = lexer.comments.into_iter();

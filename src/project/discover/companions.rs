@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Discovery;
 use crate::model::{Basis, TargetId};
 use crate::project::draft::Draft;
-use crate::project::prune::reached_from;
+use crate::project::reach::reached_from;
 use crate::project::scope::PathSet;
 use crate::project::{layout, offer};
 

@@ -12,7 +12,7 @@ use super::draft::Draft;
 use super::kind::{self, Manifest};
 use super::manifests::{self, Entry};
 use super::named::Named;
-use super::prune::{reached_from, roots};
+use super::reach::{reached_from, roots};
 use super::resolve::{self, Resolved};
 use super::scope::{PathSet, common_folder};
 use super::{Error, declared, owners, walk};

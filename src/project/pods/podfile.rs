@@ -5,7 +5,7 @@ use std::path::Path;
 use super::ruby::{self, Statement, Value};
 use crate::project::description::{Context, Description, Library, Module};
 use crate::project::kind::Manifest;
-use crate::project::node;
+use crate::project::{conflicts, node};
 use crate::source::normalize;
 
 pub fn add_to(context: Context<'_>, project: &Path, description: &mut Description) {
@@ -15,7 +15,8 @@ pub fn add_to(context: Context<'_>, project: &Path, description: &mut Descriptio
     }
     let Some(podfile) = super::podfile_of(project) else { return };
     let unreadable = |cause| context.problem(&podfile, format!("cannot be read as a Podfile: {cause}"));
-    let statements = match context.read(&podfile).and_then(|text| ruby::parse(&text).map_err(unreadable)) {
+    let text = conflicts::read_ours(context, &podfile, &mut description.problems);
+    let statements = match text.and_then(|text| ruby::parse(&text).map_err(unreadable)) {
         Ok(statements) => statements,
         Err(problem) => return description.problems.push(problem),
     };

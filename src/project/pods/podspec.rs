@@ -183,7 +183,12 @@ impl<'a> Pod<'a> {
                 module.target.cannot_see(named.join(", "));
             }
             binaries.into_iter().for_each(|binary| module.link(Library::Prebuilt(binary)));
-            module.target.is_incomplete |= !self.values(spec, "source_files").all(Value::is_known);
+            if !self.values(spec, "source_files").all(Value::is_known) {
+                module.target.is_incomplete = true;
+                problems.push(
+                    self.context.problem(self.path, "computes its source files, so they are not all known"),
+                );
+            }
             libraries.extend(self.dependencies(spec));
         }
         walk::sort_bytewise(&mut files);

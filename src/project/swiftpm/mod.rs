@@ -38,6 +38,11 @@ pub fn read(context: Context<'_>, path: &Path, platform: Option<Platform>) -> Re
     let targets =
         calls.iter().filter(|call| TARGETS.contains(&call.name.as_str()) && call.get("condition").is_none());
     for call in targets {
+        if call.get("name").is_some_and(|name| name.text().is_none()) && call.arguments.len() > 1 {
+            description
+                .problems
+                .push(context.problem(path, "computes the name of a target, so that target is not known"));
+        }
         // A manifest that chooses between two forms of a target counts with its first.
         let is_new = |name: &&str| description.modules.iter().all(|module| module.target.name != *name);
         let module = call
@@ -49,17 +54,18 @@ pub fn read(context: Context<'_>, path: &Path, platform: Option<Platform>) -> Re
     for call in &calls {
         match (call.name.as_str(), call.text("name"), call.text("path")) {
             ("package", _, Some(folder)) => {
-                let manifest =
-                    context.tree.listed_path(normalize(&package.folder.join(folder).join("Package.swift")));
-                description
-                    .references
-                    .extend(manifest.is_file().then_some((manifest, Manifest::SwiftPackage)));
+                description.references.extend(package_in(context, &normalize(&package.folder.join(folder))));
             }
             ("library", Some(name), _) => package.add_product(name, call, &mut description.modules),
             _ => {}
         }
     }
     Ok(description)
+}
+
+pub fn package_in(context: Context<'_>, folder: &Path) -> Option<(PathBuf, Manifest)> {
+    let manifest = context.tree.listed_path(folder.join("Package.swift"));
+    manifest.is_file().then_some((manifest, Manifest::SwiftPackage))
 }
 
 /// The calls in an expression, but not those inside a target: there `.target` names a dependency.

@@ -6,15 +6,16 @@ use super::Project;
 use super::members::{self, NameFilter};
 use super::pbxproj::Object;
 use super::settings::Settings;
-use crate::model::TargetKind;
+
 use crate::project::description::{Library, Link, Module, Product, product_name};
 use crate::project::flags::{self, BUILD_FOLDER, LinkerFlag};
 use crate::project::system::{is_system_library, is_system_path};
 use crate::project::{disk, kind, pods, walk};
+use crate::source::is_listed;
 
 pub fn add<'a>(project: &Project<'a>, target: Object<'a>, settings: &Settings<'_>, module: &mut Module) {
     // An archive is made by libtool, which never sees the linker's flags.
-    let is_linked = matches!(module.target.kind, TargetKind::Executable | TargetKind::Dylib);
+    let is_linked = module.target.kind.is_image();
     let flags = if is_linked { flags::linker_flags(&settings.words("OTHER_LDFLAGS")) } else { Vec::new() };
     let mut search_paths =
         [settings.words("LIBRARY_SEARCH_PATHS"), settings.words("FRAMEWORK_SEARCH_PATHS")].concat();
@@ -134,9 +135,11 @@ impl<'a> Linker<'_, 'a> {
             }
             let folder = tree.listed_path(flags::path_in(&self.project.folder, path)?);
             let mut candidates = files.iter().map(|file| tree.listed_path(folder.join(file)));
-            candidates.find(|path| {
-                if tree.covers(path) { walk::contains(&tree.binaries, path) } else { path.exists() }
-            })
+            candidates.find(
+                |path| {
+                    if tree.covers(path) { is_listed(&tree.binaries, path) } else { path.exists() }
+                },
+            )
         })
     }
 }

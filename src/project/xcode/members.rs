@@ -10,7 +10,7 @@ use super::Project;
 use super::pbxproj::{self, Object};
 use super::settings::Settings;
 use crate::finding::listed;
-use crate::model::{CompileSettings, LinkOrder, Platform};
+use crate::model::{CompileSettings, Language, LinkOrder, Platform};
 use crate::project::description::Module;
 use crate::project::flags::{self, BUILD_FOLDER};
 use crate::project::{disk, kind};
@@ -59,7 +59,7 @@ pub fn add<'a>(
             missing.push(project.context.sources.display(&path));
             continue;
         };
-        let cpp_flags = cpp_flags.as_ref().filter(|_| kind::is_cpp(&path));
+        let cpp_flags = cpp_flags.as_ref().filter(|_| Language::of(&path).is_cxx());
         let variant =
             variants.entry((cpp_flags.is_some(), own_flags)).or_insert_with_key(|(_, own_flags)| {
                 let mut variant = CompileSettings { language, ..base.clone() };

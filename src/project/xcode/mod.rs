@@ -21,6 +21,7 @@ use super::flags::{BUILD_FOLDER, SDK_FOLDER};
 use super::kind::Manifest;
 use super::{disk, pods};
 use crate::model::{Platform, Problem};
+use crate::project::swiftpm::package_in;
 use crate::source::normalize;
 
 const MAX_GROUP_DEPTH: usize = 256;
@@ -153,6 +154,11 @@ impl<'a> Project<'a> {
         normalize(&path)
     }
 
+    fn lacks(&self, what: &str, path: &Path) -> Problem {
+        let name = self.context.sources.display(path);
+        self.context.problem(self.file, format!("names the {what} {name}, which does not exist"))
+    }
+
     /// Notes the subprojects and the local packages.
     fn add_references(&self, description: &mut Description) {
         let settings = Settings::new(self.defaults.iter().collect(), "");
@@ -160,7 +166,10 @@ impl<'a> Project<'a> {
             let file_type = object.text("lastKnownFileType");
             if object.isa() == "XCLocalSwiftPackageReference" {
                 let folder = normalize(&self.folder.join(object.text("relativePath").unwrap_or_default()));
-                description.references.extend(package_in(self.context, &folder));
+                match package_in(self.context, &folder) {
+                    Some(package) => description.references.push(package),
+                    None => description.problems.push(self.lacks("package", &folder)),
+                }
             } else if object.isa() == "PBXFileSystemSynchronizedRootGroup" {
                 let folder = self.path_of(object, &settings);
                 let packages =
@@ -174,11 +183,7 @@ impl<'a> Project<'a> {
                 let path = self.path_of(object, &settings);
                 match disk::find(self.context, &path, self.file, &mut description.problems) {
                     Some(found) => description.references.push((found, Manifest::XcodeProject)),
-                    None => {
-                        let name = self.context.sources.display(&path);
-                        let message = format!("names the subproject {name}, which does not exist");
-                        description.problems.push(self.context.problem(self.file, message));
-                    }
+                    None => description.problems.push(self.lacks("subproject", &path)),
                 }
             }
         }
@@ -188,9 +193,4 @@ impl<'a> Project<'a> {
 /// The configurations of a project or target.
 fn configurations(owner: Object<'_>) -> impl Iterator<Item = Object<'_>> {
     owner.object("buildConfigurationList").into_iter().flat_map(|list| list.objects("buildConfigurations"))
-}
-
-fn package_in(context: Context<'_>, folder: &Path) -> Option<(PathBuf, Manifest)> {
-    let manifest = context.tree.listed_path(folder.join("Package.swift"));
-    manifest.is_file().then_some((manifest, Manifest::SwiftPackage))
 }

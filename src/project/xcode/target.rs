@@ -12,6 +12,7 @@ use super::{Project, configurations, linking, members};
 use crate::model::{Arch, CompileSettings, Define, LinkOrder, Platform, Target, TargetKind};
 use crate::project::description::{Merging, Module, Role, product_name, version};
 use crate::project::{disk, flags, pods};
+use crate::source::last_component;
 
 pub struct Reader<'a> {
     project: &'a Project<'a>,
@@ -240,7 +241,7 @@ fn platform_of(settings: &Settings<'_>, target: Object<'_>) -> Platform {
             .filter_map(|it| it.object("fileRef")?.text("path"));
         paths.any(|path| path.ends_with("Cocoa.framework") || path.ends_with("AppKit.framework"))
     };
-    flags::platform_named(sdk.rsplit('/').next().unwrap_or_default())
+    flags::platform_named(last_component(&sdk))
         .or_else(supported)
         .or_else(|| links_cocoa().then_some(Platform::Macos))
         .or_else(versioned)

@@ -12,7 +12,7 @@ use self::subject::Subject;
 use super::program::Program;
 use crate::analysis::Simulation;
 use crate::catalog;
-use crate::config::did_you_mean;
+use crate::catalog::did_you_mean;
 use crate::link::Object;
 use crate::model::RuntimeEra;
 use crate::runtime::{ClassRef, Holder};

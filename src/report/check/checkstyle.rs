@@ -13,7 +13,8 @@ pub fn write(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<()> {
     let mut files: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for finding in checked.findings {
         let at = checked.in_repository(finding.primary.place);
-        files.entry(at.file).or_default().push((at.line.unwrap_or(1), at.column.unwrap_or(1), finding));
+        let (line, column) = at.line_and_column();
+        files.entry(at.file).or_default().push((line, column, finding));
     }
     writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<checkstyle version=\"4.3\">")?;
     for (file, findings) in files {

@@ -28,7 +28,7 @@ pub fn write(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<()> {
 
 fn annotate(out: &mut dyn Write, level: &str, at: &Location, title: &str, message: &str) -> io::Result<()> {
     let file = data(&at.file).replace(':', "%3A").replace(',', "%2C");
-    let (line, column) = (at.line.unwrap_or(1), at.column.unwrap_or(1));
+    let (line, column) = at.line_and_column();
     let cut = message.char_indices().nth(MAX_MESSAGE_CHARACTERS - 1);
     let message = cut.map_or_else(|| message.to_owned(), |(end, _)| format!("{}…", &message[..end]));
     writeln!(out, "::{level} file={file},line={line},col={column},title={title}::{}", data(&message))

@@ -58,7 +58,7 @@ impl Checked<'_> {
 
     /// Services know a file only by its own path, and `Pods/Headers` is all links.
     fn rebased(&self, location: &Location) -> Location {
-        let path = crate::source::normalize(&self.sources.working_folder().join(&location.file));
+        let path = self.sources.absolute(&location.file);
         let resolved = path.canonicalize().ok().filter(|real| real.starts_with(self.repository));
         Location { file: relative(&resolved.unwrap_or(path), self.repository), ..*location }
     }

@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use super::{Checked, first_related, said_here};
 use crate::finding::Severity;
 use crate::report::terminal::printable;
-use crate::source::{Location, normalize};
+use crate::source::Location;
 
 pub fn write(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<()> {
     let mut issue = |at: &Location, kind: &str, text: &str| {
-        let path = normalize(&checked.sources.working_folder().join(&at.file));
+        let path = checked.sources.absolute(&at.file);
         let (path, text) = (path.to_string_lossy(), printable(text));
-        let (path, line, column) = (printable(&path), at.line.unwrap_or(1), at.column.unwrap_or(1));
+        let (path, (line, column)) = (printable(&path), at.line_and_column());
         // Xcode cannot parse such a path, and would take part of it for the kind.
         if path.contains([':', '"', '\'']) {
             return writeln!(out, "{kind}: {text} (line {line} of {path})");

@@ -51,8 +51,12 @@ impl Parser<'_, '_> {
             declared.iter().filter(|declarator| declarator.type_index.is_some() || declarator.is_pointer)
         {
             let variable = declarator.variable(tokens);
-            let setter =
-                || setter.map_or_else(|| default_setter(&variable.name), |name| Name::from_iter([name, ":"]));
+            let setter = || {
+                setter.map_or_else(
+                    || Property::default_setter(&variable.name).into(),
+                    |name| Name::from_iter([name, ":"]),
+                )
+            };
             let property = Property {
                 getter: getter.map_or_else(|| variable.name.clone(), Name::from),
                 setter: (!is_readonly).then(setter),
@@ -85,12 +89,4 @@ impl Parser<'_, '_> {
         }
         found.end
     }
-}
-
-fn default_setter(name: &str) -> Name {
-    let mut setter = ["set", name, ":"].concat();
-    if let Some(initial) = setter.get_mut(3..4) {
-        initial.make_ascii_uppercase();
-    }
-    setter.into()
 }
