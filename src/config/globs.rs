@@ -2,6 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet};
 use toml::Spanned;
+use unicode_normalization::UnicodeNormalization;
 
 use super::error::Mistake;
 
@@ -23,7 +24,10 @@ pub fn compile(patterns: &[Spanned<String>]) -> Result<GlobSet, Mistake> {
         } else {
             format!("**/{body}")
         };
-        for text in [format!("{whole}/**"), whole] {
+        // Editors and the file system may write an accent in different ways.
+        let mut spellings: Vec<String> = vec![whole.nfc().collect(), whole.nfd().collect(), whole];
+        spellings.dedup();
+        for text in spellings.into_iter().flat_map(|whole| [format!("{whole}/**"), whole]) {
             let glob = GlobBuilder::new(&text).literal_separator(true).build();
             set.add(glob.map_err(|error| Mistake::at(pattern, format!("bad pattern: {}", error.kind())))?);
         }
@@ -44,6 +48,11 @@ mod tests {
         assert!(matches("Vendor/", "Vendor/Kit/A.m"));
         assert!(matches("./App/Old", "App/Old/A.m"));
         assert!(!matches("Vendor", "Vendored/A.m"));
+    }
+
+    #[test]
+    fn an_accent_matches_in_either_form() {
+        assert!(matches("Caf\u{e9}/", "Cafe\u{301}/A.m") && matches("Cafe\u{301}/", "Caf\u{e9}/A.m"));
     }
 
     #[test]

@@ -24,7 +24,7 @@ use self::scan::Scanner;
 pub use self::scan::Store;
 use crate::model::body::Body;
 use crate::model::{BuildPlan, Facts, Input, InputId, InputKind, Name, OrderedMap, Problem, Unit};
-use crate::source::{FileId, Place, Sources, first_conflict_marker};
+use crate::source::{FileId, Place, Sources, merge_conflict};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Frontend {
@@ -155,12 +155,6 @@ fn read_file<'s>(
         }
         InputKind::Source => scan(&ids, plan, scanner),
     }
-}
-
-/// Where a conflict that git left in a file starts.
-fn merge_conflict(text: &str) -> Option<usize> {
-    let start = first_conflict_marker(text)?;
-    text[start..].split_once("\n=======\n")?.1.contains(">>>>>>> ").then_some(start)
 }
 
 fn scan<'s>(ids: &[InputId], plan: &'s BuildPlan, scanner: &Scanner<'s>) -> Vec<Batch<'s>> {

@@ -10,7 +10,7 @@ use super::Request;
 use super::kind::Manifest;
 use super::walk::Tree;
 use crate::model::{CompileSettings, Platform, Problem, Target};
-use crate::source::{At, Place, Sources, last_component, read_text};
+use crate::source::{At, NOT_TEXT, Place, Sources, is_text, last_component, read_text};
 
 /// What a reader may consult.
 #[derive(Clone, Copy)]
@@ -30,7 +30,8 @@ impl Context<'_> {
     }
 
     pub fn read(&self, path: &Path) -> Result<Arc<str>, Problem> {
-        read_text(path).map_err(|cause| self.problem(path, cause.to_string()))
+        let text = read_text(path).map_err(|cause| self.problem(path, cause.to_string()))?;
+        if is_text(&text) { Ok(text) } else { Err(self.problem(path, NOT_TEXT)) }
     }
 
     pub fn is_debug(&self) -> bool {

@@ -16,9 +16,9 @@ use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-pub use markers::first_conflict_marker;
+pub use markers::{first_conflict_marker, merge_conflict};
 pub use paths::{is_glob, is_listed, last_component, normalize, relative};
-pub use read::{ReadError, read_bytes, read_start, read_text};
+pub use read::{NOT_TEXT, ReadError, is_text, read_bytes, read_start, read_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(u32);

@@ -6,6 +6,8 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+pub const NOT_TEXT: &str = "is not text in UTF-8, in UTF-16 with a BOM, or in an 8-bit encoding";
+
 const MIB: u64 = 1 << 20;
 const MAX_TEXT_BYTES: u64 = 64 * MIB;
 
@@ -53,6 +55,11 @@ fn open(path: &Path) -> Result<(File, u64), ReadError> {
     let file = options.read(true).open(path)?;
     let metadata = file.metadata()?;
     if metadata.is_file() { Ok((file, metadata.len())) } else { Err(ReadError::NotRegular) }
+}
+
+/// Binary data and UTF-16 without a BOM have zeros among their first bytes.
+pub fn is_text(text: &str) -> bool {
+    !text.as_bytes().first_chunk::<16>().is_some_and(|start| start.contains(&0))
 }
 
 /// Reads a file as UTF-8, or as what its BOM says, with `\n` line ends. Other bytes become U+FFFD.

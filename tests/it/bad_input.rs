@@ -256,4 +256,29 @@ fn a_source_that_another_includes_is_not_compiled_twice() {
 fn merge_markers_are_a_problem() {
     let side = "@implementation Merged\n@end\n";
     expect_refusal(&format!("<<<<<<< HEAD\n{side}=======\n{side}>>>>>>> main\n"), "merge conflict");
+    for name in ["Bad.h", "Bad.swift"] {
+        let tree = tree();
+        tree.write(name, "// Both\n<<<<<<< HEAD\n=======\n>>>>>>> main\n");
+        tree.write("User.m", "#import \"Bad.h\"\n");
+        let problem = &check_capped(&tree)["problems"][0];
+        assert_eq!((&problem["file"], &problem["line"]), (&name.into(), &2.into()));
+    }
+}
+
+#[test]
+fn a_string_may_end_in_a_character_whose_second_byte_is_a_backslash() {
+    let tree = Tree::new(&[]);
+    let source = in_load("if (eq(@\"?\")) { sleep(1); }");
+    let (before, after) = source.split_once('?').unwrap();
+    for inside in [&b"\x94\x5c"[..], b"\xe9\\\"quoted\\\""] {
+        tree.write("A.m", [before.as_bytes(), inside, after.as_bytes()].concat());
+        assert_eq!(tree.findings(&[]), ["warning blocking-before-main A.m:2"]);
+    }
+}
+
+#[test]
+fn names_are_read_in_any_spelling() {
+    let source = format!("#import \"Caf\u{e9}.h\"\n{}", in_load("WAIT"));
+    let tree = Tree::new(&[("A.MM", &source), ("Cafe\u{301}.h", "#define WAIT sleep(1)\n")]);
+    assert_eq!(tree.findings(&[]), ["warning blocking-before-main A.MM:3"]);
 }

@@ -50,6 +50,14 @@ fn duplicates_in_a_stripped_image_are_shadowing() {
 }
 
 #[test]
+fn an_extension_or_a_test_bundle_is_read_as_an_app_is() {
+    for bundle in ["Kit.appex", "Kit.xctest"] {
+        let model = app_beside("Kit", &format!("{bundle}/Kit")).json(&["model", bundle]);
+        assert_eq!(model["classes"][0]["name"], "Cart", "{bundle}");
+    }
+}
+
+#[test]
 fn a_binary_that_cannot_be_read_never_looks_clean() {
     let tree = Tree::new(&[("libAds.a", "version https://git-lfs.github.com/spec/v1\n")]);
     tree.run(&["libAds.a"]).expect_error(&["libAds.a", "git lfs pull"]);

@@ -157,7 +157,9 @@ fn a_file_past_a_limit_never_reaches_clang() {
     let doubling: String =
         (0..60).map(|level| format!("#define M{} M{level} M{level}\n", level + 1)).collect();
     let chain = format!("static int sum(int x) {{ return x{}; }}", "+x".repeat(100_000));
-    for (in_header, in_body) in [("", "M60"), ("M60", ""), (&chain, "")] {
+    let [commas, sizes] =
+        [("self,", 100_000), ("sizeof ", 1_500)].map(|(link, count)| link.repeat(count) + "self;");
+    for (in_header, in_body) in [("", "M60"), ("M60", ""), (&chain, ""), ("", &commas), ("", &sizes)] {
         let tree = Tree::new(&[
             ("A.h", &format!("#define M0 int x;\n{doubling}{in_header}")),
             ("A.m", &format!("#import \"A.h\"\n@implementation A - (void)run {{ {in_body} }} @end")),

@@ -10,7 +10,7 @@ use super::preprocess::Outline;
 use super::summary::{Key, Sketch, Summary};
 use crate::frontend::comments;
 use crate::model::Problem;
-use crate::source::{FileId, ReadError, Sources};
+use crate::source::{FileId, Place, ReadError, Sources, is_text, merge_conflict};
 
 /// Owns what tokens and macros borrow.
 #[derive(Default)]
@@ -43,6 +43,8 @@ struct Opened {
     text: Arc<str>,
     outline: Outline,
     is_text: bool,
+    /// Of a header. A source with a conflict is never opened here.
+    conflict: Option<u32>,
     is_named_as_source: bool,
 }
 
@@ -103,14 +105,14 @@ impl<'s> Files<'s> {
         }
         let path = self.sources.path(id).as_os_str().as_encoded_bytes();
         let extension = path.rsplit(|byte| *byte == b'.').next().unwrap_or_default();
+        let is_named_as_source =
+            matches!(extension, b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def");
         Opened {
             text: text.clone(),
             outline: Outline::new(text),
-            is_text: !text.as_bytes().first_chunk::<16>().is_some_and(|start| start.contains(&0)),
-            is_named_as_source: matches!(
-                extension,
-                b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def"
-            ),
+            is_text: is_text(text),
+            conflict: (!is_named_as_source).then(|| merge_conflict(text)).flatten().map(|at| at as u32),
+            is_named_as_source,
         }
     }
 
@@ -143,6 +145,10 @@ impl<'s> File<'s> {
 
     pub fn is_text(self) -> bool {
         self.entry.opened.get().is_some_and(|opened| opened.is_text)
+    }
+
+    pub fn conflict(self) -> Option<Place> {
+        Some(Place::offset(self.id(), self.entry.opened.get()?.conflict? as usize))
     }
 
     /// Whether including it adds to a unit's code, rather than only declaring.

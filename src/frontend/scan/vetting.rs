@@ -5,7 +5,7 @@ use super::preprocess::{Expander, Span};
 use super::translation::Translation;
 use super::{Refusal, Scanner};
 use crate::frontend::syntax::lexer::Text;
-use crate::frontend::syntax::{Kind, Limit, MAX_SYNTAX_DEPTH};
+use crate::frontend::syntax::{Kind, Limit, MAX_SYNTAX_DEPTH, Token, Tokens};
 use crate::model::{Input, Problem};
 use crate::source::Place;
 
@@ -35,17 +35,33 @@ fn vet<'s>(texts: impl Iterator<Item = Text<'s>>, translation: &Translation<'s>)
         limit,
         place: expander.latest_use().unwrap_or(Place::whole(translation.file)),
     })?;
-    // A compiler nests each operator of a chain inside the next.
-    let mut operators = 0;
-    for token in tokens.iter() {
-        match token.kind {
-            Kind::Punct(b';' | b',' | b'{' | b'}') => operators = 0,
-            Kind::Punct(_) | Kind::Operator if operators == MAX_SYNTAX_DEPTH => {
-                return Err(Refusal { limit: Limit::SyntaxDepth, place: token.place() });
+    check_chains(&tokens)
+}
+
+/// A compiler nests each operator of a chain inside the next, and some take far more stack than others.
+fn check_chains(tokens: &[Token<'_>]) -> Result<(), Refusal> {
+    const COMMAS_PER_LEVEL: usize = 10;
+    const LEVELS_PER_KEYWORD: usize = 8;
+    let (mut operators, mut commas, mut is_in_list) = (0, 0, false);
+    for (index, token) in tokens.iter().enumerate() {
+        match (token.kind, token.text) {
+            (Kind::Punct(b';'), _) => (operators, commas, is_in_list) = (0, 0, false),
+            (Kind::Punct(b','), _) => (operators, commas) = (0, commas + usize::from(!is_in_list)),
+            (Kind::Punct(b'{' | b'}'), _) => {
+                is_in_list |= tokens.is(index.wrapping_sub(1), b'=');
+                operators = 0;
             }
-            Kind::Punct(b'@' | b')' | b']') => {}
-            Kind::Punct(_) | Kind::Operator => operators += 1,
+            (Kind::Punct(b'@' | b')' | b']'), _) => {}
+            (Kind::Punct(_) | Kind::Operator, _) => operators += 1,
+            (
+                Kind::Word,
+                "sizeof" | "alignof" | "_Alignof" | "__alignof" | "__alignof__" | "__extension__"
+                | "__real__" | "__imag__" | "delete" | "throw" | "not" | "compl",
+            ) => operators += LEVELS_PER_KEYWORD,
             _ => {}
+        }
+        if operators + commas / COMMAS_PER_LEVEL > MAX_SYNTAX_DEPTH {
+            return Err(Refusal { limit: Limit::SyntaxDepth, place: token.place() });
         }
     }
     Ok(())

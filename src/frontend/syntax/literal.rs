@@ -55,11 +55,21 @@ pub fn quoted_end(bytes: &[u8], start: usize) -> usize {
         at += found;
         match bytes[at] {
             b'\\' => at += 2,
-            b'\n' => return at,
+            b'\n' => return legacy_end(&bytes[..at], start).unwrap_or(at),
             _ => return at + 1,
         }
     }
-    bytes.len()
+    legacy_end(bytes, start).unwrap_or(bytes.len())
+}
+
+/// Where a string that seems open ends, if its last backslash is the second half of a GBK or Shift JIS character.
+fn legacy_end(line: &[u8], start: usize) -> Option<usize> {
+    const END: &[u8] = "\u{fffd}\\\"".as_bytes();
+    // A longer line could be searched again from each of its quotes.
+    const LONGEST_LINE: usize = 4096;
+    memmem::find(&line[start..], END)
+        .filter(|_| line.len() - start <= LONGEST_LINE)
+        .map(|found| start + found + END.len())
 }
 
 fn is_digit_separator(bytes: &[u8], quote: usize) -> bool {

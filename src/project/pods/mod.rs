@@ -35,8 +35,9 @@ pub fn note_not_installed(context: Context<'_>, project: &Path, module: &mut Mod
     module.target.cannot_see(UNSEEN);
     let podfile = podfile_of(project);
     let folder = context.sources.display(&podfile.as_deref().unwrap_or(project).with_file_name("Pods"));
-    let message =
-        format!("names pods that are not installed in {folder}, so they are not checked; run `pod install`");
+    let message = format!(
+        "names pods that are not installed in {folder}, so only local ones are checked; run `pod install`"
+    );
     module.problems.push(context.problem(podfile.as_deref().unwrap_or(project), message));
 }
 
@@ -46,5 +47,10 @@ fn lacks_pods(module: &Module) -> bool {
 
 /// A Podfile lies beside its project, or one folder up.
 fn podfile_of(project: &Path) -> Option<PathBuf> {
-    project.ancestors().skip(1).take(2).map(|folder| folder.join("Podfile")).find(|podfile| podfile.is_file())
+    project
+        .ancestors()
+        .skip(1)
+        .take(2)
+        .map(|folder| folder.join("Podfile"))
+        .find(|podfile| podfile.symlink_metadata().is_ok())
 }

@@ -151,7 +151,11 @@ impl<'t> Parser<'t> {
 
     fn arguments(&mut self, close: &str) -> Vec<(String, Expression)> {
         let mut arguments = Vec::new();
-        while !self.eat(close) && !self.rest.is_empty() {
+        while !self.eat(close) {
+            if self.rest.is_empty() {
+                self.refuse(format!("it ends where a `{close}` is missing"));
+                break;
+            }
             let start = self.rest;
             let mut label = self.word();
             if label.is_empty() || !self.eat(":") {

@@ -23,10 +23,10 @@ impl Graph {
     pub fn parse(text: &str) -> Result<Self, String> {
         let value = if text.trim_start().starts_with('<') {
             check_xml_nesting(text)?;
-            Value::from_reader_xml(text.trim_start().as_bytes()).map_err(|error| error.to_string())?
+            Value::from_reader_xml(text.trim_start().as_bytes()).map_err(|error| explain(&error))?
         } else {
             let parsed = Value::from_reader_ascii(Cursor::new(tidy(text)?));
-            parsed.or_else(|error| serde_json::from_str(text).map_err(|_| error.to_string()))?
+            parsed.or_else(|error| serde_json::from_str(text).map_err(|_| explain(&error)))?
         };
         let mut top = value.into_dictionary().unwrap_or_default();
         let objects = top.remove("objects").and_then(Value::into_dictionary).ok_or("it has no objects")?;
@@ -46,6 +46,15 @@ impl Graph {
         self.objects
             .iter()
             .filter_map(|(id, value)| Some(Object { id, fields: value.as_dictionary()?, graph: self }))
+    }
+}
+
+/// The library's own messages are the names of its error cases.
+fn explain(error: &plist::Error) -> String {
+    if error.is_eof() || error.to_string().starts_with("UnexpectedEnd") {
+        "it ends too soon".to_owned()
+    } else {
+        format!("it is not a property list: {error}")
     }
 }
 

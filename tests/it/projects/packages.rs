@@ -66,7 +66,9 @@ fn pods_that_are_not_installed_are_one_problem_and_local_ones_are_linked() {
     assert_eq!(plan.programs(), ["App: a.m > Kit(Kit/k.m)"]);
     assert_eq!(
         plan.problems(),
-        ["Podfile: names pods that are not installed in Pods, so they are not checked; run `pod install`"]
+        [
+            "Podfile: names pods that are not installed in Pods, so only local ones are checked; run `pod install`"
+        ]
     );
     assert_eq!(plan.target("App")["is_incomplete"], true);
     assert_eq!(plan.target("App")["link_order"], "known");
@@ -273,6 +275,57 @@ fn a_manifest_that_cannot_be_read_is_a_problem() {
         assert_eq!(plan.programs(), [".: a.m"], "{name}");
         assert!(plan.problems()[0].starts_with(name), "{name}");
     }
+}
+
+#[test]
+fn what_a_manifest_hides_is_a_problem() {
+    let package = |target: &str| format!("let package = Package(name: \"Kit\", targets: [.target({target}");
+    let whole_project = app_with_pods();
+    for (name, text, cause) in [
+        (
+            "Package.swift",
+            package("name: \"Kit\", path: \".\", sources: [\"a"),
+            "it ends where a `]` is missing",
+        ),
+        ("Package.swift", package("name: make(), path: \".\")])"), "computes the name of a target"),
+        ("Kit.podspec", podspec("Kit", "s.source_files = 'a").replace("\nend", ""), "it ends inside a block"),
+        (
+            "Kit.podspec",
+            podspec("Kit", "s.source_files = ['a.m', Dir.glob('*.c')]"),
+            "computes its source files",
+        ),
+        (
+            "Kit.podspec",
+            podspec("Kit", "").chars().flat_map(|letter| [letter, '\0']).collect(),
+            "UTF-16 with a BOM",
+        ),
+        (PROJECT, whole_project[..whole_project.find("rootObject").unwrap()].to_owned(), "it ends too soon"),
+    ] {
+        let problems = Plan::of(&tree("a.m", &[(name, &text)]), &[]).problems();
+        assert!(
+            problems.iter().any(|it| it.starts_with(name) && it.contains(cause)),
+            "{cause}: {problems:?}"
+        );
+    }
+}
+
+#[test]
+fn a_podfile_that_cannot_be_read_is_a_problem() {
+    for (name, text, cause) in [
+        ("Podfile/x", "", "not a regular file"),
+        ("Podfile", "<<<<<<< a\n=======\n>>>>>>> b\n", "merge conflict"),
+    ] {
+        let problems =
+            Plan::of(&tree("a.m", &[(PROJECT, &project(&[app(&["a.m"])])), (name, text)]), &[]).problems();
+        assert!(problems.iter().any(|it| it.starts_with("Podfile") && it.contains(cause)), "{problems:?}");
+    }
+}
+
+#[test]
+fn a_response_file_may_name_the_sdk() {
+    let database = r#"[{"file": "a.m", "command": "clang @flags.resp a.m"}]"#;
+    let files = [("compile_commands.json", database), ("flags.resp", "-isysroot /SDKs/MacOSX15.0.sdk")];
+    assert_eq!(Plan::of(&tree("a.m", &files), &[]).0["programs"][0]["platform"], "macos");
 }
 
 #[test]

@@ -229,6 +229,7 @@ fn merge_markers_are_a_problem_and_both_sides_count() {
 fn missing_and_misspelled_parts_are_problems() {
     let mut builder = Project::with_settings("Loop.xcconfig", "");
     builder.file("Gone/Gone.xcodeproj");
+    builder.object("isa = XCLocalSwiftPackageReference; relativePath = Lost;");
     let text = builder.finish(&[Target {
         xcconfig: "Gone.xcconfig",
         links: &["Sdk/libGone.a"],
@@ -249,6 +250,7 @@ fn missing_and_misspelled_parts_are_problems() {
             "App.xcodeproj: needs Gone.xcconfig, which does not exist".to_owned(),
             format!("{PROJECT}: links Sdk/libGone.a, which does not exist"),
             format!("{PROJECT}: names src/a.m, which differs in letter case from the file Src/A.m"),
+            format!("{PROJECT}: names the package Lost, which does not exist"),
             format!("{PROJECT}: names the subproject Gone/Gone.xcodeproj, which does not exist"),
             format!("{PROJECT}: target App compiles gone.m, which does not exist"),
             "Loop.xcconfig: includes Loop.xcconfig in a cycle".to_owned(),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use memchr::{memchr_iter, memrchr};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use unicode_normalization::UnicodeNormalization;
 
 /// An index into the paths that a [`Listing`] was made from.
 pub type Position = usize;
@@ -123,7 +124,10 @@ fn shared_length(a: &[u8], b: &[u8]) -> usize {
     8 * words + a[8 * words..].iter().zip(&b[8 * words..]).take_while(|(a, b)| a == b).count()
 }
 
+/// The same for every letter case, and for both of the ways in which Unicode writes an accent.
 fn caseless_hash(bytes: &[u8]) -> u64 {
+    let composed = (!bytes.is_ascii()).then(|| String::from_utf8_lossy(bytes).nfc().collect::<String>());
+    let bytes = composed.as_ref().map_or(bytes, String::as_bytes);
     let mut hasher = FxHasher::default();
     let mut lowered = [0; 128];
     for chunk in bytes.chunks(lowered.len()) {

@@ -18,7 +18,7 @@ use crate::frontend::scan::files::{Files, Slot};
 use crate::frontend::syntax::lexer::Text;
 use crate::frontend::syntax::{Limit, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH};
 use crate::model::{CompileSettings, Language, Problem};
-use crate::source::{FileId, Place};
+use crate::source::{FileId, NOT_TEXT, Place};
 
 const USUAL_HEADERS: usize = 28;
 
@@ -141,12 +141,7 @@ impl<'a, 's> Replay<'a, 's> {
             }
         };
         if !file.is_text() {
-            self.problems.extend(is_new.then(|| {
-                Problem::new(
-                    Place::whole(file.id()),
-                    "is not text in UTF-8, in UTF-16 with a BOM, or in an 8-bit encoding",
-                )
-            }));
+            self.problems.extend(is_new.then(|| Problem::new(Place::whole(file.id()), NOT_TEXT)));
             return Ok(());
         }
         let outline = file.outline;
@@ -162,6 +157,10 @@ impl<'a, 's> Replay<'a, 's> {
                 )
             };
             self.problems.extend(outline.unbalanced_at.map(unbalanced));
+            self.problems.extend(
+                file.conflict()
+                    .map(|place| Problem::new(place, "has merge conflict markers, so both sides were read")),
+            );
         }
         let first_run = self.open_runs.len();
         self.stack.push((slot, self.macros.version()));

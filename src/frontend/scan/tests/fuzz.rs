@@ -79,7 +79,9 @@ fn fuzz_preprocessor_and_scanner() {
 }
 
 fn mutated(text: &str, random: &mut fastrand::Rng) -> String {
-    const PIECES: [&str; 36] = [
+    const PIECES: [&str; 38] = [
+        "\n#else\n",
+        "\u{fffd}\\\"",
         "(",
         ")",
         "[",

@@ -23,6 +23,10 @@ pub fn parse(text: &str) -> Result<Vec<Statement>, String> {
         statements.extend(parser.block());
         parser.at += 1;
     }
+    // Only part of Ruby is understood, so a block may seem open in a file that ends as it should.
+    if parser.ends_in_block && !text.trim_end().ends_with("\nend") {
+        parser.refuse("it ends inside a block".to_owned());
+    }
     parser.refusal.map_or(Ok(statements), Err)
 }
 
@@ -34,6 +38,7 @@ struct Parser<'t> {
     methods: FxHashMap<String, Vec<Statement>>,
     /// Whether the code being read would run.
     is_live: bool,
+    ends_in_block: bool,
     depth: usize,
     copied: usize,
     refusal: Option<String>,
@@ -111,6 +116,7 @@ impl<'t> Parser<'t> {
         while self.eat(&Token::Word("else")) || self.eat(&Token::Word("elsif")) {
             self.branch(false);
         }
+        self.ends_in_block |= self.peek().is_none();
         self.at += 1;
         statements
     }
