@@ -149,6 +149,25 @@ fn fan_out_and_recursion_are_simply_analysed() {
 }
 
 #[test]
+fn many_roots_each_need_the_shared_helpers_that_they_reach() {
+    const COUNT: usize = 300;
+    const LOOP_START: usize = 200;
+    // Each helper uses a class and calls the next. The last goes back into the chain.
+    let link = |index: usize| {
+        let next = if index + 1 == COUNT { LOOP_START } else { index + 1 };
+        class(&format!("Used{index}"), "NSObject", "")
+            + &format!("void help{index}(void) {{ [Used{index} class]; help{next}(); }}\n")
+            + &class(&format!("Root{index}"), "NSObject", &format!("+ (void)load {{ help{index}(); }}"))
+    };
+    let cost = Tree::new(&[("A.m", &(0..COUNT).map(link).collect::<String>())]).json(&["cost"]);
+    let roots = cost["programs"][0]["cost"]["roots"].as_array().unwrap();
+    for index in 0..COUNT {
+        let root = roots.iter().find(|root| root["label"] == format!("+[Root{index} load]")).unwrap();
+        assert_eq!(root["counts"]["classes_realized"], 1 + COUNT - index.min(LOOP_START), "root {index}");
+    }
+}
+
+#[test]
 fn a_chain_past_the_limit_is_a_problem() {
     let straight = |level: usize| format!("F{}(a, b);", level + 1);
     assert_eq!(chain(900, straight).findings(&[]).len(), 1);

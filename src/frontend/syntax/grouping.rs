@@ -12,6 +12,7 @@ pub fn lex_grouped<'s>(texts: &[Text<'s>], tokens: &mut Vec<Token<'s>>) -> Resul
     let mut open: Vec<usize> = Vec::new();
     // Those of this stretch that do not close in it, last first, so that none is searched from twice.
     let mut unclosed: Vec<usize> = Vec::new();
+    // One search in vain has read the rest of the file, so there is no second.
     let mut may_close_later = true;
     let (mut index, mut at) = (0, 0);
     'stretches: while let Some(text) = texts.get(index) {
@@ -27,21 +28,17 @@ pub fn lex_grouped<'s>(texts: &[Text<'s>], tokens: &mut Vec<Token<'s>>) -> Resul
                     (kind, range.end) = (Kind::Group, end + 1);
                 } else {
                     unclosed = open.iter().rev().copied().collect();
-                    if may_close_later && opens_body(tokens) {
-                        if let Some((count, end)) = closing_later(&texts[index..], &mut open)? {
-                            tokens.push(text.token(kind, range.clone(), at));
-                            let (first, last) =
-                                (text.slice(range.end..bytes.len()), texts[index + count].slice(0..end));
-                            let inside = [&[first], &texts[index..index + count], &[last]].concat();
-                            tokens.extend(
-                                inside.iter().map(|part| part.token(Kind::Stretch, 0..part.text.len(), 0)),
-                            );
-                            unclosed.clear();
-                            (index, at) = (index + count, end);
-                            continue 'stretches;
-                        }
-                        may_close_later = false;
+                    let is_body = may_close_later && opens_body(tokens);
+                    if is_body && let Some((count, end)) = closing_later(&texts[index..], &mut open)? {
+                        tokens.push(text.token(kind, range.clone(), at));
+                        tokens.push(stretch(text.slice(range.end..bytes.len())));
+                        tokens.extend(texts[index..index + count].iter().copied().map(stretch));
+                        tokens.push(stretch(texts[index + count].slice(0..end)));
+                        unclosed.clear();
+                        (index, at) = (index + count, end);
+                        continue 'stretches;
                     }
+                    may_close_later &= !is_body;
                 }
             }
             if tokens.len() >= MAX_TOKENS {
@@ -53,6 +50,10 @@ pub fn lex_grouped<'s>(texts: &[Text<'s>], tokens: &mut Vec<Token<'s>>) -> Resul
         at = 0;
     }
     Ok(())
+}
+
+fn stretch(text: Text<'_>) -> Token<'_> {
+    text.token(Kind::Stretch, 0..text.text.len(), 0)
 }
 
 /// Whether the head of a method or a function comes last, rather than that of a class or a value.
