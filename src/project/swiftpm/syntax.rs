@@ -39,10 +39,14 @@ impl Expression {
 
     /// Its size in memory, roughly. Depth counts for much, which keeps expressions shallow.
     fn weight(&self) -> usize {
-        let inner: usize = match self {
+        let inner = match self {
             Self::Text(text) => return text.len() + size_of::<Self>(),
-            Self::List(items) => items.iter().map(Self::weight).sum(),
-            Self::Call(call) => call.arguments.iter().map(|(label, it)| label.len() + it.weight()).sum(),
+            Self::List(items) => items.iter().map(Self::weight).fold(0, usize::saturating_add),
+            Self::Call(call) => call
+                .arguments
+                .iter()
+                .flat_map(|(label, it)| [label.len(), it.weight()])
+                .fold(0, usize::saturating_add),
             Self::Unknown => 0,
         };
         inner.saturating_add(inner / 2).saturating_add(size_of::<Self>())

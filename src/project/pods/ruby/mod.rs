@@ -171,9 +171,7 @@ impl<'t> Parser<'t> {
             let value = if is_addition { self.variable(&name).plus(value) } else { value };
             self.variables.insert(name, value.clone());
             arguments = vec![value];
-        } else if let Some(weight) =
-            self.methods.get(&name).map(|body| body.iter().map(Statement::weight).sum())
-        {
+        } else if let Some(weight) = self.methods.get(&name).map(|body| Statement::weight_of(body)) {
             return if self.may_copy(weight) { self.methods[&name].clone() } else { Vec::new() };
         }
         vec![Statement { path, arguments, block }]
@@ -287,7 +285,9 @@ end
     #[test]
     fn runaway_input_is_refused() {
         let doubling = format!("a = 'x'\n{}", "a = a + a\n".repeat(60));
-        for text in [doubling, format!("a = {}", "[".repeat(200_000)), "a do\n".repeat(200_000)] {
+        let deep_method = format!("def a\n{}{}a\n", "b do\n".repeat(61), "end\n".repeat(62));
+        for text in [doubling, deep_method, format!("a = {}", "[".repeat(200_000)), "a do\n".repeat(200_000)]
+        {
             assert!(parse(&text).unwrap_err().contains("limit"));
         }
     }

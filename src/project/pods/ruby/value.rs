@@ -43,11 +43,13 @@ impl Value {
     pub(super) fn weight(&self) -> usize {
         let inner = match self {
             Self::Text(text) => return text.len() + size_of::<Self>(),
-            Self::List(items) => items.iter().map(Self::weight).sum(),
-            Self::Table(entries) => entries.iter().map(|(key, value)| key.len() + value.weight()).sum(),
+            Self::List(items) => total(items.iter().map(Self::weight)),
+            Self::Table(entries) => {
+                total(entries.iter().flat_map(|(key, value)| [key.len(), value.weight()]))
+            }
             _ => 0,
         };
-        inner.saturating_mul(2usize) + size_of::<Self>()
+        total([inner, inner, size_of::<Self>()])
     }
 
     pub(super) fn plus(self, other: Self) -> Self {
@@ -83,9 +85,15 @@ impl Statement {
         self.arguments.first()?.text()
     }
 
-    pub(super) fn weight(&self) -> usize {
-        let parts =
-            self.arguments.iter().map(Value::weight).chain(self.block.iter().map(|it| 2 * it.weight()));
-        parts.sum::<usize>() + size_of::<Self>()
+    pub(super) fn weight_of(statements: &[Self]) -> usize {
+        total(statements.iter().map(|Self { arguments, block, .. }| {
+            let inner = Self::weight_of(block);
+            total(arguments.iter().map(Value::weight).chain([inner, inner, size_of::<Self>()]))
+        }))
     }
+}
+
+/// Weights double with each level, so they can pass any integer.
+fn total(weights: impl IntoIterator<Item = usize>) -> usize {
+    weights.into_iter().fold(0, usize::saturating_add)
 }
