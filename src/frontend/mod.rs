@@ -84,10 +84,9 @@ pub fn read<'s>(
 ) -> Result<(Facts, Reader<'s>), Error> {
     let wants_clang = options.frontend == Frontend::Libclang || options.sdk.is_some();
     let clang = wants_clang.then(|| Clang::load(options, sources)).transpose()?;
-    let scanner = Scanner::new(plan, sources, store);
+    let (scanner, by_file) = rayon::join(|| Scanner::new(plan, sources, store), || inputs_by_file(plan));
     let read_file = |ids: Vec<InputId>| read_file(ids, plan, &scanner, sources);
-    let batches: Vec<Batch<'s>> =
-        inputs_by_file(plan).into_par_iter().with_max_len(8).flat_map_iter(read_file).collect();
+    let batches: Vec<Batch<'s>> = by_file.into_par_iter().with_max_len(8).flat_map_iter(read_file).collect();
 
     let repeats = repeats::inputs(plan, &batches, sources);
     let mut facts = Facts { units_of_input: vec![Vec::new(); plan.inputs.len()], ..Facts::default() };

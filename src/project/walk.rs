@@ -1,6 +1,8 @@
 //! Lists the files under some folders, in parallel, without a system call for each file.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
+use std::fs::FileType;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -199,9 +201,7 @@ impl Tree {
     }
 
     fn sort(&mut self) {
-        for paths in [&mut self.sources, &mut self.headers, &mut self.binaries] {
-            sort_bytewise(paths);
-        }
+        [&mut self.sources, &mut self.headers, &mut self.binaries].into_par_iter().for_each(sort_bytewise);
         self.manifests.sort_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
         self.manifests.dedup();
         self.unreadable.sort();
@@ -222,42 +222,69 @@ pub fn under<'t>(sorted: &'t [PathBuf], folder: &Path) -> &'t [PathBuf] {
     &rest[..rest.partition_point(|path| path.as_os_str().as_encoded_bytes().starts_with(prefix))]
 }
 
+/// Each list comes out all but sorted, which spares comparing long paths on one thread afterwards.
 fn list(folder: &Path) -> Tree {
-    let (mut tree, mut deeper) = (Tree::default(), Vec::new());
-    if let Err(error) = list_entries(folder, &mut tree, &mut deeper) {
+    let (mut tree, mut entries) = (Tree::default(), Vec::new());
+    if let Err(error) = read_entries(folder, &mut entries) {
         tree.unreadable.push((folder.to_owned(), error.to_string()));
     }
-    let deeper: Vec<Tree> = deeper.par_iter().map(|folder| list(folder)).collect();
-    deeper.into_iter().for_each(|found| tree.append(found));
+    entries.sort_unstable_by(|a, b| a.sort_key.cmp(&b.sort_key));
+    let folders: Vec<_> = entries.iter().filter(|entry| entry.role == Role::Folder).collect();
+    let mut deeper = folders.into_par_iter().map(|entry| list(&entry.path)).collect::<Vec<_>>().into_iter();
+    for Entry { path, role, .. } in entries {
+        match role {
+            Role::Link => tree.links.push(path),
+            Role::Folder => tree.append(deeper.next().unwrap_or_default()),
+            Role::File(kind) => tree.add(path, kind),
+            Role::Bundle(kind) => {
+                if kind == BINARY && !kind::is_app(&path) {
+                    tree.headers.append(&mut list(&path).headers);
+                }
+                tree.add(path, kind);
+            }
+        }
+    }
     tree
 }
 
-fn list_entries(folder: &Path, tree: &mut Tree, deeper: &mut Vec<PathBuf>) -> io::Result<()> {
+struct Entry {
+    path: PathBuf,
+    role: Role,
+    /// The name, and after a folder's the `/` that its files' paths have there.
+    sort_key: OsString,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    File(Kind),
+    Bundle(Kind),
+    Folder,
+    Link,
+}
+
+fn read_entries(folder: &Path, entries: &mut Vec<Entry>) -> io::Result<()> {
     for entry in folder.read_dir()? {
         let entry = entry?;
-        let (file_type, file_name) = (entry.file_type()?, entry.file_name());
-        let name = file_name.as_encoded_bytes();
-        let path = || {
-            let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
-            path.extend([folder.as_os_str(), &file_name]);
-            path
-        };
-        if file_type.is_symlink() {
-            tree.links.push(path());
-        } else if !file_type.is_dir() {
-            kind::of_file(name).into_iter().for_each(|kind| tree.add(path(), kind));
-        } else if kind::is_skipped_folder(name) {
-            continue;
-        } else if let Some(kind) = kind::of_bundle(name) {
-            if kind == BINARY && !kind::is_app(&path()) {
-                tree.headers.append(&mut list(&path()).headers);
-            }
-            tree.add(path(), kind);
-        } else {
-            deeper.push(path());
+        let (file_type, mut name) = (entry.file_type()?, entry.file_name());
+        let Some(role) = role_of(name.as_encoded_bytes(), file_type) else { continue };
+        let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+        path.extend([folder.as_os_str(), &name]);
+        if file_type.is_dir() {
+            name.push("/");
         }
+        entries.push(Entry { path, role, sort_key: name });
     }
     Ok(())
+}
+
+fn role_of(name: &[u8], file_type: FileType) -> Option<Role> {
+    if file_type.is_symlink() {
+        Some(Role::Link)
+    } else if !file_type.is_dir() {
+        kind::of_file(name).map(Role::File)
+    } else {
+        (!kind::is_skipped_folder(name)).then(|| kind::of_bundle(name).map_or(Role::Folder, Role::Bundle))
+    }
 }
 
 /// A link that leads nowhere stands for itself, so that if it is named like a source, reading it reports the cause.

@@ -1,26 +1,39 @@
 //! The project's headers by file name, in any letter case, as macOS finds them.
 
+use std::cmp::Reverse;
 use std::hash::Hasher;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use memchr::{memchr_iter, memrchr};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use unicode_normalization::UnicodeNormalization;
 
 /// An index into the paths that a [`Listing`] was made from.
 pub type Position = usize;
 
+#[derive(Default)]
 pub struct Listing<'s> {
     /// By the hash of the name. Those of one name are in bytewise order.
     by_name: FxHashMap<u64, Vec<Header<'s>>>,
     /// By [`Folder::hash`].
     folders: FxHashSet<u64>,
+    subtrees: Vec<Subtree>,
+    subtree_of_folder: FxHashMap<&'s [u8], usize>,
 }
 
-/// Its hashes rule out most namesakes without a look at their paths.
+/// The headers at any depth below a folder. Sorting has put them side by side.
+struct Subtree {
+    positions: Range<Position>,
+    parent: Option<usize>,
+}
+
+/// Its numbers rank most namesakes without a look at their paths.
 struct Header<'s> {
     path: &'s [u8],
     position: Position,
+    depth: usize,
     folder_hash: u64,
     folder_name_hash: u64,
 }
@@ -41,21 +54,40 @@ impl<'p> Folder<'p> {
 impl<'s> Listing<'s> {
     /// `paths` are in bytewise order.
     pub fn new(paths: &'s [PathBuf]) -> Self {
-        let mut listing = Self { by_name: FxHashMap::default(), folders: FxHashSet::default() };
+        let mut listing = Self::default();
         listing.by_name.reserve(paths.len());
-        let (mut last_folder, mut folder_hash, mut folder_name_hash) = (None, 0, 0);
-        for (position, path) in paths.iter().map(|path| bytes_of(path)).enumerate() {
-            let (folder, name) = split_name(path);
-            if last_folder.replace(folder) != Some(folder) {
-                (folder_hash, folder_name_hash) =
-                    (caseless_hash(folder), caseless_hash(split_name(folder).1));
-                listing.folders.insert(folder_hash);
+        let split: Vec<_> =
+            paths.par_iter().with_min_len(1024).map(|path| Split::new(bytes_of(path))).collect();
+        let mut start = 0;
+        for run in split.chunk_by(|a, b| a.folder == b.folder) {
+            let (folder, positions) = (run[0].folder, start..start + run.len());
+            start = positions.end;
+            let (folder_hash, folder_name_hash) =
+                (caseless_hash(folder), caseless_hash(split_name(folder).1));
+            let depth = memchr_iter(b'/', folder).count();
+            listing.folders.insert(folder_hash);
+            listing.add_to_subtrees(folder, &positions);
+            for (position, &Split { path, name_hash, .. }) in positions.zip(run) {
+                let namesakes = listing.by_name.entry(name_hash).or_insert_with(|| Vec::with_capacity(1));
+                namesakes.push(Header { path, position, depth, folder_hash, folder_name_hash });
             }
-            let namesakes =
-                listing.by_name.entry(caseless_hash(name)).or_insert_with(|| Vec::with_capacity(1));
-            namesakes.push(Header { path, position, folder_hash, folder_name_hash });
         }
         listing
+    }
+
+    fn add_to_subtrees(&mut self, folder: &'s [u8], positions: &Range<Position>) -> usize {
+        if let Some(&known) = self.subtree_of_folder.get(folder) {
+            let mut next = Some(known);
+            while let Some(subtree) = next {
+                self.subtrees[subtree].positions.end = positions.end;
+                next = self.subtrees[subtree].parent;
+            }
+            return known;
+        }
+        let parent = parent_of(folder).map(|parent| self.add_to_subtrees(parent, positions));
+        self.subtree_of_folder.insert(folder, self.subtrees.len());
+        self.subtrees.push(Subtree { positions: positions.clone(), parent });
+        self.subtrees.len() - 1
     }
 
     /// Whether all the headers of a folder are listed, so that a miss needs no system call.
@@ -85,23 +117,36 @@ impl<'s> Listing<'s> {
             true if is_deep => matching_components(split_name(header.path).0, written_folder),
             is_alike => usize::from(is_alike),
         };
-        let (before, after) = namesakes.split_at(namesakes.partition_point(|header| header.path < importer));
-        let after = &after[usize::from(after.first().is_some_and(|header| header.path == importer))..];
-        let most = before.iter().chain(after).map(matching_folders).max()?;
-        let is_best = |header: &&Header<'_>| matching_folders(header) == most;
+        let mut folders = std::iter::successors(parent_of(importer), |folder| parent_of(folder));
+        let innermost = folders.find_map(|folder| self.subtree_of_folder.get(folder)).copied();
+        let nearness = |header: &Header<'_>| {
+            let mut around = std::iter::successors(innermost, |subtree| self.subtrees[*subtree].parent);
+            let steps_out =
+                around.position(|subtree| self.subtrees[subtree].positions.contains(&header.position));
+            (steps_out, header.depth)
+        };
+        let others = || namesakes.iter().filter(|header| header.path != importer);
+        let nearest = others().min_by_key(|header| nearness(header))?;
+        let written_folders = memchr_iter(b'/', written).count();
+        if matching_folders(nearest) >= written_folders {
+            return Some(nearest.position);
+        }
+        let alike = others().map(|header| (matching_folders(header), header)).filter(|(count, _)| *count > 0);
+        let best = alike.min_by_key(|(count, header)| (Reverse(*count), nearness(header)));
+        Some(best.map_or(nearest, |(_, header)| header).position)
+    }
+}
 
-        // In sorted paths, those that share most with the importer lie next to it.
-        let neighbours = before.iter().rfind(is_best).into_iter().chain(after.iter().find(is_best));
-        let shared = neighbours.map(|header| shared_length(header.path, importer)).max()?;
-        let folder = &importer[..memrchr(b'/', &importer[..shared]).map_or(0, |separator| separator + 1)];
-        let is_inside = |header: &&Header<'_>| header.path.starts_with(folder);
-        let nearest = before.iter().rev().take_while(is_inside).chain(after.iter().take_while(is_inside));
-        let depth = |header: &Header<'_>| memchr_iter(b'/', &header.path[folder.len()..]).count();
-        nearest
-            .filter(is_best)
-            .map(|header| (depth(header), header.position))
-            .min()
-            .map(|(_, position)| position)
+struct Split<'s> {
+    path: &'s [u8],
+    folder: &'s [u8],
+    name_hash: u64,
+}
+
+impl<'s> Split<'s> {
+    fn new(path: &'s [u8]) -> Self {
+        let (folder, name) = split_name(path);
+        Self { path, folder, name_hash: caseless_hash(name) }
     }
 }
 
@@ -118,10 +163,9 @@ fn matching_components(a: &[u8], b: &[u8]) -> usize {
     pairs.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
 }
 
-/// The length of the common start. Paths share long ones, so whole words are compared first.
-fn shared_length(a: &[u8], b: &[u8]) -> usize {
-    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0).take_while(|(a, b)| a == b).count();
-    8 * words + a[8 * words..].iter().zip(&b[8 * words..]).take_while(|(a, b)| a == b).count()
+/// The root is the empty path.
+fn parent_of(path: &[u8]) -> Option<&[u8]> {
+    (!path.is_empty()).then(|| split_name(path).0)
 }
 
 /// The same for every letter case, and for both of the ways in which Unicode writes an accent.
