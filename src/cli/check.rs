@@ -23,13 +23,13 @@ pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
     warn_of_unused_settings(args, &planned, console);
     let mut baseline = open_baseline(args, &planned)?;
     let analysis = planned.analyze()?;
-    let (mut selection, overview) = rayon::join(|| analysis.select(), || analysis.overview());
+    let (selection, overview) = rayon::join(|| driver::keep(analysis.select()), || analysis.overview());
     let mut applied = Applied::default();
     if let Some(baseline) = &mut baseline {
         if args.write_baseline.is_some() {
             baseline.record(&selection.findings, sources)?;
         }
-        applied = baseline.apply(&mut selection, &analysis);
+        applied = baseline.apply(selection, &analysis);
         if args.prune_baseline {
             baseline.prune(&applied.stale)?;
         }

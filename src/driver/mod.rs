@@ -205,6 +205,6 @@ fn located<'a>(problems: impl IntoIterator<Item = &'a Problem>, sources: &Source
     views
 }
 
-fn keep<T>(value: T) -> &'static T {
+pub fn keep<T>(value: T) -> &'static mut T {
     Box::leak(Box::new(value))
 }

@@ -20,6 +20,9 @@ pub use markers::{first_conflict_marker, merge_conflict};
 pub use paths::{is_glob, is_listed, last_component, normalize, relative};
 pub use read::{NOT_TEXT, ReadError, is_text, read_bytes, read_start, read_text};
 
+/// Up to here, counting line ends is quicker than making a table of them.
+const MAX_COUNTED_BYTES: usize = 32 << 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(u32);
 
@@ -151,7 +154,12 @@ impl Sources {
 
     /// The line, from 1, that holds a byte offset.
     pub fn line_of(&self, id: FileId, offset: u32) -> u32 {
-        self.line_starts(id).partition_point(|start| *start <= offset) as u32
+        match self.text(id).ok().and_then(|text| text.as_bytes().get(..offset as usize)) {
+            Some(before) if before.len() < MAX_COUNTED_BYTES => {
+                memchr::memchr_iter(b'\n', before).count() as u32 + 1
+            }
+            _ => self.line_starts(id).partition_point(|start| *start <= offset) as u32,
+        }
     }
 
     /// The byte offset at which a line, from 1, starts.
@@ -162,10 +170,9 @@ impl Sources {
     pub fn locate(&self, place: Place) -> Location {
         let (line, column) = match place.at {
             At::Offset(offset) => {
-                let line = self.line_of(place.file, offset);
-                let start = self.line_start(place.file, line).unwrap_or(offset) as usize;
-                let before = self.text(place.file).ok().and_then(|text| text.get(start..offset as usize));
-                (Some(line), Some(before.map_or(0, |text| text.chars().count()) as u32 + 1))
+                let before = self.text(place.file).ok().and_then(|text| text.get(..offset as usize));
+                let in_line = before.and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
+                (Some(self.line_of(place.file, offset)), Some(in_line.chars().count() as u32 + 1))
             }
             At::Line(line) => (Some(line), Some(1)),
             At::Unknown => (None, None),

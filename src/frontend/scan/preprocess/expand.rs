@@ -13,9 +13,6 @@ use crate::frontend::syntax::{
 };
 use crate::source::Place;
 
-/// Each body has an expander of its own, so counting from the start of a long file would be quadratic.
-const MAX_COUNTED_BYTES: u32 = 64 << 10;
-
 pub struct Expander<'a, 's> {
     files: Files<'s>,
     macros: &'a Macros<'s>,
@@ -25,8 +22,6 @@ pub struct Expander<'a, 's> {
     /// The last token of the outermost use, whose line is `__LINE__`.
     use_end: Option<Token<'s>>,
     counter: usize,
-    /// The last token whose line was asked for, and that line.
-    counted: Option<(Token<'s>, usize)>,
     made_for_use: usize,
     allowance: usize,
     /// In `#if`, the operands of `defined` and its kin stay as they are.
@@ -64,7 +59,6 @@ impl<'a, 's> Expander<'a, 's> {
             argument_depth: 0,
             use_end: None,
             counter: 0,
-            counted: None,
             made_for_use: 0,
             allowance: MAX_EXPANSION,
             in_condition: false,
@@ -187,26 +181,11 @@ impl<'a, 's> Expander<'a, 's> {
             }
             "__LINE__" => {
                 let at = self.use_end.filter(|_| !self.is_outermost()).unwrap_or(token);
-                self.line_of(at)
+                self.files.sources.line_of(at.file, at.offset) as usize
             }
             _ => return token,
         };
         token.with(Kind::Number, self.files.keep(value.to_string()))
-    }
-
-    /// Counts on from the last answer, which spares most files a table of their lines.
-    fn line_of(&mut self, token: Token<'s>) -> usize {
-        let sources = self.files.sources;
-        let (from, line) = match self.counted {
-            None if token.offset < MAX_COUNTED_BYTES => (0, 1),
-            Some((last, line)) if last.file == token.file && last.offset <= token.offset => {
-                (last.offset, line)
-            }
-            _ => return sources.line_of(token.file, token.offset) as usize,
-        };
-        let text = sources.text(token.file).unwrap_or_default().as_bytes();
-        let between = text.get(from as usize..token.offset as usize).unwrap_or_default();
-        self.counted.insert((token, line + memchr::memchr_iter(b'\n', between).count())).1
     }
 
     fn is_outermost(&self) -> bool {
