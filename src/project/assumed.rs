@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::description::Module;
@@ -182,8 +183,9 @@ fn add_files(
     folders: &PathSet,
 ) {
     let settings = draft.plain_settings(platform);
-    for run in files.chunk_by(|a, b| a.parent().map(Path::as_os_str) == b.parent().map(Path::as_os_str)) {
-        let folder = folders.holder_of(run[0]).and_then(Path::file_name).map(|name| name.to_string_lossy());
+    let runs = files.par_chunk_by(|a, b| kind::folder_of(a) == kind::folder_of(b));
+    for (run, holder) in runs.map(|run| (run, folders.holder_of(run[0]))).collect::<Vec<_>>() {
+        let folder = holder.and_then(Path::file_name).map(|name| name.to_string_lossy());
         let owner = folder.map_or_else(|| own(draft.plan.targets[target].name.clone()), own);
         run.iter().for_each(|file| draft.add_file(target, file, &settings, &owner));
     }

@@ -137,6 +137,12 @@ pub fn name_of(path: &Path) -> &[u8] {
     bytes.rsplit(|byte| std::path::is_separator(char::from(*byte))).next().unwrap_or(bytes)
 }
 
+/// All before the name. It tells quickly whether two files lie side by side.
+pub fn folder_of(path: &Path) -> &[u8] {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    &bytes[..bytes.len() - name_of(path).len()]
+}
+
 /// The name without its last extension, for people to read.
 pub fn stem_of(path: &Path) -> String {
     path.file_stem().map_or_else(|| "program".to_owned(), |stem| stem.to_string_lossy().into_owned())

@@ -1,6 +1,8 @@
 //! Method lookup: the newest list first, the first match in a list, then the superclass.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{ClassRef, Process, Table};
 use crate::link::{CategoryId, ClassId, ObjectId};
@@ -31,6 +33,8 @@ pub struct Contest<'p, 'a> {
 /// A class's definitions, with those of one method side by side and in lookup order.
 pub(super) struct Index<'a> {
     definitions: Vec<Definition<'a>>,
+    /// That of each definition's key, in ascending order, so that a search compares few names.
+    hashes: Vec<u64>,
     direct: FxHashMap<(Side, &'a str), Definition<'a>>,
 }
 
@@ -98,10 +102,13 @@ impl<'a> Process<'a> {
     /// The definitions that the class and its categories have, the winner first.
     pub fn definitions(&self, class: ClassRef<'a>, side: Side, selector: &str) -> &[Definition<'a>] {
         let Some(table) = self.table(class) else { return &[] };
-        let all = &self.index(table).definitions;
-        let start = all.partition_point(|definition| definition.key() < (side, selector));
-        let count = all[start..].partition_point(|definition| definition.key() == (side, selector));
-        &all[start..start + count]
+        let Index { definitions, hashes, .. } = self.index(table);
+        let (key, hash) = ((side, selector), FxBuildHasher.hash_one((side, selector)));
+        let alike =
+            hashes.partition_point(|other| *other < hash)..hashes.partition_point(|other| *other <= hash);
+        let rest = &definitions[alike];
+        let rest = &rest[rest.partition_point(|definition| definition.key() < key)..];
+        &rest[..rest.partition_point(|definition| definition.key() == key)]
     }
 
     /// The body that a send runs. `None` if it is the system's, or unknown.
@@ -130,14 +137,15 @@ impl<'a> Process<'a> {
                 holders.next().is_some() || self.link.image_of(self.object_of(first)).is_prebuilt
             })
         };
-        let definitions =
-            self.table(class).filter(can_clash).map_or(&[][..], |table| &self.index(table).definitions);
-        definitions
-            .chunk_by(|a, b| a.key() == b.key())
-            .filter(|same| {
+        let mut contests = Vec::new();
+        if let Some(index) = self.table(class).filter(can_clash).map(|table| self.index(table)) {
+            let is_contest = |same: &&[Definition<'a>]| {
                 same.len() > 1 && !same[0].method.is_load() && !same[0].method.selector.starts_with('.')
-            })
-            .map(move |definitions| Contest { class, definitions })
+            };
+            contests.extend(index.definitions.chunk_by(|a, b| a.key() == b.key()).filter(is_contest));
+            contests.sort_unstable_by_key(|same| same[0].key());
+        }
+        contests.into_iter().map(move |definitions| Contest { class, definitions })
     }
 
     /// Whether the first of two definitions is sure to come before the second.
@@ -151,13 +159,17 @@ impl<'a> Process<'a> {
             let (mut definitions, mut direct) = (Vec::new(), FxHashMap::default());
             for holder in self.holders(table.class) {
                 let members = self.members(holder);
-                definitions.extend(members.methods.iter().map(|method| Definition { holder, method }));
+                let listed = members.methods.iter().map(|method| Definition { holder, method });
+                definitions
+                    .extend(listed.map(|definition| (FxBuildHasher.hash_one(definition.key()), definition)));
                 for definition in members.direct_methods.iter().map(|method| Definition { holder, method }) {
                     direct.entry(definition.key()).or_insert(definition);
                 }
             }
-            definitions.sort_by_key(Definition::key);
-            Box::new(Index { definitions, direct })
+            definitions
+                .sort_by(|(a, first), (b, second)| a.cmp(b).then_with(|| first.key().cmp(&second.key())));
+            let (hashes, definitions) = definitions.into_iter().unzip();
+            Box::new(Index { definitions, hashes, direct })
         })
     }
 }
