@@ -204,4 +204,14 @@ mod tests {
         let location = sources.locate(Place::offset(file, 11));
         assert_eq!(location, Location { file: "App/A.m".into(), line: Some(2), column: Some(9) });
     }
+
+    #[test]
+    fn lines_are_the_same_whether_counted_or_listed() {
+        let sources = Sources::new("/".into());
+        let file = sources.insert(Path::new("/A.m"), &"ab\n".repeat(MAX_COUNTED_BYTES));
+        for offset in MAX_COUNTED_BYTES - 4..MAX_COUNTED_BYTES + 4 {
+            let expected = (offset as u32 / 3 + 1, offset as u32 % 3 + 1);
+            assert_eq!(sources.locate(Place::offset(file, offset)).line_and_column(), expected);
+        }
+    }
 }
