@@ -128,7 +128,7 @@ impl<'s> Scanner<'s> {
     pub fn header(&self, input: &Input, importer: FileId, operand: &str) -> Option<FileId> {
         let folders = &self.profiles[&address(input)].folders;
         Some(self.files.id(self.search.resolve(
-            self.search.nearby(self.search.importer(importer), operand),
+            self.search.nearby(&self.search.importer(importer), operand),
             || operand,
             folders,
         )?))
@@ -220,7 +220,7 @@ impl<'s> Scanner<'s> {
     /// What `Class.h` declares. Without a project, the prefix header that imports it is not known.
     fn unimported_interfaces(&self, input: &Input, class: &str) -> Option<Vec<Interface>> {
         let (Nearby::Beside(slot) | Nearby::ByName(slot)) =
-            self.search.nearby(self.search.importer(input.file), &format!("\"{class}.h\""))
+            self.search.nearby(&self.search.importer(input.file), &format!("\"{class}.h\""))
         else {
             return None;
         };

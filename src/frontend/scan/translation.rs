@@ -206,7 +206,7 @@ impl Dialect for Translation<'_> {
 fn check_nesting(tokens: &[Token<'_>]) -> Result<(), Refusal> {
     let mut depth = 0;
     for token in tokens {
-        let is_long_body = token.is_unlexed() && token.text.len() > LONG_BODY_BYTES;
+        let is_long_body = token.text.len() > LONG_BODY_BYTES && token.is_unlexed();
         let mut inner_depth = 0;
         if nests_too_deep(&mut depth, token.kind)
             || (is_long_body
@@ -219,10 +219,6 @@ fn check_nesting(tokens: &[Token<'_>]) -> Result<(), Refusal> {
 }
 
 fn nests_too_deep(depth: &mut usize, kind: Kind) -> bool {
-    match kind {
-        Kind::Punct(b'(' | b'[' | b'{') => *depth += 1,
-        Kind::Punct(b')' | b']' | b'}') => *depth = depth.saturating_sub(1),
-        _ => {}
-    }
+    *depth = depth.saturating_add_signed(kind.nesting());
     *depth > MAX_BRACKET_DEPTH
 }

@@ -109,9 +109,10 @@ pub fn signature(tokens: &[Token<'_>], head: Range<usize>) -> Option<Signature> 
 pub fn attribute(tokens: &[Token<'_>], range: Range<usize>, name: &str) -> Option<Range<usize>> {
     let mut list_end = 0;
     for index in range {
-        let Some(word) = tokens.word(index).filter(|word| word.starts_with('_') || *word == name) else {
+        let word = tokens.text(index);
+        if !(word.starts_with('_') || word == name) || tokens.kind(index) != Kind::Word {
             continue;
-        };
+        }
         if word.starts_with("__attribute") {
             list_end = tokens.skip(index + 1);
         } else if (index < list_end || tokens.text(index.wrapping_sub(1)) == "::")

@@ -1,7 +1,8 @@
 //! Passes over bodies without lexing them. They are most of a source file, and few are ever needed.
 
-use super::lexer::{Text, next_token_inline, position};
+use super::lexer::{Text, next_token};
 use super::literal::{comment_end, quoted_end};
+use super::window::{WIDE, Window, equal};
 use super::{Kind, Limit, MAX_BRACKET_DEPTH, MAX_TOKENS, Token};
 
 /// Appends the tokens of stretches that follow one another. Braces that close in the same stretch become
@@ -18,7 +19,8 @@ pub fn lex_grouped<'s>(texts: &[Text<'s>], tokens: &mut Vec<Token<'s>>) -> Resul
     'stretches: while let Some(text) = texts.get(index) {
         let bytes = text.text.as_bytes();
         index += 1;
-        while let Some((mut kind, mut range)) = next_token_inline(bytes, at) {
+        at = text.lex_plain(at, tokens);
+        while let Some((mut kind, mut range)) = next_token(bytes, at) {
             if kind == Kind::Punct(b'{')
                 && unclosed.pop_if(|brace| *brace == range.start).is_none()
                 && !opens_namespace(tokens)
@@ -45,7 +47,7 @@ pub fn lex_grouped<'s>(texts: &[Text<'s>], tokens: &mut Vec<Token<'s>>) -> Resul
                 return Err(Limit::Tokens);
             }
             tokens.push(text.token(kind, range.clone(), at));
-            at = range.end;
+            at = text.lex_plain(range.end, tokens);
         }
         at = 0;
     }
@@ -86,15 +88,23 @@ fn opens_namespace(tokens: &[Token<'_>]) -> bool {
 
 /// The first `}` from `at` that closes none of the braces in `open`, which follows the others.
 fn closing_brace(bytes: &[u8], mut at: usize, open: &mut Vec<usize>) -> Result<Option<usize>, Limit> {
-    while let Some(found) = next_structure(bytes, at) {
-        at = found + 1;
-        match bytes[found] {
-            b'{' if open.len() >= MAX_BRACKET_DEPTH => return Err(Limit::BracketDepth),
-            b'{' => open.push(found),
-            b'}' if open.pop().is_none() => return Ok(Some(found)),
-            b'}' => {}
-            b'/' => at = comment_end(bytes, found).unwrap_or(at),
-            _ => at = quoted_end(bytes, found),
+    while at < bytes.len() {
+        let (window, base) = (Window::<WIDE>::at(bytes, at), at);
+        let mut marks = window.mask(|it| {
+            equal(it, b'{') | equal(it, b'}') | equal(it, b'"') | equal(it, b'\'') | equal(it, b'/')
+        });
+        at += WIDE;
+        while marks != 0 {
+            let found = base + marks.trailing_zeros() as usize;
+            marks &= marks - 1;
+            match bytes[found] {
+                b'{' if open.len() >= MAX_BRACKET_DEPTH => return Err(Limit::BracketDepth),
+                b'{' => open.push(found),
+                b'}' if open.pop().is_none() => return Ok(Some(found)),
+                b'}' => {}
+                b'/' => (at, marks) = (comment_end(bytes, found).unwrap_or(found + 1), 0),
+                _ => (at, marks) = (quoted_end(bytes, found), 0),
+            }
         }
     }
     Ok(None)
@@ -108,14 +118,6 @@ fn closing_later(texts: &[Text<'_>], open: &mut Vec<usize>) -> Result<Option<(us
         }
     }
     Ok(None)
-}
-
-/// The next byte that matters while a body is skipped.
-#[inline(always)]
-fn next_structure(bytes: &[u8], at: usize) -> Option<usize> {
-    let is_structure =
-        |byte| (byte == b'{') | (byte == b'}') | (byte == b'"') | (byte == b'\'') | (byte == b'/');
-    Some(position(bytes, at, is_structure)).filter(|found| *found < bytes.len())
 }
 
 #[cfg(test)]

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
 use super::literal::{comment_end, quoted_end};
-use super::{Kind, Token};
+use super::window::{WIDE, Window, between, equal, run_end};
+use super::{Kind, MAX_TOKENS, Token};
 use crate::source::FileId;
 
 /// A stretch of a file that holds no directive.
@@ -29,11 +32,37 @@ impl<'s> Text<'s> {
 
     /// Appends every token.
     pub fn lex(self, tokens: &mut Vec<Token<'s>>) {
-        let mut at = 0;
-        while let Some((kind, range)) = next_token_inline(self.text.as_bytes(), at) {
+        let mut at = self.lex_plain(0, tokens);
+        while let Some((kind, range)) = next_token(self.text.as_bytes(), at) {
             tokens.push(self.token(kind, range.clone(), at));
-            at = range.end;
+            at = self.lex_plain(range.end, tokens);
         }
+    }
+
+    /// Appends the words and lone marks from `at`, which are most tokens, and gives the end of the last.
+    /// It stops before a `{`, and before whatever only [`next_token`] can tell.
+    pub(super) fn lex_plain(self, mut at: usize, tokens: &mut Vec<Token<'s>>) -> usize {
+        while tokens.len() + WIDE < MAX_TOKENS {
+            let (window, base) = (Window::<WIDE>::at(self.text.as_bytes(), at), at);
+            let (words, visible) = (window.mask(word_bytes), !window.mask(spaces));
+            // A token in the window's last byte may go on.
+            let mut lasts = visible & !(words & words >> 1) & u64::MAX >> 1;
+            let mut firsts = visible & !(words & words << 1);
+            while lasts != 0 {
+                let (start, end) = (firsts.trailing_zeros() as usize, lasts.trailing_zeros() as usize + 1);
+                let (first, next) = (window.0[start % WIDE], window.0[end % WIDE]);
+                let (kind, doubts) = PLAIN[first as usize];
+                if doubts & FOLLOWERS[next as usize] != 0 {
+                    return at;
+                }
+                tokens.push(self.token(kind, base + start..base + end, at));
+                (at, firsts, lasts) = (base + end, firsts & (firsts - 1), lasts & (lasts - 1));
+            }
+            if at == base || base + WIDE > self.text.len() {
+                break;
+            }
+        }
+        at
     }
 
     /// The kind of every token, without storing any.
@@ -57,97 +86,89 @@ impl<'s> Text<'s> {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Start {
-    Space,
-    Letter,
-    /// Punctuation that nothing can continue.
-    Single,
-    Other,
-}
+/// Sorts of byte, as bits.
+const ANY: u8 = 1;
+const QUOTE: u8 = 2;
+const OPERATOR_TAIL: u8 = 4;
 
-const STARTS: [Start; 256] = {
-    let mut starts = [Start::Other; 256];
-    let mut byte = 0;
+/// By a token's first byte: its usual kind, and the sorts of follower that may make it another.
+const PLAIN: [(Kind, u8); 256] = {
+    let mut table = [(Kind::End, ANY); 256];
+    let mut byte = 0_u8;
     while byte < 128 {
-        starts[byte] = match byte as u8 {
-            0..=b' ' | b'\\' => Start::Space,
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => Start::Letter,
-            b'(' | b')' | b'[' | b']' | b'{' | b'}' | b';' | b',' | b'@' => Start::Single,
-            _ => Start::Other,
+        table[byte as usize] = match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => (Kind::Word, QUOTE),
+            b'(' | b')' | b'[' | b']' | b'}' | b';' | b',' | b'@' => (Kind::Punct(byte), 0),
+            b'0'..=b'9' | b'"' | b'\'' | b'/' | b'\\' | b'{' => (Kind::End, ANY),
+            _ => (Kind::Punct(byte), OPERATOR_TAIL),
         };
         byte += 1;
     }
-    starts
+    table
 };
 
-/// The first index from `at` whose byte is `wanted`, or else the length. If `wanted` has no branches, this
-/// compiles to vector instructions.
+/// The sorts that each byte is of.
+const FOLLOWERS: [u8; 256] = {
+    let mut table = [ANY; 256];
+    let mut byte = 0_u8;
+    while byte < 128 {
+        table[byte as usize] |= match byte {
+            b'"' => QUOTE,
+            b'0'..=b'9' | b'=' | b'.' | b':' | b'#' | b'&' | b'|' | b'+' | b'-' | b'<' | b'>' => {
+                OPERATOR_TAIL
+            }
+            _ => 0,
+        };
+        byte += 1;
+    }
+    table
+};
+
+pub fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+}
+
+/// [`is_word_byte`] for a [`Window`], which looks only at each answer's top bit.
 #[inline(always)]
-pub(super) fn position(bytes: &[u8], mut at: usize, wanted: impl Fn(u8) -> bool) -> usize {
-    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk::<16>) {
-        let mut hits = [0_u8; 16];
-        for (hit, byte) in hits.iter_mut().zip(chunk) {
-            *hit = if wanted(*byte) { 0xff } else { 0 };
-        }
-        match u128::from_le_bytes(hits) {
-            0 => at += 16,
-            hits => return at + hits.trailing_zeros() as usize / 8,
-        }
-    }
-    while bytes.get(at).is_some_and(|byte| !wanted(*byte)) {
-        at += 1;
-    }
-    at
+fn word_bytes(bytes: u8x16) -> u8x16 {
+    let letters = between(bytes | u8x16::splat(0x20), b'a', b'z');
+    letters | between(bytes, b'0', b'9') | equal(bytes, b'_') | equal(bytes, b'$') | bytes
 }
 
 #[inline(always)]
-pub fn is_word_byte(byte: u8) -> bool {
-    let (is_letter, is_digit) = ((byte | 0x20).wrapping_sub(b'a') < 26, byte.wrapping_sub(b'0') < 10);
-    is_letter | is_digit | (byte == b'_') | (byte == b'$') | (byte >= 0x80)
+fn spaces(bytes: u8x16) -> u8x16 {
+    between(bytes, 0, b' ')
 }
 
 /// The end of the word that starts at `at`; `at` itself if none does.
 #[inline(always)]
 pub fn word_end(bytes: &[u8], at: usize) -> usize {
-    position(bytes, at, |byte| !is_word_byte(byte))
+    run_end(bytes, at, word_bytes)
 }
 
 /// The first token from `at`, past spaces, comments and line continuations.
-pub fn next_token(bytes: &[u8], at: usize) -> Option<(Kind, Range<usize>)> {
-    next_token_inline(bytes, at)
-}
-
-#[inline(always)]
-pub(super) fn next_token_inline(bytes: &[u8], mut at: usize) -> Option<(Kind, Range<usize>)> {
+pub fn next_token(bytes: &[u8], mut at: usize) -> Option<(Kind, Range<usize>)> {
     // One space or none is the rule, and a branch on which it is would often be mispredicted.
     at += usize::from(*bytes.get(at)? == b' ');
     loop {
-        let byte = *bytes.get(at)?;
-        match STARTS[byte as usize] {
-            Start::Space => at = position(bytes, at + 1, |byte| byte > b' '),
-            Start::Single => return Some((Kind::Punct(byte), at..at + 1)),
-            Start::Letter => {
-                let end = word_end(bytes, at + 1);
-                let (kind, end) = if bytes.get(end) == Some(&b'"') {
-                    word_or_prefixed_string(bytes, at, end)
-                } else {
-                    (Kind::Word, end)
-                };
-                return Some((kind, at..end));
-            }
-            Start::Other => match other_token(bytes, at) {
-                (Kind::End, end) => at = end,
-                (kind, end) => return Some((kind, at..end)),
-            },
+        bytes.get(at)?;
+        match token_at(bytes, at) {
+            (Kind::End, end) => at = end,
+            (kind, end) => return Some((kind, at..end)),
         }
     }
 }
 
-/// The kind and the end of a rarer token. [`Kind::End`] stands for a comment or a space.
-fn other_token(bytes: &[u8], start: usize) -> (Kind, usize) {
+/// The kind and the end of what starts at `start`. [`Kind::End`] stands for a comment or a space.
+#[inline(always)]
+fn token_at(bytes: &[u8], start: usize) -> (Kind, usize) {
     const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
     match bytes[start] {
+        0..=b' ' | b'\\' => (Kind::End, run_end(bytes, start + 1, spaces)),
+        b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => word_or_prefixed_string(bytes, start),
+        byte @ (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b';' | b',' | b'@') => {
+            (Kind::Punct(byte), start + 1)
+        }
         b'0'..=b'9' => (Kind::Number, number_end(bytes, start)),
         b'"' => (Kind::String, quoted_end(bytes, start)),
         b'\'' => (Kind::Character, quoted_end(bytes, start)),
@@ -158,13 +179,14 @@ fn other_token(bytes: &[u8], start: usize) -> (Kind, usize) {
     }
 }
 
-/// For a word that a quote follows.
-fn word_or_prefixed_string(bytes: &[u8], start: usize, quote: usize) -> (Kind, usize) {
-    match &bytes[start..quote] {
-        b"L" | b"u" | b"U" | b"u8" | b"R" | b"LR" | b"uR" | b"UR" | b"u8R" => {
-            (Kind::String, quoted_end(bytes, quote))
-        }
-        _ => (Kind::Word, quote),
+#[inline(always)]
+fn word_or_prefixed_string(bytes: &[u8], start: usize) -> (Kind, usize) {
+    let end = word_end(bytes, start + 1);
+    let is_prefix =
+        |word: &[u8]| matches!(word, b"L" | b"u" | b"U" | b"u8" | b"R" | b"LR" | b"uR" | b"UR" | b"u8R");
+    match bytes.get(end) {
+        Some(b'"') if is_prefix(&bytes[start..end]) => (Kind::String, quoted_end(bytes, end)),
+        _ => (Kind::Word, end),
     }
 }
 
@@ -192,5 +214,37 @@ fn punctuation(bytes: &[u8], start: usize) -> (Kind, usize) {
             (Kind::Operator, start + 2)
         }
         _ => (Kind::Punct(bytes[start]), start + 1),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Sources;
+
+    #[test]
+    fn windows_give_the_same_tokens_as_single_steps() {
+        let file = Sources::new("/".into()).id("/a.m".as_ref());
+        let long = ["w", " "].map(|piece| piece.repeat(WIDE - 2));
+        let marks = (0..128_u8).map(|byte| char::from(byte).to_string());
+        let common =
+            ["name", "u8", "R", "é", "\u{a0}", "/* */", " ", "\n", "\n", ".", "1", &long[0], &long[1]];
+        let pieces: Vec<String> = marks.chain(common.repeat(8).into_iter().map(str::to_owned)).collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5_000 {
+            let text: String =
+                (0..random.usize(..60)).map(|_| &*pieces[random.usize(..pieces.len())]).collect();
+            let mut tokens = Vec::new();
+            Text { text: &text, file, offset: 0, version: 0 }.lex(&mut tokens);
+            let found =
+                tokens.iter().map(|it| (it.kind, it.offset as usize..it.offset as usize + it.text.len()));
+            let step = |at| next_token(text.as_bytes(), at);
+            assert!(found.eq(std::iter::successors(step(0), |(_, range)| step(range.end))), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn both_tests_for_word_bytes_agree() {
+        assert!((0..=u8::MAX).all(|byte| is_word_byte(byte) == (word_end(&[byte], 0) == 1)));
     }
 }

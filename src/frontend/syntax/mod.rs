@@ -7,6 +7,7 @@ mod grouping;
 pub mod lexer;
 pub mod literal;
 mod token;
+pub mod window;
 
 pub use grouping::lex_grouped;
 pub use token::{Kind, Token, Tokens};

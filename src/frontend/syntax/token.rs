@@ -21,6 +21,20 @@ pub enum Kind {
     End,
 }
 
+impl Kind {
+    /// 1 for an opening bracket, -1 for a closing one, else 0. Adding these up takes no branch.
+    #[inline(always)]
+    pub fn nesting(self) -> isize {
+        const BY_BYTE: [i8; 256] = {
+            let mut table = [0; 256];
+            (table[b'(' as usize], table[b'[' as usize], table[b'{' as usize]) = (1, 1, 1);
+            (table[b')' as usize], table[b']' as usize], table[b'}' as usize]) = (-1, -1, -1);
+            table
+        };
+        BY_BYTE[usize::from(if let Self::Punct(byte) = self { byte } else { 0 })].into()
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'s> {
     pub text: &'s str,
@@ -79,29 +93,27 @@ pub trait Tokens<'s> {
     /// What lies between the bracket at `open` and its partner. An `@end` closes all brackets, so
     /// one missing bracket cannot swallow the next class.
     fn inside(&self, open: usize) -> Range<usize> {
-        let mut depth = 0_usize;
-        let mut index = open;
+        let mut depth = self.kind(open).nesting().max(0);
+        let mut index = open + depth as usize;
         loop {
-            match self.kind(index) {
-                Kind::Punct(b'(' | b'[' | b'{') => depth += 1,
-                Kind::Punct(b')' | b']' | b'}') if depth <= 1 => break,
-                Kind::Punct(b')' | b']' | b'}') => depth -= 1,
-                Kind::Punct(b'@') if self.text(index + 1) == "end" => break,
-                Kind::End => break,
-                _ => {}
+            let kind = self.kind(index);
+            depth += kind.nesting();
+            let is_closed = (depth <= 0) & (kind.nesting() < 0);
+            if is_closed || kind == Kind::End || self.directive(index) == Some("end") {
+                return (open + 1).min(index)..index;
             }
             index += 1;
         }
-        (open + 1).min(index)..index
     }
 
     /// The index after the token at `index` or, if that opens a bracket, after its partner.
+    #[inline]
     fn skip(&self, index: usize) -> usize {
-        if !matches!(self.kind(index), Kind::Punct(b'(' | b'[' | b'{')) {
+        if self.kind(index).nesting() <= 0 {
             return index + 1;
         }
         let end = self.inside(index).end;
-        end + usize::from(matches!(self.kind(end), Kind::Punct(b')' | b']' | b'}')))
+        end + usize::from(self.kind(end).nesting() < 0)
     }
 
     /// The index after the `>` that closes the `<` at `open`, if only types lie between them.

@@ -112,7 +112,8 @@ impl<'a, 's> Expander<'a, 's> {
                 out.extend_from_slice(self.take_plain(&mut input));
             }
             let Some(mut token) = self.next(&mut input) else { return Ok(out) };
-            if token.kind != Kind::Word || token.is_frozen || self.is_condition_operand(&out) {
+            let is_plain = self.lookups.is_none() && !self.macros.may_define(token.text);
+            if is_plain || token.kind != Kind::Word || token.is_frozen || self.is_condition_operand(&out) {
                 out.push(token);
                 continue;
             }
@@ -133,10 +134,8 @@ impl<'a, 's> Expander<'a, 's> {
 
     /// Takes the tokens before the first that may be a macro.
     fn take_plain<'t>(&self, input: &mut Input<'t, 's>) -> &'t [Token<'s>] {
-        let may_expand =
-            |word: &str| self.macros.may_define(word) || word.starts_with('_') || word.starts_with("RCT_");
         let rest = input.rest.as_slice();
-        let count = rest.iter().position(|token| token.kind == Kind::Word && may_expand(token.text));
+        let count = rest.iter().position(|token| self.macros.may_define(token.text));
         let (plain, rest) = rest.split_at(count.unwrap_or(rest.len()));
         input.rest = rest.iter();
         plain

@@ -1,6 +1,6 @@
 //! The project's headers by file name, in any letter case, as macOS finds them.
 
-use std::cmp::Reverse;
+use std::cell::OnceCell;
 use std::hash::Hasher;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -10,14 +10,19 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::frontend::syntax::window::{WIDE, Window};
+
 /// An index into the paths that a [`Listing`] was made from.
-pub type Position = usize;
+pub type Position = u32;
 
 #[derive(Default)]
 pub struct Listing<'s> {
-    /// By the hash of the name. Those of one name are in bytewise order.
-    by_name: FxHashMap<u64, Vec<Header<'s>>>,
-    /// By [`Folder::hash`].
+    paths: &'s [PathBuf],
+    /// Those of one name are side by side, in bytewise order.
+    headers: Vec<Header>,
+    /// Ranges of `headers`, by the hash of the name.
+    by_name: FxHashMap<u64, Range<u32>>,
+    /// By the hash of the path.
     folders: FxHashSet<u64>,
     subtrees: Vec<Subtree>,
     subtree_of_folder: FxHashMap<&'s [u8], usize>,
@@ -30,10 +35,11 @@ struct Subtree {
 }
 
 /// Its numbers rank most namesakes without a look at their paths.
-struct Header<'s> {
-    path: &'s [u8],
+#[derive(Clone, Copy)]
+pub struct Header {
     position: Position,
-    depth: usize,
+    depth: u32,
+    name_hash: u64,
     folder_hash: u64,
     folder_name_hash: u64,
 }
@@ -51,26 +57,47 @@ impl<'p> Folder<'p> {
     }
 }
 
+/// A file whose includes are being looked for.
+pub struct Importer<'p> {
+    pub path: &'p Path,
+    pub folder: Folder<'p>,
+    /// The smallest subtree around it.
+    subtree: OnceCell<Option<usize>>,
+}
+
+impl<'p> Importer<'p> {
+    pub fn new(path: &'p Path) -> Self {
+        Self { path, folder: Folder::new(split_name(bytes_of(path)).0), subtree: OnceCell::new() }
+    }
+}
+
 impl<'s> Listing<'s> {
     /// `paths` are in bytewise order.
     pub fn new(paths: &'s [PathBuf]) -> Self {
-        let mut listing = Self::default();
-        listing.by_name.reserve(paths.len());
-        let split: Vec<_> =
-            paths.par_iter().with_min_len(1024).map(|path| Split::new(bytes_of(path))).collect();
-        let mut start = 0;
-        for run in split.chunk_by(|a, b| a.folder == b.folder) {
-            let (folder, positions) = (run[0].folder, start..start + run.len());
-            start = positions.end;
+        let mut listing = Self { paths, headers: Vec::with_capacity(paths.len()), ..Self::default() };
+        let split = |path: &'s PathBuf| {
+            let (folder, name) = split_name(bytes_of(path));
+            (folder, caseless_hash(name))
+        };
+        let split: Vec<_> = paths.par_iter().with_min_len(1024).map(split).collect();
+        for run in split.chunk_by(|a, b| a.0 == b.0) {
+            let (folder, start) = (run[0].0, listing.headers.len() as u32);
+            let positions = start..start + run.len() as u32;
             let (folder_hash, folder_name_hash) =
                 (caseless_hash(folder), caseless_hash(split_name(folder).1));
-            let depth = memchr_iter(b'/', folder).count();
+            let depth = memchr_iter(b'/', folder).count() as u32;
             listing.folders.insert(folder_hash);
             listing.add_to_subtrees(folder, &positions);
-            for (position, &Split { path, name_hash, .. }) in positions.zip(run) {
-                let namesakes = listing.by_name.entry(name_hash).or_insert_with(|| Vec::with_capacity(1));
-                namesakes.push(Header { path, position, depth, folder_hash, folder_name_hash });
+            for (position, &(_, name_hash)) in positions.zip(run) {
+                listing.headers.push(Header { position, depth, name_hash, folder_hash, folder_name_hash });
             }
+        }
+        listing.headers.par_sort_unstable_by_key(|header| (header.name_hash, header.position));
+        let mut end = 0;
+        for namesakes in listing.headers.chunk_by(|a, b| a.name_hash == b.name_hash) {
+            let start = end;
+            end += namesakes.len() as u32;
+            listing.by_name.insert(namesakes[0].name_hash, start..end);
         }
         listing
     }
@@ -95,58 +122,58 @@ impl<'s> Listing<'s> {
         self.folders.contains(&folder.hash)
     }
 
-    /// The header `name` in `folder`. One that is spelled just so comes first.
-    pub fn find(&self, folder: Folder<'_>, name: &[u8]) -> Option<Position> {
-        let namesakes = self.by_name.get(&caseless_hash(name))?;
-        let mut matches = namesakes.iter().filter(|header| header.folder_hash == folder.hash);
-        let first = matches.next()?;
-        Some(matches.find(|header| split_name(header.path) == (folder.path, name)).unwrap_or(first).position)
+    pub fn path(&self, position: Position) -> &'s Path {
+        &self.paths[position as usize]
     }
 
-    /// Of the headers with the name that `written` ends in: the longest matching path suffix, then the
-    /// nearest to the importer, then the shallowest.
-    pub fn closest(&self, importer: &[u8], written: &[u8]) -> Option<Position> {
-        let (written_folder, name) = split_name(written);
-        let namesakes = self.by_name.get(&caseless_hash(name))?;
-        if let [only] = namesakes.as_slice() {
-            return (only.path != importer).then_some(only.position);
+    /// The headers with the file name that `path` ends in.
+    pub fn namesakes(&self, path: &[u8]) -> &[Header] {
+        let range = self.by_name.get(&caseless_hash(split_name(path).1));
+        range.map_or(&[], |range| &self.headers[range.start as usize..range.end as usize])
+    }
+
+    /// Which of the namesakes of `name` is in `folder`. One that is spelled just so comes first.
+    pub fn find(&self, namesakes: &[Header], folder: Folder<'_>, name: &[u8]) -> Option<Position> {
+        let matches = namesakes.iter().filter(|header| header.folder_hash == folder.hash);
+        let mut matches = matches.map(|header| header.position);
+        let first = matches.next()?;
+        Some(matches.find(|it| split_name(bytes_of(self.path(*it))) == (folder.path, name)).unwrap_or(first))
+    }
+
+    /// Of the namesakes of `written`: the longest matching path suffix, then the nearest to the importer,
+    /// then the shallowest.
+    pub fn closest(&self, namesakes: &[Header], importer: &Importer<'_>, written: &[u8]) -> Option<Position> {
+        let path = |header: &Header| bytes_of(self.path(header.position));
+        let is_other = |header: &&Header| {
+            header.folder_hash != importer.folder.hash || path(header) != bytes_of(importer.path)
+        };
+        if namesakes.len() < 2 {
+            return namesakes.first().filter(is_other).map(|only| only.position);
         }
+        let written_folder = split_name(written).0;
         let folder_name_hash = caseless_hash(split_name(written_folder).1);
         let is_deep = written_folder.contains(&b'/');
-        let matching_folders = |header: &Header<'_>| match header.folder_name_hash == folder_name_hash {
-            true if is_deep => matching_components(split_name(header.path).0, written_folder),
+        let matching_folders = |header: &Header| match header.folder_name_hash == folder_name_hash {
+            true if is_deep => matching_components(split_name(path(header)).0, written_folder),
             is_alike => usize::from(is_alike),
         };
-        let mut folders = std::iter::successors(parent_of(importer), |folder| parent_of(folder));
-        let innermost = folders.find_map(|folder| self.subtree_of_folder.get(folder)).copied();
-        let nearness = |header: &Header<'_>| {
-            let mut around = std::iter::successors(innermost, |subtree| self.subtrees[*subtree].parent);
-            let steps_out =
-                around.position(|subtree| self.subtrees[subtree].positions.contains(&header.position));
-            (steps_out, header.depth)
-        };
-        let others = || namesakes.iter().filter(|header| header.path != importer);
-        let nearest = others().min_by_key(|header| nearness(header))?;
-        let written_folders = memchr_iter(b'/', written).count();
-        if matching_folders(nearest) >= written_folders {
-            return Some(nearest.position);
-        }
-        let alike = others().map(|header| (matching_folders(header), header)).filter(|(count, _)| *count > 0);
-        let best = alike.min_by_key(|(count, header)| (Reverse(*count), nearness(header)));
-        Some(best.map_or(nearest, |(_, header)| header).position)
+        let longest = namesakes.iter().filter(is_other).map(matching_folders).max()?;
+        self.subtrees_around(importer).find_map(|Subtree { positions, .. }| {
+            let rest = &namesakes[namesakes.partition_point(|header| header.position < positions.start)..];
+            let inside = rest.iter().take_while(|header| header.position < positions.end).filter(is_other);
+            let best = inside.filter(|header| matching_folders(header) == longest);
+            Some(best.min_by_key(|header| header.depth)?.position)
+        })
     }
-}
 
-struct Split<'s> {
-    path: &'s [u8],
-    folder: &'s [u8],
-    name_hash: u64,
-}
-
-impl<'s> Split<'s> {
-    fn new(path: &'s [u8]) -> Self {
-        let (folder, name) = split_name(path);
-        Self { path, folder, name_hash: caseless_hash(name) }
+    /// The smallest first.
+    fn subtrees_around(&self, importer: &Importer<'_>) -> impl Iterator<Item = &Subtree> {
+        let innermost = *importer.subtree.get_or_init(|| {
+            let mut folders = std::iter::successors(Some(importer.folder.path), |folder| parent_of(folder));
+            folders.find_map(|folder| self.subtree_of_folder.get(folder)).copied()
+        });
+        let indices = std::iter::successors(innermost, |subtree| self.subtrees[*subtree].parent);
+        indices.map(|subtree| &self.subtrees[subtree])
     }
 }
 
@@ -173,10 +200,9 @@ fn caseless_hash(bytes: &[u8]) -> u64 {
     let composed = (!bytes.is_ascii()).then(|| String::from_utf8_lossy(bytes).nfc().collect::<String>());
     let bytes = composed.as_ref().map_or(bytes, String::as_bytes);
     let mut hasher = FxHasher::default();
-    let mut lowered = [0; 128];
-    for chunk in bytes.chunks(lowered.len()) {
-        lowered.iter_mut().zip(chunk).for_each(|(to, from)| *to = from.to_ascii_lowercase());
-        hasher.write(&lowered[..chunk.len()]);
+    for start in (0..bytes.len()).step_by(WIDE) {
+        let lowered = Window::<WIDE>::at(bytes, start).0.map(|byte| byte.to_ascii_lowercase());
+        hasher.write(&lowered[..WIDE.min(bytes.len() - start)]);
     }
     hasher.finish()
 }
@@ -201,10 +227,18 @@ mod tests {
             ("/b/y/M.m", "Other/K.h", "/b/y/z/K.h"),
             ("/c/M.m", "K.h", "/a-b/K.h"),
         ] {
-            let found = listing.closest(importer.as_bytes(), written.as_bytes());
-            assert_eq!(found.map(|position| PATHS[position]), Some(expected), "{written} from {importer}");
+            let found = listing.closest(
+                listing.namesakes(written.as_bytes()),
+                &Importer::new(importer.as_ref()),
+                written.as_bytes(),
+            );
+            assert_eq!(
+                found.map(|position| PATHS[position as usize]),
+                Some(expected),
+                "{written} from {importer}"
+            );
         }
-        assert_eq!(listing.find(Folder::new(b"/A/X/kit"), b"K.H"), Some(2));
-        assert_eq!(listing.find(Folder::new(b"/a/x"), b"K.h"), None);
+        assert_eq!(listing.find(listing.namesakes(b"K.H"), Folder::new(b"/A/X/kit"), b"K.H"), Some(2));
+        assert_eq!(listing.find(listing.namesakes(b"K.h"), Folder::new(b"/a/x"), b"K.h"), None);
     }
 }

@@ -95,7 +95,7 @@ impl<'s> Macros<'s> {
             self.changes.reserve(USUAL_CHANGES);
             self.latest.reserve(USUAL_CHANGES, hash);
         }
-        self.filter[key.bit() as usize / 64] |= 1 << (key.bit() % 64);
+        self.set_bit(key.bit());
         let is_same = |(known, at): &(Key, u32)| *known == key && self.changes[*at as usize].name == name;
         match self.latest.entry(key.hash(), is_same, hash) {
             Entry::Vacant(entry) => _ = entry.insert((key, index)),
@@ -105,6 +105,11 @@ impl<'s> Macros<'s> {
         }
         self.changes.push(Change { name, definition });
         self.version += 1;
+    }
+
+    /// Makes [`Self::may_define`] hold for a name that expands without a `#define`.
+    pub fn watch(&mut self, name: &str) {
+        self.set_bit(filter_bit(name.as_bytes()));
     }
 
     #[inline(always)]
@@ -121,6 +126,10 @@ impl<'s> Macros<'s> {
     /// Whether a name in `text` is a macro after the last change.
     pub fn defines(&self, name: MacroName, text: &str) -> bool {
         self.has_bit(name.key.bit()) && self.search(name.key, name.of(text), self.version).is_some()
+    }
+
+    fn set_bit(&mut self, bit: u32) {
+        self.filter[bit as usize / 64] |= 1 << (bit % 64);
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use memchr::{memchr, memchr2, memchr3, memmem, memrchr};
+use once_cell::race::OnceBox;
 
 use super::macros::{Lookups, MacroName};
 use super::predefined::is_built_in;
@@ -17,7 +18,7 @@ use crate::frontend::syntax::{Kind, Limit, MAX_DIRECTIVE_BYTES, MAX_DIRECTIVES};
 
 #[derive(Debug, Default)]
 pub struct Outline {
-    pub parts: Vec<Part>,
+    pub parts: Box<[Part]>,
     /// The first conditional directive without a partner.
     pub unbalanced_at: Option<u32>,
     /// The limit that the file is past, and where. It then has no parts.
@@ -36,7 +37,7 @@ pub enum Part {
         is_first: bool,
         next: u32,
         /// The first value that its expression had.
-        verdict: OnceLock<Box<Verdict>>,
+        verdict: OnceBox<Verdict>,
     },
     EndIf,
     PragmaOnce,
@@ -67,7 +68,7 @@ pub struct Define {
     pub name: MacroName,
     /// The parameters and the replacement.
     pub rest: Span,
-    pub template: OnceLock<Box<Template>>,
+    pub template: OnceBox<Template>,
 }
 
 #[derive(Debug)]
@@ -101,7 +102,7 @@ impl Outline {
         let mut builder = Builder::default();
         let mut text_start = 0;
         let directives = directives(bytes);
-        builder.outline.parts.reserve(directives.len() + 2);
+        builder.parts.reserve(2 * directives.len() + 1);
         for (count, directive) in directives.into_iter().enumerate() {
             if count == MAX_DIRECTIVES || directive.len() > MAX_DIRECTIVE_BYTES {
                 let limit = if count == MAX_DIRECTIVES { Limit::Directives } else { Limit::DirectiveSize };
@@ -197,7 +198,8 @@ fn directive_end(bytes: &[u8], mut at: usize) -> usize {
 
 #[derive(Default)]
 struct Builder {
-    outline: Outline,
+    parts: Vec<Part>,
+    unbalanced_at: Option<u32>,
     /// For each open conditional, its latest arm and where its `#if` is.
     open: Vec<(usize, usize)>,
 }
@@ -205,7 +207,7 @@ struct Builder {
 impl Builder {
     fn text(&mut self, bytes: &[u8], range: Range<usize>) {
         if let Some((_, first)) = next_token(&bytes[..range.end], range.start) {
-            self.outline.parts.push(Part::Text(Span::new(first.start..range.end)));
+            self.parts.push(Part::Text(Span::new(first.start..range.end)));
         }
     }
 
@@ -240,7 +242,7 @@ impl Builder {
             b"define" => Part::Define(Define {
                 name: hashed(),
                 rest: Span { start: name.end, ..rest },
-                template: OnceLock::new(),
+                template: OnceBox::new(),
             }),
             b"undef" => Part::Undefine(hashed()),
             b"pragma" if &bytes[name.range()] == b"once" => Part::PragmaOnce,
@@ -254,29 +256,29 @@ impl Builder {
             b"endif" if self.close_arm(hash).is_some() => Part::EndIf,
             _ => return,
         };
-        self.outline.parts.push(part);
+        self.parts.push(part);
     }
 
     fn first_arm(&mut self, test: Test, at: usize) {
-        self.open.push((self.outline.parts.len(), at));
-        self.outline.parts.push(Part::Arm { test, is_first: true, next: 0, verdict: OnceLock::new() });
+        self.open.push((self.parts.len(), at));
+        self.parts.push(Part::Arm { test, is_first: true, next: 0, verdict: OnceBox::new() });
     }
 
     fn later_arm(&mut self, test: Test, at: usize) {
         if let Some(opened_at) = self.close_arm(at) {
-            self.open.push((self.outline.parts.len(), opened_at));
-            self.outline.parts.push(Part::Arm { test, is_first: false, next: 0, verdict: OnceLock::new() });
+            self.open.push((self.parts.len(), opened_at));
+            self.parts.push(Part::Arm { test, is_first: false, next: 0, verdict: OnceBox::new() });
         }
     }
 
     /// Ends the open arm at the next part, and gives where its `#if` is.
     fn close_arm(&mut self, at: usize) -> Option<usize> {
         let Some((arm, opened_at)) = self.open.pop() else {
-            self.outline.unbalanced_at.get_or_insert(at as u32);
+            self.unbalanced_at.get_or_insert(at as u32);
             return None;
         };
-        let here = self.outline.parts.len();
-        if let Part::Arm { next, .. } = &mut self.outline.parts[arm] {
+        let here = self.parts.len();
+        if let Part::Arm { next, .. } = &mut self.parts[arm] {
             *next = here as u32;
         }
         Some(opened_at)
@@ -284,11 +286,12 @@ impl Builder {
 
     fn finish(mut self) -> Outline {
         while let Some(&(_, opened_at)) = self.open.last() {
-            self.outline.unbalanced_at.get_or_insert(opened_at as u32);
+            self.unbalanced_at.get_or_insert(opened_at as u32);
             self.close_arm(opened_at);
-            self.outline.parts.push(Part::EndIf);
+            self.parts.push(Part::EndIf);
         }
-        self.outline
+        // Shrinking the list would leave it in the larger block.
+        Outline { parts: self.parts.drain(..).collect(), unbalanced_at: self.unbalanced_at, refusal: None }
     }
 }
 

@@ -122,19 +122,25 @@ pub fn has_feature(name: &str) -> bool {
     name != "objc_modules" && FAMILIES.iter().any(|family| name.starts_with(family))
 }
 
+static FALLBACKS: LazyLock<FxHashMap<&str, Macro<'static>>> = LazyLock::new(|| {
+    static OUTLINE: LazyLock<Outline> = LazyLock::new(|| Outline::new(REACT_NATIVE_MACROS));
+    let text = REACT_NATIVE_MACROS;
+    let entry = |part: &'static Part| match part {
+        Part::Define(define) => Some((define.name.span.of(text), Macro { text, define })),
+        _ => None,
+    };
+    OUTLINE.parts.iter().filter_map(entry).collect()
+});
+
 /// React Native's stand-in for a name that no header defines.
 #[inline]
 pub fn fallback_macro(name: &str) -> Option<Macro<'static>> {
-    static OUTLINE: LazyLock<Outline> = LazyLock::new(|| Outline::new(REACT_NATIVE_MACROS));
-    static MACROS: LazyLock<FxHashMap<&str, Macro<'static>>> = LazyLock::new(|| {
-        let text = REACT_NATIVE_MACROS;
-        let entry = |part: &'static Part| match part {
-            Part::Define(define) => Some((define.name.span.of(text), Macro { text, define })),
-            _ => None,
-        };
-        OUTLINE.parts.iter().filter_map(entry).collect()
-    });
-    if name.starts_with("RCT_") || name.starts_with("_RCT") { MACROS.get(name).copied() } else { None }
+    if name.starts_with("RCT_") || name.starts_with("_RCT") { FALLBACKS.get(name).copied() } else { None }
+}
+
+/// The names that expand though no directive defines them.
+pub fn implicit_macros() -> impl Iterator<Item = &'static str> {
+    FALLBACKS.keys().copied().chain(["__COUNTER__", "__LINE__"])
 }
 
 /// Whether `<path>` belongs to the SDK of `platform`; `None` if it belongs to no SDK.

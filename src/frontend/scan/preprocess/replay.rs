@@ -1,16 +1,18 @@
 //! Follows the directives of a file and of all that it includes.
 
 use std::cell::OnceCell;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use memchr::memmem;
+use once_cell::race::OnceBox;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::condition::{self, Questions};
+use super::listing::Importer;
 use super::macros::{Lookups, Macros};
 use super::outline::{Include, Outline, Part, Span, Test, Verdict};
 use super::predefined::{self, SDK_MACROS, SDK_OUTLINE, is_built_in};
-use super::search::{HeaderSearch, Importer, IncludeFolders, Nearby, split_operand};
+use super::search::{HeaderSearch, IncludeFolders, Nearby, split_operand};
 use super::template::Macro;
 use super::{Buffer, Expander, Headers, Preprocessed, Run, Visit};
 use crate::frontend::scan::Refusal;
@@ -36,6 +38,7 @@ impl<'a, 's> Preprocessor<'a, 's> {
     pub fn prefix(self, language: Language) -> Result<Preprocessed<'s>, Refusal> {
         let Self { files, settings, .. } = self;
         let mut replay = Replay::new(self, None);
+        predefined::implicit_macros().for_each(|name| replay.macros.watch(name));
         let id = files.sources.id("<built-in>".as_ref());
         let made = |text: String| {
             let (text, outline) = files.keep_directives(text);
@@ -108,7 +111,7 @@ impl<'a, 's> Replay<'a, 's> {
             },
             includes: Vec::with_capacity(USUAL_HEADERS),
             problems: Vec::new(),
-            entered: FxHashMap::with_capacity_and_hasher(USUAL_HEADERS, FxBuildHasher),
+            entered: FxHashMap::with_capacity_and_hasher(4 * USUAL_HEADERS, FxBuildHasher),
             stack: Vec::with_capacity(16),
             open_runs: Vec::with_capacity(16),
             parts_seen: 0,
@@ -130,8 +133,8 @@ impl<'a, 's> Replay<'a, 's> {
     fn enter(&mut self, slot: Slot, is_once: bool, is_code: bool) -> Result<(), Refusal> {
         let files = self.preprocessor.files;
         let is_source = self.prefix.is_some() && self.stack.is_empty();
-        let is_new = self.was_entered(slot).is_none();
-        self.entered.insert(slot, is_once);
+        let is_new = self.entered.insert(slot, is_once).is_none()
+            && self.prefix.is_none_or(|prefix| !prefix.entered.contains_key(&slot));
         let file = match files.open(slot) {
             Ok(file) => file,
             Err(error) => {
@@ -217,7 +220,7 @@ impl<'a, 's> Replay<'a, 's> {
     ) -> Result<(), Refusal> {
         let Preprocessor { search, folders, .. } = self.preprocessor;
         let written = || include.operand.of(frame.text);
-        let importer = || *importer.get_or_init(|| search.importer(frame.id));
+        let importer = || importer.get_or_init(|| search.importer(frame.id));
         let mut expanded = None::<String>;
         let nearby = match include.nearby.get() {
             Some(known) => *known,
@@ -273,7 +276,7 @@ impl<'a, 's> Replay<'a, 's> {
         is_inside
     }
 
-    fn holds(&self, frame: Frame<'s>, test: Test, known: &OnceLock<Box<Verdict>>) -> Result<bool, Refusal> {
+    fn holds(&self, frame: Frame<'s>, test: Test, known: &OnceBox<Verdict>) -> Result<bool, Refusal> {
         let version = self.macros.version();
         let span = match test {
             Test::Settled(value) => return Ok(value),
@@ -286,7 +289,7 @@ impl<'a, 's> Replay<'a, 's> {
             known.settings.is_none_or(|asked| asked == settings)
                 && known.lookups.hold(&self.macros, |_| version)
         };
-        if let Some(known) = known.get().map(Box::as_ref).filter(applies) {
+        if let Some(known) = known.get().filter(applies) {
             return Ok(known.value);
         }
         let (tokens, lookups) = self.expanded(frame, span)?;
@@ -332,7 +335,7 @@ impl Questions for Asker<'_, '_, '_> {
             split_operand(operand).and_then(|(_, path)| predefined::system_header(path, settings.platform));
         in_sdk == Some(true)
             || search
-                .resolve(search.nearby(search.importer(self.importer), operand), || operand, folders)
+                .resolve(search.nearby(&search.importer(self.importer), operand), || operand, folders)
                 .is_some()
     }
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
-use super::listing::{Folder, Listing, Position, bytes_of, split_name};
+use super::listing::{Folder, Header, Importer, Listing, Position, bytes_of, split_name};
 use super::predefined::system_header;
 use crate::frontend::scan::files::{Files, Slot};
 use crate::model::Platform;
@@ -22,16 +22,8 @@ pub enum Nearby {
     Missing,
 }
 
-/// A file whose includes are being looked for.
-#[derive(Clone, Copy)]
-pub struct Importer<'s> {
-    path: &'s Path,
-    folder: Folder<'s>,
-}
-
 pub struct HeaderSearch<'s> {
     files: Files<'s>,
-    paths: &'s [PathBuf],
     slots: Vec<OnceLock<Slot>>,
     listing: Listing<'s>,
     /// What each include folder holds.
@@ -55,26 +47,26 @@ impl<'s> IncludeFolders<'s> {
 impl<'s> HeaderSearch<'s> {
     pub fn new(files: Files<'s>, paths: &'s [PathBuf]) -> Self {
         let slots = paths.iter().map(|_| OnceLock::new()).collect();
-        Self { files, paths, slots, listing: Listing::new(paths), contents: Mutex::default() }
+        Self { files, slots, listing: Listing::new(paths), contents: Mutex::default() }
     }
 
     pub fn importer(&self, file: FileId) -> Importer<'s> {
-        let path = self.files.sources.path(file);
-        Importer { path, folder: Folder::new(split_name(bytes_of(path)).0) }
+        Importer::new(self.files.sources.path(file))
     }
 
     /// `operand` has its quotes or angle brackets.
-    pub fn nearby(&self, importer: Importer<'_>, operand: &str) -> Nearby {
+    pub fn nearby(&self, importer: &Importer<'_>, operand: &str) -> Nearby {
         let Some((is_quoted, written)) = split_operand(operand) else { return Nearby::Missing };
-        if let Some(slot) = is_quoted.then(|| self.beside(importer, written)).flatten() {
+        let namesakes = self.listing.namesakes(written.as_bytes());
+        if let Some(slot) = is_quoted.then(|| self.beside(importer, written, namesakes)).flatten() {
             return Nearby::Beside(slot);
         }
         let means_sdk =
-            (!is_quoted || written.contains('/')) && system_header(written, Platform::default()).is_some();
-        if means_sdk {
+            || (!is_quoted || written.contains('/')) && system_header(written, Platform::default()).is_some();
+        if namesakes.is_empty() || means_sdk() {
             Nearby::Missing
         } else {
-            let closest = self.listing.closest(bytes_of(importer.path), written.as_bytes());
+            let closest = self.listing.closest(namesakes, importer, written.as_bytes());
             closest.map_or(Nearby::Missing, |position| Nearby::ByName(self.slot(position)))
         }
     }
@@ -95,12 +87,14 @@ impl<'s> HeaderSearch<'s> {
         }
     }
 
-    fn beside(&self, importer: Importer<'_>, written: &str) -> Option<Slot> {
-        let Importer { path: importer, folder } = importer;
+    fn beside(&self, importer: &Importer<'_>, written: &str, namesakes: &[Header]) -> Option<Slot> {
+        let Importer { path: importer, folder, .. } = *importer;
         let path = || normalize(&importer.parent().unwrap_or(importer).join(written));
         let listed = match written.contains('/') {
             true => self.listed(&path()),
-            false => self.listing.find(folder, written.as_bytes()).map(|position| self.slot(position)),
+            false => {
+                self.listing.find(namesakes, folder, written.as_bytes()).map(|position| self.slot(position))
+            }
         };
         let is_settled = || written.ends_with(".h") && !written.contains("..") && self.listing.covers(folder);
         listed.or_else(|| if is_settled() { None } else { self.on_disk(&path()) })
@@ -108,7 +102,9 @@ impl<'s> HeaderSearch<'s> {
 
     fn listed(&self, path: &Path) -> Option<Slot> {
         let (folder, name) = split_name(bytes_of(path));
-        self.listing.find(Folder::new(folder), name).map(|position| self.slot(position))
+        self.listing
+            .find(self.listing.namesakes(name), Folder::new(folder), name)
+            .map(|position| self.slot(position))
     }
 
     /// A link to one of the project's headers is that header.
@@ -157,7 +153,8 @@ impl<'s> HeaderSearch<'s> {
     }
 
     fn slot(&self, position: Position) -> Slot {
-        *self.slots[position].get_or_init(|| self.files.slot(self.files.sources.id(&self.paths[position])))
+        let slot = || self.files.slot(self.files.sources.id(self.listing.path(position)));
+        *self.slots[position as usize].get_or_init(slot)
     }
 }
 
