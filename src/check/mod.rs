@@ -16,13 +16,12 @@ mod system_methods;
 
 use std::sync::OnceLock;
 
-use indexmap::map::Entry;
 use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::context::Context;
 use crate::analysis::{Evidence, Simulation};
 use crate::finding::Finding;
-use crate::model::OrderedMap;
 use crate::source::Place;
 
 type Check = fn(&Context<'_, '_>) -> Vec<Finding>;
@@ -54,39 +53,41 @@ const CHECKS: &[(&str, Check)] = &[
 pub fn run(simulation: &Simulation<'_>, is_enabled: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Finding> {
     let evidence = simulation.evidence;
     let checks: Vec<_> = CHECKS.iter().filter(|(rule, _)| is_enabled(rule)).collect();
-    let by_program: Vec<Vec<Finding>> = simulation
+    let lists: Vec<Vec<Finding>> = simulation
         .launches
         .par_iter()
-        .map(|launch| {
+        .flat_map_iter(|launch| {
             let hooks = OnceLock::new();
-            checks
-                .par_iter()
-                .flat_map_iter(|(rule, check)| check(&Context::new(rule, evidence, launch, &hooks)))
-                .collect()
+            let run = |(rule, check): &&(&'static str, Check)| {
+                let mut found = check(&Context::new(rule, evidence, launch, &hooks));
+                found.iter_mut().for_each(|it| it.programs = vec![launch.process.link.program.name.clone()]);
+                found
+            };
+            checks.par_iter().with_max_len(1).map(run).collect::<Vec<_>>()
         })
         .collect();
-
-    let mut findings = OrderedMap::<_, Finding>::default();
-    for (program, found) in evidence.plan.programs.iter().zip(by_program) {
-        for finding in found {
-            let kept =
-                match findings.entry((finding.rule, finding.subject.clone(), anchors(&finding, evidence))) {
-                    Entry::Vacant(entry) => entry.insert(finding),
-                    Entry::Occupied(entry) => keep_worse(entry.into_mut(), finding),
-                };
-            if kept.programs.last() != Some(&program.name) {
-                kept.programs.push(program.name.clone());
-            }
-        }
-    }
-    findings.into_values().collect()
+    let mut findings = Vec::with_capacity(lists.iter().map(Vec::len).sum());
+    lists.into_iter().for_each(|mut list| findings.append(&mut list));
+    merge_repeats(&mut findings, evidence);
+    findings
 }
 
-fn keep_worse(kept: &mut Finding, other: Finding) -> &mut Finding {
-    if other.severity > kept.severity {
-        *kept = Finding { programs: std::mem::take(&mut kept.programs), ..other };
+/// The worst of a finding's repeats takes the place of the first, and names the programs of all.
+fn merge_repeats(findings: &mut Vec<Finding>, evidence: Evidence<'_>) {
+    let keys = findings.par_iter().map(|it| (it.rule, it.subject.as_str(), anchors(it, evidence)));
+    let mut seen = FxHashMap::with_capacity_and_hasher(findings.len(), FxBuildHasher);
+    let numbered = keys.collect::<Vec<_>>().into_iter().enumerate();
+    let pairs = numbered.map(|(index, key)| [*seen.entry(key).or_insert(index), index]);
+    for pair in pairs.filter(|[first, index]| first != index).collect::<Vec<_>>() {
+        let Ok([kept, repeat]) = findings.get_disjoint_mut(pair) else { continue };
+        let mut programs = std::mem::take(&mut kept.programs);
+        programs.extend(repeat.programs.pop().filter(|name| programs.last() != Some(name)));
+        if repeat.severity > kept.severity {
+            std::mem::swap(kept, repeat);
+        }
+        kept.programs = programs;
     }
-    kept
+    findings.retain(|finding| !finding.programs.is_empty());
 }
 
 /// What tells a finding from another with its subject, whichever program it is seen in.

@@ -68,7 +68,7 @@ pub fn of_class_methods(context: &Context<'_, '_>) -> Vec<Finding> {
             "rename it, or override it in a subclass; the category cannot call the original",
         );
         finding.related.push(hidden_label(context, winner, own, "never runs"));
-        if winner.method.folded_from.as_deref() == Some(Method::UNNAMED_CATEGORY) {
+        if winner.method.is_folded_from(Method::UNNAMED_CATEGORY) {
             finding.notes.push(
                 "the linker folded both into one list, and no symbol says where each was written".to_owned(),
             );

@@ -15,11 +15,12 @@ pub fn lower(findings: &mut [Finding], evidence: &Evidence<'_>) {
         return;
     }
     let mut owners: FxHashMap<FileId, OwnerId> = FxHashMap::default();
+    owners.reserve(plan.inputs.len());
     for (input, units) in plan.inputs.iter().zip(&facts.units_of_input) {
         owners.extend(
-            units
+            facts.units[units.clone()]
                 .iter()
-                .map(|unit| facts.units[*unit].file)
+                .map(|unit| unit.file)
                 .chain([input.file])
                 .map(|file| (file, input.owner)),
         );

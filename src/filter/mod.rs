@@ -31,10 +31,11 @@ pub struct Selection {
 pub fn select(findings: Vec<Finding>, evidence: &Evidence<'_>, is_partial: bool) -> Selection {
     let Evidence { config, sources, .. } = *evidence;
     let scope = Scope::new(evidence);
-    let (kept, suppressed) = suppress::apply(findings, evidence, is_partial);
+    let (mut findings, suppressed) = suppress::apply(findings, evidence, is_partial);
     let is_wanted = |finding: &Finding| !settings::is_ignored(finding, config, sources);
-    let wanted = kept.into_iter().filter(is_wanted).map(|finding| settings::with_level(finding, config));
-    let (mut findings, out_of_scope): (Vec<_>, _) = wanted.partition(|finding| scope.is_touched_by(finding));
+    findings.retain(is_wanted);
+    findings.iter_mut().for_each(|finding| settings::apply_level(finding, config));
+    let out_of_scope = findings.extract_if(.., |finding| !scope.is_touched_by(finding)).collect();
     dependencies::lower(&mut findings, evidence);
     findings.par_sort_by_cached_key(|finding| sources.locate(finding.primary.place));
     let suppressed = suppressed.iter().filter(|finding| is_wanted(finding) && scope.is_touched_by(finding));

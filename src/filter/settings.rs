@@ -22,10 +22,9 @@ pub fn is_ignored(finding: &Finding, config: &Config, sources: &Sources) -> bool
 
 /// A level replaces the rule's usual severity. A finding that was put below that, being less sure or
 /// less harmful, is never raised.
-pub fn with_level(mut finding: Finding, config: &Config) -> Finding {
+pub fn apply_level(finding: &mut Finding, config: &Config) {
     if let Some(&Some(level)) = config.levels.get(finding.rule) {
         let was_lowered = catalog::rule(finding.rule).is_some_and(|page| finding.severity < page.severity);
         finding.severity = if was_lowered { finding.severity.min(level) } else { level };
     }
-    finding
 }

@@ -89,7 +89,7 @@ pub fn read<'s>(
     let batches: Vec<Batch<'s>> = by_file.into_par_iter().with_max_len(8).flat_map_iter(read_file).collect();
 
     let repeats = repeats::inputs(plan, &batches, sources);
-    let mut facts = Facts { units_of_input: vec![Vec::new(); plan.inputs.len()], ..Facts::default() };
+    let mut facts = Facts { units_of_input: vec![0..0; plan.inputs.len()], ..Facts::default() };
     let mut code = Vec::with_capacity(batches.len());
     let mut commented: Vec<FileId> = scanner.commented_files().collect();
     facts.units.reserve(batches.len());
@@ -98,8 +98,9 @@ pub fn read<'s>(
         let Some(first) = batch.inputs.first() else { continue };
         let is_text = plan.inputs[*first].kind != InputKind::Binary;
         facts.problems.append(&mut batch.problems);
+        let ids = facts.units.len()..facts.units.len() + batch.units.len();
+        batch.inputs.iter().for_each(|input| facts.units_of_input[*input] = ids.clone());
         for (unit, unit_code) in batch.units {
-            batch.inputs.iter().for_each(|input| facts.units_of_input[*input].push(facts.units.len()));
             if is_text && matches!(unit_code, UnitCode::Read { .. }) {
                 commented.extend(comments::files_of(&unit));
             }

@@ -187,13 +187,13 @@ impl<'a> Loader<'a> {
             // A target that wraps a binary may bear its name.
             Library::Target(target) => {
                 let target = &plan.targets[target];
-                let mut units = target.inputs.iter().flat_map(|input| &facts.units_of_input[*input]);
+                let mut units = target.inputs.iter().flat_map(|input| facts.units_of_input[*input].clone());
                 units
-                    .any(|unit| !matches!(facts.units[*unit].linkage, Linkage::Linked(_)))
+                    .any(|unit| !matches!(facts.units[unit].linkage, Linkage::Linked(_)))
                     .then_some(&target.name)
             }
             Library::Prebuilt { input, index, .. } => {
-                match &facts.units[facts.units_of_input[input][index]].linkage {
+                match &facts.units[facts.units_of_input[input].start + index].linkage {
                     Linkage::Linked(linked) if !linked.is_executable => Some(&linked.name),
                     _ => None,
                 }

@@ -1,5 +1,6 @@
 //! What the compiler emits for each file: `_class_t`, `_category_t` and initializers.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::body::Body;
@@ -12,7 +13,7 @@ pub type UnitId = usize;
 pub struct Facts {
     pub units: Vec<Unit>,
     /// The units of each input of the plan. Inputs that compile to the same thing share units.
-    pub units_of_input: Vec<Vec<UnitId>>,
+    pub units_of_input: Vec<Range<UnitId>>,
     /// The comments that mention `loadlint:`, in file and source order.
     pub comments: Vec<Comment>,
     /// What the headers of `--sdk` declare, which extends the built-in table.
@@ -77,15 +78,6 @@ impl Unit {
         superclasses.chain(self.categories.iter().map(|category| &category.class))
     }
 
-    /// Most units hold one class, and a list starts with room for four.
-    pub fn shrink_to_fit(&mut self) {
-        self.classes.shrink_to_fit();
-        self.categories.shrink_to_fit();
-        self.initializers.shrink_to_fit();
-        self.functions.shrink_to_fit();
-        self.globals.shrink_to_fit();
-    }
-
     /// Where its classes, categories, functions and initializers are defined.
     pub fn places(&self) -> impl Iterator<Item = Place> {
         let classes = self.classes.iter().map(|class| class.place);
@@ -102,7 +94,7 @@ pub enum Linkage {
     Member(Name),
     /// Of an input's linked images, the first is the one that is linked or launched; the others are
     /// loaded only if a load command names them.
-    Linked(LinkedImage),
+    Linked(Box<LinkedImage>),
 }
 
 /// What a linker has already decided. It is never merged or ordered again.
@@ -205,7 +197,7 @@ pub struct Method {
     pub mentions_super_load: bool,
     pub types: Types,
     /// The category that it came from, where a linker folded it: see also [`Self::UNNAMED_CATEGORY`].
-    pub folded_from: Option<Name>,
+    pub folded_from: Option<Box<Name>>,
     pub body: Option<BodyId>,
 }
 
@@ -225,6 +217,10 @@ impl Method {
             folded_from: None,
             body: None,
         }
+    }
+
+    pub fn is_folded_from(&self, category: &str) -> bool {
+        self.folded_from.as_deref().is_some_and(|name| name == category)
     }
 
     pub fn is_load(&self) -> bool {

@@ -29,7 +29,7 @@ impl Context<'_> {
         Problem::new(Place { file: self.sources.id(path), at: At::Line(line as u32) }, message)
     }
 
-    pub fn read(&self, path: &Path) -> Result<Arc<str>, Problem> {
+    pub fn read(&self, path: &Path) -> Result<String, Problem> {
         let text = read_text(path).map_err(|cause| self.problem(path, cause.to_string()))?;
         if is_text(&text) { Ok(text) } else { Err(self.problem(path, NOT_TEXT)) }
     }

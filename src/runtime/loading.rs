@@ -109,7 +109,7 @@ pub(super) fn schedule<'a>(process: &Process<'a>) -> (Vec<Root<'a>>, Vec<(ClassR
 
 fn listing(process: &Process<'_>, class: ClassId) -> Listing {
     let is_nonlazy = |category: &&CategoryId| process.members(Holder::Category(**category)).nonlazy.is_some();
-    match process.tables[class].folded.iter().find(is_nonlazy) {
+    match process.folded(class).iter().find(is_nonlazy) {
         Some(category) => Listing::Promoted(*category),
         None => Listing::NonLazy(process.members(Holder::Class(class)).nonlazy.unwrap_or(NonLazy::Attribute)),
     }

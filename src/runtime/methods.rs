@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{ClassRef, Process, Table};
+use super::{ClassRef, Process};
 use crate::link::{CategoryId, ClassId, ObjectId};
 use crate::model::body::Body;
 use crate::model::{Code, Members, Method, Side};
@@ -85,15 +85,15 @@ impl<'a> Process<'a> {
 
     /// The class's categories and the class itself, in lookup order.
     pub fn holders(&self, class: ClassRef<'a>) -> impl Iterator<Item = Holder> {
-        let table = self.table(class).into_iter();
-        let categories = table.flat_map(|table| table.attached.iter().rev().chain(&table.folded));
+        let lists = self.categories(class).into_iter();
+        let categories = lists.flat_map(|lists| lists.attached.iter().rev().chain(&lists.folded));
         let own = if let ClassRef::Own(id) = class { Some(Holder::Class(id)) } else { None };
         categories.map(|category| Holder::Category(*category)).chain(own)
     }
 
     /// The `+load` in a class's base list, where `getLoadMethod` looks.
     pub(super) fn base_load(&self, class: ClassId) -> Option<Definition<'a>> {
-        let folded = self.tables[class].folded.iter().map(|category| Holder::Category(*category));
+        let folded = self.folded(class).iter().map(|category| Holder::Category(*category));
         folded
             .chain([Holder::Class(class)])
             .find_map(|holder| Some(Definition { holder, method: self.members(holder).load()? }))
@@ -101,8 +101,7 @@ impl<'a> Process<'a> {
 
     /// The definitions that the class and its categories have, the winner first.
     pub fn definitions(&self, class: ClassRef<'a>, side: Side, selector: &str) -> &[Definition<'a>] {
-        let Some(table) = self.table(class) else { return &[] };
-        let Index { definitions, hashes, .. } = self.index(table);
+        let Some(Index { definitions, hashes, .. }) = self.index(class) else { return &[] };
         let (key, hash) = ((side, selector), FxBuildHasher.hash_one((side, selector)));
         let alike =
             hashes.partition_point(|other| *other < hash)..hashes.partition_point(|other| *other <= hash);
@@ -115,7 +114,7 @@ impl<'a> Process<'a> {
     pub fn dispatch(&self, class: ClassRef<'a>, side: Side, selector: &str) -> Option<Definition<'a>> {
         let mut root = class;
         for class in self.ancestry(class) {
-            let direct = || self.index(self.table(class)?).direct.get(&(side, selector)).copied();
+            let direct = || self.index(class)?.direct.get(&(side, selector)).copied();
             if let Some(found) = self.definitions(class, side, selector).first().copied().or_else(direct) {
                 return Some(found);
             }
@@ -131,14 +130,12 @@ impl<'a> Process<'a> {
     /// The methods of a class that have several definitions, `+load` aside, sorted by side and selector.
     pub fn contests(&self, class: ClassRef<'a>) -> impl Iterator<Item = Contest<'_, 'a>> {
         // Only a linker puts one selector twice into one list.
-        let can_clash = |table: &&Table<'a>| {
-            let mut holders = self.holders(table.class);
-            holders.next().is_some_and(|first| {
-                holders.next().is_some() || self.link.image_of(self.object_of(first)).is_prebuilt
-            })
-        };
+        let mut holders = self.holders(class);
+        let can_clash = holders.next().is_some_and(|first| {
+            holders.next().is_some() || self.link.image_of(self.object_of(first)).is_prebuilt
+        });
         let mut contests = Vec::new();
-        if let Some(index) = self.table(class).filter(can_clash).map(|table| self.index(table)) {
+        if let Some(index) = can_clash.then(|| self.index(class)).flatten() {
             let is_contest = |same: &&[Definition<'a>]| {
                 same.len() > 1 && !same[0].method.is_load() && !same[0].method.selector.starts_with('.')
             };
@@ -154,10 +151,10 @@ impl<'a> Process<'a> {
             || self.link.is_order_known(self.object_of(winner.holder), self.object_of(other.holder))
     }
 
-    fn index<'p>(&'p self, table: &'p Table<'a>) -> &'p Index<'a> {
-        table.index.get_or_init(|| {
+    fn index(&self, class: ClassRef<'a>) -> Option<&Index<'a>> {
+        Some(self.table(class)?.index.get_or_init(|| {
             let (mut definitions, mut direct) = (Vec::new(), FxHashMap::default());
-            for holder in self.holders(table.class) {
+            for holder in self.holders(class) {
                 let members = self.members(holder);
                 let listed = members.methods.iter().map(|method| Definition { holder, method });
                 definitions
@@ -170,6 +167,6 @@ impl<'a> Process<'a> {
                 .sort_by(|(a, first), (b, second)| a.cmp(b).then_with(|| first.key().cmp(&second.key())));
             let (hashes, definitions) = definitions.into_iter().unzip();
             Box::new(Index { definitions, hashes, direct })
-        })
+        }))
     }
 }

@@ -14,7 +14,7 @@ pub use self::loading::{Listing, Root, RootKind};
 pub use self::methods::{Contest, Definition, Holder};
 use crate::catalog::{self, SystemTable};
 use crate::link::{CategoryId, ClassId, Link};
-use crate::model::{Problem, SdkClass};
+use crate::model::{OrderedSet, Problem, SdkClass};
 
 /// A class of the program, or one that it only names: the system's, or one whose code was not found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,9 +32,10 @@ pub struct Process<'a> {
     pub listed: Vec<(ClassRef<'a>, Listing)>,
     pub problems: Vec<Problem>,
     superclasses: Vec<Option<ClassRef<'a>>>,
-    /// Those of the program's classes, then those of the external classes that have categories.
+    /// Those of the program's classes, then those of `externals`.
     tables: Vec<Table<'a>>,
-    externals: FxHashMap<&'a str, usize>,
+    /// The external classes that have categories.
+    externals: OrderedSet<&'a str>,
     system: &'static SystemTable,
     sdk: Sdk<'a>,
 }
@@ -43,15 +44,21 @@ pub struct Process<'a> {
 pub type Sdk<'a> = FxHashMap<&'a str, &'a SdkClass>;
 
 /// A class's array of method lists.
+#[derive(Default)]
 struct Table<'a> {
-    class: ClassRef<'a>,
-    /// The categories in its base list, in lookup order.
+    /// Most classes have none.
+    categories: Option<Box<Categories>>,
+    index: OnceLock<Box<methods::Index<'a>>>,
+}
+
+#[derive(Default)]
+struct Categories {
+    /// Those in the class's base list, in lookup order.
     folded: Vec<CategoryId>,
-    /// The other categories, in reverse lookup order.
+    /// The others, in reverse lookup order.
     attached: Vec<CategoryId>,
     /// How many `__objc_catlist` entries they came in.
     attachments: usize,
-    index: OnceLock<Box<methods::Index<'a>>>,
 }
 
 pub fn start<'a>(link: Link<'a>, sdk: Sdk<'a>) -> Process<'a> {
@@ -61,8 +68,8 @@ pub fn start<'a>(link: Link<'a>, sdk: Sdk<'a>) -> Process<'a> {
         listed: Vec::new(),
         problems,
         superclasses,
-        tables: (0..link.classes.len()).map(|class| Table::new(ClassRef::Own(class))).collect(),
-        externals: FxHashMap::default(),
+        tables: link.classes.iter().map(|_| Table::default()).collect(),
+        externals: OrderedSet::default(),
         system: catalog::system(link.program.platform),
         sdk,
         link,
@@ -72,30 +79,24 @@ pub fn start<'a>(link: Link<'a>, sdk: Sdk<'a>) -> Process<'a> {
     process
 }
 
-impl<'a> Table<'a> {
-    fn new(class: ClassRef<'a>) -> Self {
-        Self { class, folded: Vec::new(), attached: Vec::new(), attachments: 0, index: OnceLock::new() }
-    }
-}
-
 impl<'a> Process<'a> {
     /// `load_categories_nolock` and `attachCategories`. Waiting for a class to be realized changes
     /// when a list is attached, never where.
     fn attach_categories(&mut self) {
         for image in self.link.attach_order.iter().map(|image| &self.link.images[*image]) {
             for (class, categories) in &image.lists.folded {
-                self.tables[*class].folded.clone_from(categories);
+                self.tables[*class].categories.get_or_insert_default().folded.clone_from(categories);
             }
             for entry in &image.lists.categories {
                 let index = self.link.category_classes[entry[0]].unwrap_or_else(|| {
                     let name = self.link.categories[entry[0]].1.class.as_str();
-                    *self.externals.entry(name).or_insert_with(|| {
-                        self.tables.push(Table::new(ClassRef::External(name)));
-                        self.tables.len() - 1
-                    })
+                    let (position, is_new) = self.externals.insert_full(name);
+                    self.tables.extend(is_new.then(Table::default));
+                    self.link.classes.len() + position
                 });
-                self.tables[index].attached.extend(entry.iter().rev());
-                self.tables[index].attachments += 1;
+                let categories = self.tables[index].categories.get_or_insert_default();
+                categories.attached.extend(entry.iter().rev());
+                categories.attachments += 1;
             }
         }
     }
@@ -103,25 +104,36 @@ impl<'a> Process<'a> {
     fn table(&self, class: ClassRef<'_>) -> Option<&Table<'a>> {
         match class {
             ClassRef::Own(id) => Some(&self.tables[id]),
-            ClassRef::External(name) => self.externals.get(name).map(|index| &self.tables[*index]),
+            ClassRef::External(name) => {
+                Some(&self.tables[self.link.classes.len() + self.externals.get_index_of(name)?])
+            }
         }
+    }
+
+    fn categories(&self, class: ClassRef<'_>) -> Option<&Categories> {
+        self.table(class)?.categories.as_deref()
+    }
+
+    fn folded(&self, class: ClassId) -> &[CategoryId] {
+        self.categories(ClassRef::Own(class)).map_or(&[], |categories| &categories.folded)
     }
 
     /// The program's classes, then the external classes that have categories.
     pub fn classes(&self) -> impl Iterator<Item = ClassRef<'a>> {
-        self.tables.iter().map(|table| table.class)
+        let own = (0..self.link.classes.len()).map(ClassRef::Own);
+        own.chain(self.externals.iter().map(|name| ClassRef::External(name)))
     }
 
     /// How many times `attachCategories` adds a category to the class.
     pub fn attachments(&self, class: ClassRef<'_>) -> usize {
-        self.table(class).map_or(0, |table| table.attachments)
+        self.categories(class).map_or(0, |categories| categories.attachments)
     }
 
     /// Whether the linker made the category part of its class, so that it is never attached.
     pub fn is_folded(&self, category: CategoryId) -> bool {
         // Each list is in link order or its reverse.
         self.link.category_classes[category].is_some_and(|class| {
-            let folded = &self.tables[class].folded;
+            let folded = self.folded(class);
             folded.binary_search(&category).is_ok()
                 || folded.binary_search_by(|other| category.cmp(other)).is_ok()
         })

@@ -7,9 +7,10 @@ mod markers;
 mod paths;
 mod read;
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use hashbrown::HashTable;
 use parking_lot::Mutex;
@@ -79,7 +80,7 @@ impl Location {
 struct File {
     path: PathBuf,
     name: OnceLock<String>,
-    text: OnceLock<Result<Arc<str>, ReadError>>,
+    text: OnceLock<Result<Cow<'static, str>, ReadError>>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -120,7 +121,7 @@ impl Sources {
     /// Gives a path text that is not on disk. The first text given for a path stays.
     pub fn insert(&self, path: &Path, text: &str) -> FileId {
         let id = self.id(path);
-        self.file(id).text.get_or_init(|| Ok(text.into()));
+        self.file(id).text.get_or_init(|| Ok(text.to_owned().into()));
         id
     }
 
@@ -144,12 +145,13 @@ impl Sources {
 
     /// The file as UTF-8 with `\n` line ends.
     pub fn text(&self, id: FileId) -> Result<&str, &ReadError> {
-        self.shared_text(id).map(Arc::as_ref)
+        self.lasting_text(id).map(Cow::as_ref)
     }
 
-    pub fn shared_text(&self, id: FileId) -> Result<&Arc<str>, &ReadError> {
+    /// The same, to be held without borrowing. Cloning it is free for a file that is on disk.
+    pub fn lasting_text(&self, id: FileId) -> Result<&Cow<'static, str>, &ReadError> {
         let file = self.file(id);
-        file.text.get_or_init(|| read_text(&file.path)).as_ref()
+        file.text.get_or_init(|| read::read_lasting_text(&file.path).map(Cow::from)).as_ref()
     }
 
     /// The line, from 1, that holds a byte offset.

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
+
+use bumpalo::Bump;
 
 pub const NOT_TEXT: &str = "is not text in UTF-8, in UTF-16 with a BOM, or in an 8-bit encoding";
 
@@ -63,7 +64,19 @@ pub fn is_text(text: &str) -> bool {
 }
 
 /// Reads a file as UTF-8, or as what its BOM says, with `\n` line ends. Other bytes become U+FFFD.
-pub fn read_text(path: &Path) -> Result<Arc<str>, ReadError> {
+pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    with_text(path, str::to_owned)
+}
+
+/// As [`read_text`], for text that lives until the process ends. Such texts lie end to end in memory.
+pub fn read_lasting_text(path: &Path) -> Result<&'static str, ReadError> {
+    thread_local! {
+        static TEXTS: &'static Bump = Box::leak(Box::default());
+    }
+    with_text(path, |text| &*TEXTS.with(|texts| *texts).alloc_str(text))
+}
+
+fn with_text<T>(path: &Path, keep: impl FnOnce(&str) -> T) -> Result<T, ReadError> {
     thread_local! {
         /// One buffer for all files stays in the processor's cache.
         static BYTES: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
@@ -72,8 +85,8 @@ pub fn read_text(path: &Path) -> Result<Arc<str>, ReadError> {
         read_into(bytes, path, MAX_TEXT_BYTES)?;
         let text = encoding_rs::UTF_8.decode(bytes).0;
         Ok(match memchr::memchr(b'\r', text.as_bytes()) {
-            Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
-            None => text.into(),
+            Some(_) => keep(&text.replace("\r\n", "\n").replace('\r', "\n")),
+            None => keep(&text),
         })
     })
 }

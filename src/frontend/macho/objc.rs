@@ -218,7 +218,7 @@ impl Records<'_> {
             let origin = origin.or_else(|| is_folded.then(|| Method::UNNAMED_CATEGORY.into()));
             methods.push(Method {
                 types: entry.types.map_or(Types::Unknown, Types::Encoded),
-                folded_from: origin.filter(|origin| Some(origin.as_str()) != category),
+                folded_from: origin.filter(|origin| Some(origin.as_str()) != category).map(Box::new),
                 ..Method::new(side, entry.selector, self.place)
             });
         }

@@ -28,13 +28,13 @@ pub fn read(image: &Image<'_>, file: FileId, file_name: &str) -> Result<ReadUnit
         ..Unit::new(file)
     };
     if image.file_type != macho::MH_OBJECT {
-        unit.linkage = Linkage::Linked(LinkedImage {
+        unit.linkage = Linkage::Linked(Box::new(LinkedImage {
             name: name.into(),
             is_executable: image.file_type == macho::MH_EXECUTE,
             loads: image.dependencies.iter().map(|path| last_component(path).into()).collect(),
             nonlazy_classes: metadata.nonlazy_classes,
             nonlazy_categories: metadata.nonlazy_categories,
-        });
+        }));
     }
     let references = add_exports(image, &mut unit, place);
     Ok(ReadUnit { unit, bodies: Vec::new(), references: References::Listed(references) })

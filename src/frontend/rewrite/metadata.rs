@@ -113,7 +113,7 @@ impl<'r, 's> Reader<'r, '_, 's> {
         let name_index = name_index.ok_or_else(|| Refusal::Missing(format!("the name in {symbol}")))?;
         let fields = table.split_commas(name_index..table.len());
         let mut lists = [&table[..0]; N];
-        for (list, field) in lists.iter_mut().zip(fields.into_iter().skip(1)) {
+        for (list, field) in lists.iter_mut().zip(fields.skip(1)) {
             if let Some(symbol) = symbols(&table[field]).next() {
                 *list = self.items.table(symbol)?;
             }
@@ -232,7 +232,7 @@ fn methods<'s>(side: Side, list: &[Token<'s>], place: Place) -> Vec<(Method, &'s
 /// The rows of `size, count, {{…}, {…}}`, without their braces.
 fn rows<'a, 's>(list: &'a [Token<'s>]) -> Vec<&'a [Token<'s>]> {
     let Some(open) = list.iter().position(|token| token.is(b'{')) else { return Vec::new() };
-    let rows = list.split_commas(list.inside(open)).into_iter().filter(|row| list.is(row.start, b'{'));
+    let rows = list.split_commas(list.inside(open)).filter(|row| list.is(row.start, b'{'));
     rows.map(|row| &list[list.inside(row.start)]).collect()
 }
 

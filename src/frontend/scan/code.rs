@@ -21,7 +21,9 @@ pub struct UnitCode<'s> {
 
 pub(super) struct State<'s> {
     translation: Translation<'s>,
-    bodies: Vec<(BodyTokens, OnceLock<Option<Box<Body>>>)>,
+    bodies: Vec<BodyTokens>,
+    /// One for each of `bodies`, once the state is kept.
+    parsed: Box<[OnceLock<Option<Box<Body>>>]>,
     /// The superclasses of its classes, and the classes of its categories.
     extended: Vec<Name>,
     /// Indices into the scanner's inline functions.
@@ -30,13 +32,20 @@ pub(super) struct State<'s> {
 
 impl<'s> State<'s> {
     pub fn new(translation: Translation<'s>, bodies: Vec<BodyTokens>, extended: Vec<Name>) -> Box<Self> {
-        let bodies = bodies.into_iter().map(|body| (body, OnceLock::new())).collect();
-        Box::new(Self { translation, bodies, extended, inline_functions: Mutex::default() })
+        Box::new(Self {
+            translation,
+            bodies,
+            parsed: Box::default(),
+            extended,
+            inline_functions: Mutex::default(),
+        })
     }
 
     fn kept(mut self: Box<Self>) -> Box<Self> {
+        self.parsed = self.bodies.iter().map(|_| OnceLock::new()).collect();
+        self.bodies.shrink_to_fit();
         self.translation.tokens = Buffer::copy_of(&self.translation.tokens);
-        self.translation.own.preprocessed.headers.shrink_to_fit();
+        self.translation.own.preprocessed.shrink_to_fit();
         self
     }
 }
@@ -50,7 +59,7 @@ impl<'s> UnitCode<'s> {
 impl<'s> Scanner<'s> {
     pub fn body<'a>(&self, code: &'a UnitCode<'s>, id: BodyId) -> Option<&'a Body> {
         let state = self.state(code)?;
-        let (tokens, body) = state.bodies.get(id.0 as usize)?;
+        let (tokens, body) = (state.bodies.get(id.0 as usize)?, &state.parsed[id.0 as usize]);
         body.get_or_init(|| {
             self.parse_body(&state.translation, &state.translation.tokens, tokens).map(Box::new)
         })
@@ -89,7 +98,7 @@ impl<'s> Scanner<'s> {
                 }
             });
         };
-        for (tokens, _) in &state.bodies {
+        for tokens in &state.bodies {
             add(&self.parse_body(translation, &translation.tokens, tokens)?, &mut names);
         }
         let mut next = state.extended.len();

@@ -42,13 +42,16 @@ pub fn compile<'s>(
     let mut unit = Unit::new(translation.file);
     unit.includes = translation.layers().map(|layer| layer.preprocessed.includes.clone()).into();
     unit.initializers = initializers::initializers(&translation, &mut scope);
-    unit.functions = scope.functions.into_iter().map(|found| found.function).collect();
-    unit.globals = scope.globals.into_iter().map(|found| found.global).collect();
+    // `into_iter` would leave each list in the scope's larger block.
+    unit.functions = scope.functions.drain(..).map(|found| found.function).collect();
+    unit.globals = scope.globals.drain(..).map(|found| found.global).collect();
     let interfaces = Interfaces::new(&translation, scope.interfaces, options, unimported);
     let mut emitter = Emitter { translation: &translation, interfaces, system: system(settings.platform) };
+    let categories = scope.implementations.iter().filter(|found| found.category.is_some()).count();
+    unit.categories.reserve_exact(categories);
+    unit.classes.reserve_exact(scope.implementations.len() - categories);
     scope.implementations.into_iter().for_each(|implementation| emitter.emit(implementation, &mut unit));
     problems.append(&mut emitter.interfaces.problems);
-    unit.shrink_to_fit();
 
     let extended = unit.extended_classes().cloned().collect();
     Ok(Compiled { unit, state: State::new(translation, scope.bodies, extended), problems })

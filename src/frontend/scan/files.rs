@@ -1,6 +1,7 @@
 //! What is worked out about a file once, for all the units that read it.
 
-use std::sync::{Arc, OnceLock};
+use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -40,7 +41,7 @@ struct Entry {
 
 /// What every unit that includes a file needs of it, side by side in memory.
 struct Opened {
-    text: Arc<str>,
+    text: Cow<'static, str>,
     outline: Outline,
     is_text: bool,
     /// Of a header. A source with a conflict is never opened here.
@@ -91,16 +92,16 @@ impl<'s> Files<'s> {
         let opened = match entry.opened.get() {
             Some(opened) => opened,
             None => {
-                let text = self.sources.shared_text(entry.id)?;
-                entry.opened.get_or_init(|| self.outline(entry.id, text))
+                let text = self.sources.lasting_text(entry.id)?;
+                entry.opened.get_or_init(|| self.outline(entry.id, text.clone()))
             }
         };
         Ok(File { text: &opened.text, outline: &opened.outline, entry })
     }
 
-    fn outline(self, id: FileId, text: &Arc<str>) -> Opened {
+    fn outline(self, id: FileId, text: Cow<'static, str>) -> Opened {
         // Searched now, while the text is in the processor's cache.
-        if comments::may_hold_any(text) {
+        if comments::may_hold_any(&text) {
             self.store.commented.push(id);
         }
         let path = self.sources.path(id).as_os_str().as_encoded_bytes();
@@ -108,11 +109,11 @@ impl<'s> Files<'s> {
         let is_named_as_source =
             matches!(extension, b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def");
         Opened {
-            text: text.clone(),
-            outline: Outline::new(text),
-            is_text: is_text(text),
-            conflict: (!is_named_as_source).then(|| merge_conflict(text)).flatten().map(|at| at as u32),
+            outline: Outline::new(&text),
+            is_text: is_text(&text),
+            conflict: (!is_named_as_source).then(|| merge_conflict(&text)).flatten().map(|at| at as u32),
             is_named_as_source,
+            text,
         }
     }
 

@@ -159,7 +159,8 @@ impl<'a, 's> Interfaces<'a, 's> {
         if let Some(known) = parsed.get(&texts, &self.translation.own.preprocessed.macros) {
             return Ok(known.interfaces.clone());
         }
-        let (fragment, lookups) = self.translation.parse_recording(&texts)?;
+        let (mut fragment, lookups) = self.translation.parse_recording(&texts)?;
+        fragment.scope.interfaces.iter_mut().for_each(|interface| interface.properties.shrink_to_fit());
         let interfaces = shared(fragment);
         parsed.keep(&texts, lookups, &interfaces);
         Ok(interfaces)

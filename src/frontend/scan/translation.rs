@@ -140,7 +140,7 @@ impl<'s> Translation<'s> {
     pub fn body(&self, tokens: &[Token<'s>], body: &BodyTokens) -> Result<Body, Limit> {
         let statement = match body {
             BodyTokens::Method { header, body } => {
-                let (parameters, return_type) = method_parameters(tokens, header.clone());
+                let (parameters, return_type) = method_parameters(tokens, header.start);
                 return self.function(&tokens[body.clone()], parameters, return_type);
             }
             BodyTokens::Function { head, body } => {

@@ -46,7 +46,7 @@ pub fn declarators(tokens: &[Token<'_>], range: Range<usize>) -> Vec<Declarator>
 pub fn parameters(tokens: &[Token<'_>], range: Range<usize>) -> Vec<Variable> {
     let unnamed = || Variable { name: Name::default(), type_name: None };
     let parameter = |piece| declarator(tokens, piece).map_or_else(unnamed, |found| found.variable(tokens));
-    tokens.split_commas(range).into_iter().map(parameter).collect()
+    tokens.split_commas(range).map(parameter).collect()
 }
 
 pub fn declarator(tokens: &[Token<'_>], range: Range<usize>) -> Option<Declarator> {

@@ -93,17 +93,20 @@ pub trait Tokens<'s> {
     /// What lies between the bracket at `open` and its partner. An `@end` closes all brackets, so
     /// one missing bracket cannot swallow the next class.
     fn inside(&self, open: usize) -> Range<usize> {
-        let mut depth = self.kind(open).nesting().max(0);
-        let mut index = open + depth as usize;
+        let mut depth = 0_usize;
+        let mut index = open;
         loop {
-            let kind = self.kind(index);
-            depth += kind.nesting();
-            let is_closed = (depth <= 0) & (kind.nesting() < 0);
-            if is_closed || kind == Kind::End || self.directive(index) == Some("end") {
-                return (open + 1).min(index)..index;
+            match self.kind(index) {
+                Kind::Punct(b'(' | b'[' | b'{') => depth += 1,
+                Kind::Punct(b')' | b']' | b'}') if depth <= 1 => break,
+                Kind::Punct(b')' | b']' | b'}') => depth -= 1,
+                Kind::Punct(b'@') if self.text(index + 1) == "end" => break,
+                Kind::End => break,
+                _ => {}
             }
             index += 1;
         }
+        (open + 1).min(index)..index
     }
 
     /// The index after the token at `index` or, if that opens a bracket, after its partner.
@@ -141,21 +144,17 @@ pub trait Tokens<'s> {
     }
 
     /// Cuts a range at the commas that no bracket encloses.
-    fn split_commas(&self, range: Range<usize>) -> Vec<Range<usize>> {
-        let mut pieces = Vec::new();
-        let (mut start, mut index) = (range.start, range.start);
-        while index < range.end {
-            if self.is(index, b',') {
-                pieces.push(start..index);
-                start = index + 1;
+    fn split_commas(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let mut next = range.start;
+        std::iter::from_fn(move || {
+            let (start, mut end) = (next, next);
+            while end < range.end && !self.is(end, b',') {
+                let angles = if self.is(end, b'<') { self.skip_angles(end) } else { None };
+                end = angles.unwrap_or_else(|| self.skip(end));
             }
-            let angles = if self.is(index, b'<') { self.skip_angles(index) } else { None };
-            index = angles.unwrap_or_else(|| self.skip(index));
-        }
-        if start < range.end {
-            pieces.push(start..range.end);
-        }
-        pieces
+            next = end + 1;
+            (start < range.end).then_some(start..end.min(range.end))
+        })
     }
 }
 

@@ -19,7 +19,7 @@ impl<'s, 'a> Program<'s, 'a> {
         let process = self.process;
         let realization = self.realization(class);
         let answers = process.holders(class).filter_map(|holder| {
-            let came_from_it = |method: &Method| method.folded_from.as_deref() == Some(name);
+            let came_from_it = |method: &Method| method.is_folded_from(name);
             match holder {
                 Holder::Category(id) if process.link.categories[id].1.name == name => {
                     Some(self.category_answer(id, &realization, era))

@@ -12,8 +12,6 @@ use crate::frontend::syntax::{Kind, Token, Tokens, lex_grouped};
 use crate::model::{Method, Name, Variable};
 use crate::source::Place;
 
-const USUAL_METHODS: usize = 16;
-
 #[derive(Clone, Debug)]
 pub struct Interface {
     pub name: Name,
@@ -119,7 +117,7 @@ impl Parser<'_, '_> {
             place: tokens[at].place(),
             superclass: opening.superclass,
             ivars: opening.ivars,
-            methods: Vec::with_capacity(USUAL_METHODS),
+            methods: Vec::new(),
             synthesized: Vec::new(),
             dynamic: Vec::new(),
             is_nonlazy: has_attribute("objc_nonlazy_class"),

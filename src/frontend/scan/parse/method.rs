@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use memchr::memmem;
 
-use super::{BodyTokens, InterfaceKind, Open, Parser};
+use super::{BodyTokens, InterfaceKind, Open, Parser, push};
 use crate::frontend::syntax::declaration::attribute;
 use crate::frontend::syntax::declarator::{is_attribute, is_macro_like, is_qualifier, type_name};
 use crate::frontend::syntax::lexer::next_token;
@@ -31,21 +31,23 @@ impl Parser<'_, '_> {
     /// Reads the method whose `+` or `-` is at `sign`.
     pub(super) fn method(&mut self, sign: usize) -> usize {
         let tokens = self.tokens;
-        let header = sign..header_end(tokens, sign);
         let side = if tokens.is(sign, b'+') { Side::Class } else { Side::Instance };
-        let is_direct = attribute(tokens, header.clone(), "objc_direct").is_some();
+        let (returned, start) = type_at(tokens, sign + 1);
+        let is_marked_direct = |end: usize| attribute(tokens, sign..end, "objc_direct").is_some();
         if let Open::Interface(interface) = &mut self.open {
-            let is_direct = is_direct || interface.has_direct_members;
+            let end = header_end(tokens, start);
+            let is_direct = is_marked_direct(end) || interface.has_direct_members;
             if is_direct || self.options.keeps_declared_methods || interface.kind == InterfaceKind::Protocol {
-                read_pieces(tokens, header.clone(), &mut self.pieces);
-                let selector = selector(tokens, header.clone(), &self.pieces, &mut self.spelling);
+                read_pieces(tokens, start, &mut self.pieces);
+                let selector = selector(tokens, start..end, &self.pieces, &mut self.spelling);
                 interface.methods.extend(selector.map(|selector| MethodHeader { side, selector, is_direct }));
             }
-            return header.end;
+            return end;
         }
+        let header = sign..read_pieces(tokens, start, &mut self.pieces);
+        let is_direct = is_marked_direct(header.end);
         let open = (header.end..).find(|index| !tokens.is(*index, b';')).unwrap_or(header.end);
-        read_pieces(tokens, header.clone(), &mut self.pieces);
-        let selector = selector(tokens, header.clone(), &self.pieces, &mut self.spelling);
+        let selector = selector(tokens, start..header.end, &self.pieces, &mut self.spelling);
         let (Some(selector), Kind::Group | Kind::Punct(b'{')) = (selector, tokens.kind(open)) else {
             self.problem(sign, "this method has no selector or no body, so it was not read");
             return header.end;
@@ -53,35 +55,34 @@ impl Parser<'_, '_> {
         let body = open..tokens.skip(open).min(tokens.len());
         let method = Method {
             mentions_super_load: side == Side::Class && mentions_super_load(&tokens[body.clone()]),
-            types: types(tokens, header.clone(), &self.pieces, &mut self.spelling),
+            types: types(tokens, returned, &self.pieces, &mut self.spelling),
             body: Some(self.add_body(BodyTokens::Method { header, body: body.clone() })),
             ..Method::new(side, selector, tokens[sign].place())
         };
         if let Open::Implementation(implementation) = &mut self.open {
-            implementation.methods.push((method, is_direct));
+            push(&mut implementation.methods, (method, is_direct));
         }
         body.end
     }
 }
 
 /// A method's parameters and what its return type names.
-pub fn method_parameters(tokens: &[Token<'_>], header: Range<usize>) -> (Vec<Variable>, Option<Name>) {
+pub fn method_parameters(tokens: &[Token<'_>], sign: usize) -> (Vec<Variable>, Option<Name>) {
     let variable = |piece: Piece| Variable {
         name: piece.name.map_or("", |index| tokens.text(index)).into(),
         type_name: type_name(tokens, piece.type_tokens),
     };
-    (
-        pieces(tokens, header.clone()).map(variable).collect(),
-        type_name(tokens, type_at(tokens, header.start + 1).0),
-    )
+    let ((returned, start), mut pieces) = (type_at(tokens, sign + 1), Vec::new());
+    read_pieces(tokens, start, &mut pieces);
+    (pieces.into_iter().map(variable).collect(), type_name(tokens, returned))
 }
 
-fn header_end(tokens: &[Token<'_>], sign: usize) -> usize {
-    let mut index = sign + 1;
-    while !matches!(
-        tokens.kind(index),
-        Kind::End | Kind::Group | Kind::Punct(b';' | b'{' | b'}' | b'@' | b'+' | b'-')
-    ) {
+fn ends_header(kind: Kind) -> bool {
+    matches!(kind, Kind::End | Kind::Group | Kind::Punct(b';' | b'{' | b'}' | b'@' | b'+' | b'-'))
+}
+
+fn header_end(tokens: &[Token<'_>], mut index: usize) -> usize {
+    while !ends_header(tokens.kind(index)) {
         index = tokens.skip(index);
     }
     index.min(tokens.len())
@@ -93,20 +94,21 @@ fn type_at(tokens: &[Token<'_>], at: usize) -> (Range<usize>, usize) {
         return (at..at, at);
     }
     let inside = tokens.inside(at);
-    let after = inside.end + usize::from(tokens.is(inside.end, b')'));
+    let after = inside.end + usize::from(tokens.kind(inside.end).nesting() < 0);
     (inside, after)
 }
 
-fn pieces(tokens: &[Token<'_>], header: Range<usize>) -> impl Iterator<Item = Piece> {
-    let mut index = type_at(tokens, header.start + 1).1;
-    std::iter::from_fn(move || {
+/// Reads what follows the return type, and gives the end of the header.
+fn read_pieces(tokens: &[Token<'_>], mut index: usize, pieces: &mut Vec<Piece>) -> usize {
+    pieces.clear();
+    loop {
         let mut keyword = None;
-        while index < header.end && !tokens.is(index, b':') {
+        while !tokens.is(index, b':') {
+            if ends_header(tokens.kind(index)) {
+                return index.min(tokens.len());
+            }
             keyword = tokens.word(index).map(|_| index);
             index = tokens.skip(index);
-        }
-        if index >= header.end {
-            return None;
         }
         let (type_tokens, after) = type_at(tokens, index + 1);
         index = after;
@@ -115,22 +117,18 @@ fn pieces(tokens: &[Token<'_>], header: Range<usize>) -> impl Iterator<Item = Pi
         }
         let name = tokens.word(index).map(|_| index);
         index += usize::from(name.is_some());
-        Some(Piece { keyword, type_tokens, name })
-    })
-}
-
-fn read_pieces(tokens: &[Token<'_>], header: Range<usize>, out: &mut Vec<Piece>) {
-    out.clear();
-    out.extend(pieces(tokens, header));
+        pieces.push(Piece { keyword, type_tokens, name });
+    }
 }
 
 fn is_decoration(word: &str) -> bool {
     word.starts_with("__") && (is_attribute(word) || is_qualifier(word))
 }
 
+/// `name` is the header after its return type.
 fn selector(
     tokens: &[Token<'_>],
-    header: Range<usize>,
+    name: Range<usize>,
     pieces: &[Piece],
     spelling: &mut String,
 ) -> Option<Name> {
@@ -142,11 +140,9 @@ fn selector(
     if !spelling.is_empty() {
         return Some(spelling.as_str().into());
     }
-    let indices =
-        std::iter::successors(Some(type_at(tokens, header.start + 1).1), |index| Some(tokens.skip(*index)));
-    let mut words = indices
-        .take_while(|index| *index < header.end)
-        .filter_map(|index| Some((index, tokens.word(index)?)));
+    let indices = std::iter::successors(Some(name.start), |index| Some(tokens.skip(*index)));
+    let mut words =
+        indices.take_while(|index| *index < name.end).filter_map(|index| Some((index, tokens.word(index)?)));
     let rank = |(index, word): &(usize, &str)| {
         (is_decoration(word) || tokens.is(index + 1, b'('), is_macro_like(word))
     };
@@ -154,9 +150,9 @@ fn selector(
         .map(|(_, word)| word.into())
 }
 
-fn types(tokens: &[Token<'_>], header: Range<usize>, pieces: &[Piece], spelling: &mut String) -> Types {
+fn types(tokens: &[Token<'_>], returned: Range<usize>, pieces: &[Piece], spelling: &mut String) -> Types {
     spelling.clear();
-    spell_type(tokens, type_at(tokens, header.start + 1).0, spelling);
+    spell_type(tokens, returned, spelling);
     for piece in pieces {
         spell_type(tokens, piece.type_tokens.clone(), spelling);
     }
@@ -214,6 +210,7 @@ fn mentions_super_load(body: &[Token<'_>]) -> bool {
                 .any(|four| four == SEND)
         }
     };
-    body.windows(SEND.len()).any(|four| four.iter().map(|token| token.text).eq(SEND))
+    body.windows(SEND.len())
+        .any(|four| four[1].text == "super" && four.iter().map(|token| token.text).eq(SEND))
         || body.iter().any(|token| token.is_unlexed() && in_group(token))
 }

@@ -75,7 +75,7 @@ pub fn parse<'s>(tokens: &[Token<'s>], options: Options<'_>) -> Scope<'s> {
         namespaces: Vec::new(),
         prototypes: FxHashMap::default(),
         spelling: String::with_capacity(128),
-        pieces: Vec::new(),
+        pieces: Vec::with_capacity(8),
     };
     let mut at = 0;
     while at < tokens.len() {
@@ -83,6 +83,15 @@ pub fn parse<'s>(tokens: &[Token<'s>], options: Options<'_>) -> Scope<'s> {
     }
     parser.close(false);
     parser.scope
+}
+
+/// Growing a list is slow, so one that is used at all starts with room for what most files need.
+fn push<T>(list: &mut Vec<T>, item: T) {
+    const USUAL_BYTES: usize = 1024;
+    if list.is_empty() {
+        list.reserve((USUAL_BYTES / size_of::<T>()).max(8));
+    }
+    list.push(item);
 }
 
 struct Parser<'a, 's> {
@@ -193,7 +202,7 @@ impl Parser<'_, '_> {
         {
             self.problem(body.start, "this `{` is never closed, so what follows it was not read");
         }
-        self.scope.bodies.push(body);
+        push(&mut self.scope.bodies, body);
         BodyId(self.scope.bodies.len() as u32 - 1)
     }
 

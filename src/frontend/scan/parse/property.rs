@@ -1,7 +1,7 @@
 //! `@property`, `@synthesize` and `@dynamic`.
 
 use super::method::spell_type;
-use super::{Open, Parser};
+use super::{Open, Parser, push};
 use crate::frontend::syntax::Tokens;
 use crate::frontend::syntax::declaration::declaration;
 use crate::frontend::syntax::declarator::declarators;
@@ -65,11 +65,10 @@ impl Parser<'_, '_> {
                 type_name: variable.type_name,
                 place: tokens[at].place(),
             };
-            interface.properties.push(DeclaredProperty {
-                property,
-                spelled_type: self.spelling.as_str().into(),
-                is_direct,
-            });
+            push(
+                &mut interface.properties,
+                DeclaredProperty { property, spelled_type: self.spelling.as_str().into(), is_direct },
+            );
         }
         found.end
     }

@@ -207,7 +207,7 @@ fn address(found: Option<Macro<'_>>) -> usize {
 
 #[inline(always)]
 fn filter_bit(name: &[u8]) -> u32 {
-    let byte = |index: usize| name.get(index).copied().unwrap_or_default();
-    let sample = [byte(0), byte(name.len() / 2), byte(name.len().wrapping_sub(1)), name.len() as u8];
+    let Some(&last) = name.last() else { return 0 };
+    let sample = [name[0], name[name.len() / 2], last, name.len() as u8];
     u32::from_le_bytes(sample).wrapping_mul(0x9e37_79b1) >> (u32::BITS - FILTER_BITS.ilog2())
 }

@@ -62,12 +62,15 @@ struct Run {
     version: u32,
 }
 
-impl<'s> Headers<'s> {
+impl Preprocessed<'_> {
     pub fn shrink_to_fit(&mut self) {
-        self.visits.shrink_to_fit();
-        self.runs.shrink_to_fit();
+        self.code.shrink_to_fit();
+        self.headers.visits.shrink_to_fit();
+        self.headers.runs.shrink_to_fit();
     }
+}
 
+impl<'s> Headers<'s> {
     /// The text of a visit that lies within `span`.
     pub fn text(&self, visit: Visit<'s>, span: Span) -> impl Iterator<Item = Text<'s>> {
         let runs = &self.runs[visit.runs.range()];

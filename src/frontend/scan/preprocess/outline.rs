@@ -129,15 +129,20 @@ fn directives(bytes: &[u8]) -> Vec<Range<usize>> {
     let comment = COMMENT.get_or_init(|| memmem::Finder::new("/*"));
     let raw_string = RAW_STRING.get_or_init(|| memmem::Finder::new("R\""));
 
+    // Most of a source file lies after its last directive.
+    let searched = &bytes[..memrchr(b'#', bytes).map_or(0, |last| last + 1)];
     let mut found = Vec::with_capacity(16);
     // All before `at` is settled. Only a comment or a raw string can hide a later line's `#`.
     let (mut at, mut hider, mut blank_until) = (0, None::<[usize; 2]>, 0);
     let mut from = 0;
-    while let Some(hash) = memchr(b'#', &bytes[from..]).map(|offset| from + offset) {
+    while let Some(hash) = searched.get(from..).and_then(|rest| Some(from + memchr(b'#', rest)?)) {
         loop {
             let search = |finder: &memmem::Finder<'_>, known: Option<usize>| match known {
                 Some(known) if known >= at => known,
-                _ => finder.find(&bytes[at..]).map_or(bytes.len(), |offset| at + offset),
+                _ => searched
+                    .get(at..)
+                    .and_then(|rest| finder.find(rest))
+                    .map_or(bytes.len(), |offset| at + offset),
             };
             let next = [
                 search(comment, hider.map(|known| known[0])),

@@ -55,7 +55,7 @@ impl<'a, 's> Preprocessor<'a, 's> {
 
     pub fn source(self, file: FileId, prefix: &'a Preprocessed<'s>) -> Result<Preprocessed<'s>, Refusal> {
         let mut replay = Replay::new(self, Some(prefix));
-        replay.code.clone_from(&prefix.code);
+        replay.code.extend(&prefix.code);
         replay.enter(self.files.slot(file), false, true)?;
         Ok(replay.finish())
     }
@@ -104,7 +104,7 @@ impl<'a, 's> Replay<'a, 's> {
             preprocessor,
             prefix,
             macros: Macros::new(prefix.map(|prefix| prefix.macros.clone())),
-            code: Vec::new(),
+            code: Vec::with_capacity(16),
             headers: Headers {
                 visits: Vec::with_capacity(USUAL_HEADERS),
                 runs: Vec::with_capacity(USUAL_HEADERS),

@@ -8,13 +8,6 @@ use crate::frontend::syntax::declarator::{
 use crate::frontend::syntax::{Kind, Limit, Tokens};
 use crate::model::body::{Expr, Operator};
 
-/// From the loosest binding to the tightest. Arithmetic and comparisons bind tighter still.
-const LEVELS: [&[(&str, Operator)]; 3] = [
-    &[("||", Operator::Or)],
-    &[("&&", Operator::And)],
-    &[("==", Operator::Equal), ("!=", Operator::NotEqual)],
-];
-
 impl Parser<'_, '_> {
     /// Every expression up to the end, whatever separates them.
     pub(super) fn list(&mut self) -> Result<Vec<Expr>, Limit> {
@@ -64,19 +57,25 @@ impl Parser<'_, '_> {
         })
     }
 
-    fn binary(&mut self, level: usize) -> Result<Expr, Limit> {
-        let Some(operators) = LEVELS.get(level) else { return self.arithmetic() };
-        let mut left = self.binary(level + 1)?;
-        while let Some((_, operator)) = operators.iter().find(|(text, _)| *text == self.text()) {
+    /// Takes the operators that bind at least as tightly as `loosest`. Arithmetic binds tighter than any.
+    fn binary(&mut self, loosest: usize) -> Result<Expr, Limit> {
+        let mut left = self.arithmetic()?;
+        while let Some((level, operator)) = self.operator().filter(|(level, _)| *level >= loosest) {
             self.at += 1;
             self.deepen()?;
-            left = Expr::Binary {
-                operator: *operator,
-                left: Box::new(left),
-                right: Box::new(self.binary(level + 1)?),
-            };
+            left = Expr::Binary { operator, left: Box::new(left), right: Box::new(self.binary(level + 1)?) };
         }
         Ok(left)
+    }
+
+    fn operator(&self) -> Option<(usize, Operator)> {
+        match self.text() {
+            "||" => Some((0, Operator::Or)),
+            "&&" => Some((1, Operator::And)),
+            "==" => Some((2, Operator::Equal)),
+            "!=" => Some((2, Operator::NotEqual)),
+            _ => None,
+        }
     }
 
     fn arithmetic(&mut self) -> Result<Expr, Limit> {

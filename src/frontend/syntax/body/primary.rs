@@ -145,7 +145,8 @@ impl Parser<'_, '_> {
             if parser.kind() != Kind::Word {
                 return Ok(Bracketed::Operand(receiver));
             }
-            let (mut selector, mut arguments) = (String::from(parser.text()), Vec::new());
+            let (mut selector, mut arguments) = (String::with_capacity(128), Vec::new());
+            selector.push_str(parser.text());
             parser.at += 1;
             while parser.eat(":") {
                 selector.push(':');
@@ -159,7 +160,7 @@ impl Parser<'_, '_> {
             arguments.extend(parser.list()?);
             Ok(Bracketed::Send(Expr::Send {
                 receiver: Box::new(receiver),
-                selector: selector.into(),
+                selector: selector.as_str().into(),
                 arguments,
                 place,
             }))
