@@ -26,7 +26,7 @@ impl Launch<'_> {
             if let User::Root(root) = *user {
                 costs[root].saves += tally.work[node];
                 frontiers[root]
-                    .extend(self.nodes[node].callees().filter(|callee| self.users[*callee] == User::Several));
+                    .extend(tally.callees(node).filter(|callee| self.users[*callee] == User::Several));
             }
         }
         let mut distinct = OrderedSet::default();
@@ -86,29 +86,42 @@ pub fn users(nodes: &[Node<'_>], entries: &[NodeId], unprompted: impl Iterator<I
     users
 }
 
-struct Tally<'t, 'a> {
-    nodes: &'t [Node<'a>],
+struct Tally {
     work: Vec<Work>,
+    /// The callees of all nodes, end to end, since a search that read their steps would wait for memory.
+    callees: Vec<NodeId>,
+    /// Where each node's callees start, and where the last one's end.
+    starts: Vec<usize>,
 }
 
 /// One bit for each of the searches that are made together.
 type Searches = u128;
 
-impl<'t, 'a> Tally<'t, 'a> {
-    fn new(launch: &'t Launch<'a>) -> Self {
-        let mut work: Vec<_> = launch.nodes.iter().map(|node| own_work(&launch.process, node)).collect();
+impl Tally {
+    fn new(launch: &Launch<'_>) -> Self {
+        let (mut work, mut callees, mut starts) =
+            (Vec::with_capacity(launch.nodes.len()), Vec::new(), vec![0]);
+        for node in &launch.nodes {
+            work.push(own_work(&launch.process, node));
+            callees.extend(node.callees());
+            starts.push(callees.len());
+        }
         for (root, entry) in launch.process.roots.iter().zip(&launch.entries) {
             let count =
                 if root.load().is_some() { &mut work[*entry].loads } else { &mut work[*entry].constructors };
             *count = 1;
         }
-        Self { nodes: &launch.nodes, work }
+        Self { work, callees, starts }
+    }
+
+    fn callees(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        self.callees[self.starts[node]..self.starts[node + 1]].iter().copied()
     }
 
     /// The work that each list of nodes leads to. Helpers that many lists share are walked once for a whole batch.
     fn reach(&self, starts: &[Vec<NodeId>]) -> Vec<Work> {
         let mut totals = vec![Work::default(); starts.len()];
-        let (mut reached_by, mut is_listed) = (vec![0; self.nodes.len()], vec![false; self.nodes.len()]);
+        let (mut reached_by, mut is_listed) = (vec![0; self.work.len()], vec![false; self.work.len()]);
         let batch = Searches::BITS as usize;
         for (starts, totals) in starts.chunks(batch).zip(totals.chunks_mut(batch)) {
             for (bit, nodes) in starts.iter().enumerate() {
@@ -140,7 +153,7 @@ impl<'t, 'a> Tally<'t, 'a> {
                 order.push(node);
             } else if !std::mem::replace(&mut is_listed[node], true) {
                 pending.push((node, true));
-                pending.extend(self.nodes[node].callees().map(|callee| (callee, false)));
+                pending.extend(self.callees(node).map(|callee| (callee, false)));
             }
         }
         order.reverse();
@@ -151,7 +164,7 @@ impl<'t, 'a> Tally<'t, 'a> {
     fn spread(&self, order: &[NodeId], reached_by: &mut [Searches]) -> bool {
         let mut has_changed = false;
         for &node in order {
-            for callee in self.nodes[node].callees() {
+            for callee in self.callees(node) {
                 has_changed |= reached_by[node] & !reached_by[callee] != 0;
                 reached_by[callee] |= reached_by[node];
             }

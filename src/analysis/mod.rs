@@ -8,7 +8,7 @@ mod timeline;
 mod trace;
 mod work;
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rayon::prelude::*;
 
@@ -86,12 +86,16 @@ fn launch<'a>(
     let sdk: Sdk<'a> = facts.sdk_classes.iter().map(|class| (class.name.as_str(), class)).collect();
     let process = runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), sdk);
 
-    let definitions = initialize_definitions(&process);
-    let (trace, ()) = rayon::join(
-        || trace(evidence, &process, &definitions, apis),
-        || read_ahead(&process, &definitions, code),
-    );
-    let Trace { nodes, entries, unprompted, initializes, problems: in_trace } = trace;
+    let Trace { nodes, entries, unprompted, initializes, problems: in_trace } = {
+        // The tracer needs them last, so another thread has usually found them by then.
+        let found = LazyLock::new(|| initialize_definitions(&process));
+        let definitions = || found.as_slice();
+        rayon::join(
+            || trace(evidence, &process, definitions, apis),
+            || read_ahead(&process, definitions, code),
+        )
+        .0
+    };
     let problems = [&process.link.problems[..], &process.problems, &in_trace].concat();
 
     let (timeline, (users, notable)) = rayon::join(
@@ -122,10 +126,10 @@ struct Trace<'a> {
     problems: Vec<Problem>,
 }
 
-fn trace<'a>(
+fn trace<'p, 'a>(
     evidence: Evidence<'a>,
-    process: &Process<'a>,
-    initializes: &[Definition<'a>],
+    process: &'p Process<'a>,
+    initializes: impl Fn() -> &'p [Definition<'a>],
     apis: &OnceLock<ApiTable<'a>>,
 ) -> Trace<'a> {
     let table = || apis.get_or_init(|| ApiTable::new(&evidence.config.apis));
@@ -135,7 +139,7 @@ fn trace<'a>(
         Some((unprompted_by(process, *class, *listing)?, tracer.realization(*class)))
     });
     let unprompted = unprompted.collect();
-    let initializes = initializes.iter().map(|&definition| Initialize {
+    let initializes = initializes().iter().map(|&definition| Initialize {
         definition,
         for_class: tracer.initialize(definition, false),
         for_subclass: tracer.initialize(definition, true),
@@ -152,11 +156,15 @@ fn initialize_definitions<'a>(process: &Process<'a>) -> Vec<Definition<'a>> {
             Some(Definition { holder, method })
         })
     };
-    process.classes().collect::<Vec<_>>().into_par_iter().with_min_len(1024).filter_map(winner).collect()
+    process.classes().filter_map(winner).collect()
 }
 
 /// Tracing runs on one thread. The others meanwhile prepare the bodies and method tables that it, or a rule, is sure to ask for.
-fn read_ahead<'a>(process: &Process<'a>, initializes: &[Definition<'a>], code: &dyn Code) {
+fn read_ahead<'p, 'a>(
+    process: &'p Process<'a>,
+    initializes: impl Fn() -> &'p [Definition<'a>],
+    code: &dyn Code,
+) {
     process.roots.par_iter().for_each(|root| {
         root.body().inspect(|body| _ = code.body(process.link.objects[root.object].id, *body));
         root.load().inspect(|load| {
@@ -165,7 +173,7 @@ fn read_ahead<'a>(process: &Process<'a>, initializes: &[Definition<'a>], code: &
     });
     let contests = process.classes().flat_map(|class| process.contests(class));
     let contested = contests.flat_map(|contest| contest.definitions);
-    let wanted: Vec<_> = initializes.iter().chain(contested).collect();
+    let wanted: Vec<_> = initializes().iter().chain(contested).collect();
     wanted.into_par_iter().for_each(|definition| _ = process.body(*definition, code));
 }
 

@@ -6,7 +6,8 @@ use crate::link::{ClassId, Link};
 
 pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     let link = &context.process.link;
-    let findings = link.classes.iter().enumerate().filter_map(|(id, (object, class))| {
+    let findings = link.namesakes().into_iter().filter_map(|id| {
+        let (object, class) = &link.classes[id];
         let mut copies = link.registered(&class.name).peekable();
         copies.next_if_eq(&id)?;
         let others: Vec<_> = copies.filter(|copy| link.are_paired(*object, link.classes[*copy].0)).collect();

@@ -9,7 +9,10 @@ use crate::model::{Basis, BuildPlan, InputId, InputKind, LinkOrder, Unit};
 use crate::source::{FileId, Sources};
 
 pub(super) fn inputs(plan: &BuildPlan, batches: &[Batch<'_>], sources: &Sources) -> FxHashSet<InputId> {
-    included_sources(plan, batches).into_iter().chain(rewritten_copies(plan, batches, sources)).collect()
+    included_sources(plan, batches, sources)
+        .into_iter()
+        .chain(rewritten_copies(plan, batches, sources))
+        .collect()
 }
 
 /// Of a source and the rewriter's output for it, the one to leave out. The one that is more surely
@@ -46,13 +49,14 @@ fn rewritten_copies(plan: &BuildPlan, batches: &[Batch<'_>], sources: &Sources) 
 }
 
 /// The sources that another source includes, and that no project says are compiled too.
-fn included_sources(plan: &BuildPlan, batches: &[Batch<'_>]) -> Vec<InputId> {
-    let compiled: FxHashSet<FileId> = plan.inputs.iter().map(|input| input.file).collect();
+fn included_sources(plan: &BuildPlan, batches: &[Batch<'_>], sources: &Sources) -> Vec<InputId> {
+    let mut is_compiled = vec![false; sources.count()];
+    plan.inputs.iter().for_each(|input| is_compiled[input.file.index()] = true);
     let units = || batches.par_iter().flat_map_iter(|batch| &batch.units).map(|(unit, _)| unit);
     // The last list is the unit's own; any before it are a prefix header's.
     let sources_in = |unit: &Unit| {
         let own = unit.includes.last().map_or(&[][..], |list| list);
-        own.iter().copied().filter(|file| compiled.contains(file)).collect::<Vec<_>>()
+        own.iter().copied().filter(|file| is_compiled[file.index()]).collect::<Vec<_>>()
     };
     let included: FxHashSet<FileId> = units().flat_map_iter(sources_in).collect();
     if included.is_empty() {

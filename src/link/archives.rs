@@ -191,9 +191,11 @@ impl<'r, 'a> Resolver<'r, 'a> {
         while self.in_question > 0 && !self.pending.is_empty() {
             let batch = self.pending.split_off(self.pending.len().saturating_sub(BATCH));
             let (code, candidates) = (self.build.code, &*self.candidates);
-            let lists: Vec<_> =
-                batch.par_iter().map(|index| code.references(candidates[*index].object.id)).collect();
-            for list in lists {
+            let references = |index: &usize| {
+                let Object { id, unit, .. } = candidates[*index].object;
+                Some(unit.extended_classes().cloned().chain(code.references(id)?).collect::<Vec<_>>())
+            };
+            for list in batch.par_iter().map(references).collect::<Vec<_>>() {
                 let Some(names) = list else { return self.take_providers(|_| true) };
                 for name in names {
                     if let Some(index) = self.providers.remove(name.as_str()) {

@@ -71,6 +71,18 @@ impl Link<'_> {
         self.registered(name).min_by_key(position)
     }
 
+    /// The classes that share a name with another, in link order.
+    pub fn namesakes(&self) -> Vec<ClassId> {
+        let shared = self.names.0.values().filter_map(|bearers| match bearers {
+            Bearers::One(_) => None,
+            Bearers::Many(all) => Some(all),
+        });
+        let mut classes: Vec<_> = shared.flatten().copied().collect();
+        classes.sort_unstable();
+        classes.dedup();
+        classes
+    }
+
     /// The classes whose runtime name is sure to be `name`, in link order.
     pub fn registered(&self, name: &str) -> impl Iterator<Item = ClassId> {
         self.names.bearers(name).iter().copied().filter(move |id| {

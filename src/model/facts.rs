@@ -324,7 +324,7 @@ pub trait Code: Sync {
     /// Whether the unit sees the function or selector declared with a block that cannot escape.
     fn declares_noescape(&self, unit: &Unit, name: &str) -> bool;
 
-    /// The classes and symbols that the unit needs from others, or more. Class names and C names are
+    /// The classes and symbols that the unit's code needs from others, or more. Class names and C names are
     /// given as in source, without `_OBJC_CLASS_$_` or `_`. `None` where they cannot be seen.
     fn references(&self, unit: UnitId) -> Option<Vec<Name>>;
 }

@@ -29,7 +29,7 @@ pub struct Draft<'a> {
     prebuilt: FxHashMap<(FileId, Platform), TargetId>,
     owner_ids: FxHashMap<(Name, bool), OwnerId>,
     /// Files come folder by folder, so the last answer is nearly always the next one too.
-    last_folder: (PathBuf, Option<Owner>),
+    last_folder: (Vec<u8>, Option<Owner>),
 }
 
 impl<'a> Draft<'a> {
@@ -173,14 +173,19 @@ impl<'a> Draft<'a> {
         if let Some(owner) = self.file_owners.get(&file) {
             return *owner;
         }
-        let folder = path.parent().filter(|_| kind != InputKind::Binary).unwrap_or(path);
-        if self.last_folder.0.as_os_str() != folder.as_os_str() {
-            self.last_folder = (folder.to_owned(), self.dependency_holding(folder));
+        let folder = || path.parent().filter(|_| kind != InputKind::Binary).unwrap_or(path);
+        let spelling = if kind == InputKind::Binary {
+            path.as_os_str().as_encoded_bytes()
+        } else {
+            kind::folder_of(path)
+        };
+        if self.last_folder.0 != spelling {
+            self.last_folder = (spelling.to_owned(), self.dependency_holding(folder()));
         }
         let configured = || {
             let matched = configured_match(self.config, &self.config.vendored, path)?;
             let is_the_file = matched.file_name() == path.file_name() && kind != InputKind::Binary;
-            let name = if is_the_file { folder } else { matched }.file_name()?;
+            let name = if is_the_file { folder() } else { matched }.file_name()?;
             Some(Owner { name: name.to_string_lossy().into(), is_vendored: true })
         };
         let owner = self.last_folder.1.clone().or_else(configured);

@@ -118,6 +118,11 @@ impl Sources {
         self.ids.lock().entry(hash, is_same, |(hash, _)| *hash).or_insert_with(add).get().1
     }
 
+    /// How many ids have been given out.
+    pub fn count(&self) -> usize {
+        self.files.count()
+    }
+
     /// Gives a path text that is not on disk. The first text given for a path stays.
     pub fn insert(&self, path: &Path, text: &str) -> FileId {
         let id = self.id(path);

@@ -1,11 +1,10 @@
 //! The one place where a path becomes bytes or text.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-
-use bumpalo::Bump;
 
 pub const NOT_TEXT: &str = "is not text in UTF-8, in UTF-16 with a BOM, or in an 8-bit encoding";
 
@@ -24,38 +23,32 @@ pub enum ReadError {
 
 /// Reads a regular file of at most `limit` bytes. A FIFO is refused before it can block.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::new();
-    read_into(&mut bytes, path, limit)?;
+    let (mut file, length) = open(path, limit)?;
+    let mut bytes = vec![0; length];
+    file.read_exact(&mut bytes)?;
     Ok(bytes)
 }
 
 /// The first bytes of a regular file, which tell what it is.
 pub fn read_start(path: &Path) -> Result<Vec<u8>, ReadError> {
     let mut start = Vec::new();
-    open(path)?.0.take(256).read_to_end(&mut start)?;
+    open(path, u64::MAX)?.0.take(256).read_to_end(&mut start)?;
     Ok(start)
 }
 
-fn read_into(bytes: &mut Vec<u8>, path: &Path, limit: u64) -> Result<(), ReadError> {
-    let (file, length) = open(path)?;
-    if length > limit {
-        return Err(ReadError::TooLarge(limit));
-    }
-    bytes.clear();
-    bytes.reserve(length as usize);
-    file.take(length).read_to_end(bytes)?;
-    Ok(())
-}
-
 /// A regular file and its length.
-fn open(path: &Path) -> Result<(File, u64), ReadError> {
+fn open(path: &Path, limit: u64) -> Result<(File, usize), ReadError> {
     let mut options = File::options();
     // Asking the open file spares a second walk of the path, but opening a FIFO must not wait for a writer.
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
     let file = options.read(true).open(path)?;
     let metadata = file.metadata()?;
-    if metadata.is_file() { Ok((file, metadata.len())) } else { Err(ReadError::NotRegular) }
+    match metadata.len() {
+        _ if !metadata.is_file() => Err(ReadError::NotRegular),
+        length if length > limit => Err(ReadError::TooLarge(limit)),
+        length => Ok((file, length as usize)),
+    }
 }
 
 /// Binary data and UTF-16 without a BOM have zeros among their first bytes.
@@ -65,28 +58,38 @@ pub fn is_text(text: &str) -> bool {
 
 /// Reads a file as UTF-8, or as what its BOM says, with `\n` line ends. Other bytes become U+FFFD.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
-    with_text(path, str::to_owned)
+    Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?).into_owned())
 }
 
-/// As [`read_text`], for text that lives until the process ends. Such texts lie end to end in memory.
+/// As [`read_text`], for text that lives until the process ends.
 pub fn read_lasting_text(path: &Path) -> Result<&'static str, ReadError> {
-    thread_local! {
-        static TEXTS: &'static Bump = Box::leak(Box::default());
-    }
-    with_text(path, |text| &*TEXTS.with(|texts| *texts).alloc_str(text))
+    let (mut file, length) = open(path, MAX_TEXT_BYTES)?;
+    let bytes = lasting_bytes(length);
+    file.read_exact(bytes)?;
+    Ok(match decode(bytes) {
+        Cow::Borrowed(text) => text,
+        Cow::Owned(text) => text.leak(),
+    })
 }
 
-fn with_text<T>(path: &Path, keep: impl FnOnce(&str) -> T) -> Result<T, ReadError> {
+/// Files lie end to end in large blocks, so that each is written to memory once and wastes none.
+fn lasting_bytes(length: usize) -> &'static mut [u8] {
+    const BLOCK_BYTES: usize = 1 << 20;
     thread_local! {
-        /// One buffer for all files stays in the processor's cache.
-        static BYTES: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+        static ROOM: RefCell<&'static mut [u8]> = RefCell::default();
     }
-    BYTES.with_borrow_mut(|bytes| {
-        read_into(bytes, path, MAX_TEXT_BYTES)?;
-        let text = encoding_rs::UTF_8.decode(bytes).0;
-        Ok(match memchr::memchr(b'\r', text.as_bytes()) {
-            Some(_) => keep(&text.replace("\r\n", "\n").replace('\r', "\n")),
-            None => keep(&text),
-        })
+    ROOM.with_borrow_mut(|room| {
+        if room.len() < length {
+            *room = vec![0; length.max(BLOCK_BYTES)].leak();
+        }
+        room.split_off_mut(..length).unwrap_or_default()
     })
+}
+
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    match memchr::memchr(b'\r', text.as_bytes()) {
+        Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+        None => text,
+    }
 }

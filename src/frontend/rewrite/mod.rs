@@ -79,12 +79,12 @@ fn read_unit(
     metadata::read(&items, &remarks::Remarks::new(text, file, &lines), &mut bodies, &mut unit)?;
     code::read(&items, &mut bodies, &mut unit)?;
     let bodies = bodies.finish();
-    Ok(ReadUnit { references: References::Listed(references(&unit, &bodies)), unit, bodies })
+    Ok(ReadUnit { references: References::Listed(references(&bodies)), unit, bodies })
 }
 
-/// Superclasses, the classes of categories, and every name in a body.
-fn references(unit: &Unit, bodies: &[Body]) -> Vec<Name> {
-    let mut names: FxHashSet<_> = unit.extended_classes().collect();
+/// Every name in a body.
+fn references(bodies: &[Body]) -> Vec<Name> {
+    let mut names = FxHashSet::default();
     for body in bodies {
         body.walk(&mut |expr| {
             if let Expr::Name(name, _) = expr {

@@ -24,21 +24,13 @@ pub(super) struct State<'s> {
     bodies: Vec<BodyTokens>,
     /// One for each of `bodies`, once the state is kept.
     parsed: Box<[OnceLock<Option<Box<Body>>>]>,
-    /// The superclasses of its classes, and the classes of its categories.
-    extended: Vec<Name>,
     /// Indices into the scanner's inline functions.
     inline_functions: Mutex<FxHashMap<Name, Option<usize>>>,
 }
 
 impl<'s> State<'s> {
-    pub fn new(translation: Translation<'s>, bodies: Vec<BodyTokens>, extended: Vec<Name>) -> Box<Self> {
-        Box::new(Self {
-            translation,
-            bodies,
-            parsed: Box::default(),
-            extended,
-            inline_functions: Mutex::default(),
-        })
+    pub fn new(translation: Translation<'s>, bodies: Vec<BodyTokens>) -> Box<Self> {
+        Box::new(Self { translation, bodies, parsed: Box::default(), inline_functions: Mutex::default() })
     }
 
     fn kept(mut self: Box<Self>) -> Box<Self> {
@@ -88,7 +80,7 @@ impl<'s> Scanner<'s> {
             }
         };
         let translation = &state.translation;
-        let (mut names, mut seen) = (state.extended.clone(), FxHashSet::default());
+        let (mut names, mut seen) = (Vec::new(), FxHashSet::default());
         let mut add = |body: &Body, names: &mut Vec<Name>| {
             body.walk(&mut |expr| {
                 if let Expr::Name(name, _) = expr
@@ -101,7 +93,7 @@ impl<'s> Scanner<'s> {
         for tokens in &state.bodies {
             add(&self.parse_body(translation, &translation.tokens, tokens)?, &mut names);
         }
-        let mut next = state.extended.len();
+        let mut next = 0;
         while let Some(name) = names.get(next) {
             if let Some((_, body)) = self.parse_inline(state, name) {
                 add(&body, &mut names);

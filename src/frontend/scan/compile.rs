@@ -3,12 +3,12 @@
 use super::code::State;
 use super::interfaces::Interfaces;
 use super::objc::Emitter;
-use super::parse::{self, Interface};
+use super::parse::{self, Interface, Scope};
 use super::translation::{Fragment, Translation};
 use super::{Refusal, initializers};
 use crate::catalog::system;
 use crate::frontend::syntax::{Token, literal};
-use crate::model::{CompileSettings, Problem, Unit};
+use crate::model::{CompileSettings, Initializer, Problem, Unit};
 use crate::source::Place;
 
 pub struct Compiled<'s> {
@@ -17,31 +17,28 @@ pub struct Compiled<'s> {
     pub problems: Vec<Problem>,
 }
 
+/// A file's own code, parsed.
+struct Parsed<'s> {
+    scope: Scope<'s>,
+    options: parse::Options<'static>,
+    initializers: Vec<Initializer>,
+}
+
 /// `unimported` is the last place to look for a class's interface.
 pub fn compile<'s>(
     mut translation: Translation<'s>,
     settings: &CompileSettings,
     unimported: &dyn Fn(&str) -> Vec<Interface>,
 ) -> Result<Compiled<'s>, Refusal> {
-    let code = &translation.own.preprocessed.code;
-    let mut options = translation.options();
-    let mut fragment = translation.parse(code, options)?;
-    if fragment.scope.implementations.iter().any(|implementation| implementation.has_direct_members) {
-        options.keeps_declared_methods = true;
-        fragment.scope = parse::parse(&fragment.tokens, options);
-    }
-    let Fragment { tokens, mut scope } = fragment;
+    let Parsed { mut scope, options, initializers } = parse_own(&mut translation)?;
     let mut problems: Vec<_> =
         translation.layers().iter().flat_map(|layer| &layer.preprocessed.problems).cloned().collect();
-    problems.extend(unclosed_comment(&translation, tokens.last()));
+    problems.extend(unclosed_comment(&translation, translation.tokens.last()));
     problems.append(&mut scope.problems);
-    translation.tokens = tokens;
-    translation.records = std::mem::take(&mut scope.records);
-    translation.aliases = std::mem::take(&mut scope.aliases);
 
     let mut unit = Unit::new(translation.file);
     unit.includes = translation.layers().map(|layer| layer.preprocessed.includes.clone()).into();
-    unit.initializers = initializers::initializers(&translation, &mut scope);
+    unit.initializers = initializers;
     // `into_iter` would leave each list in the scope's larger block.
     unit.functions = scope.functions.drain(..).map(|found| found.function).collect();
     unit.globals = scope.globals.drain(..).map(|found| found.global).collect();
@@ -53,8 +50,27 @@ pub fn compile<'s>(
     scope.implementations.into_iter().for_each(|implementation| emitter.emit(implementation, &mut unit));
     problems.append(&mut emitter.interfaces.problems);
 
-    let extended = unit.extended_classes().cloned().collect();
-    Ok(Compiled { unit, state: State::new(translation, scope.bodies, extended), problems })
+    Ok(Compiled { unit, state: State::new(translation, scope.bodies), problems })
+}
+
+/// Only where the bodies are, for a file whose unit is known.
+pub fn locate_bodies(mut translation: Translation<'_>) -> Result<Box<State<'_>>, Refusal> {
+    let bodies = parse_own(&mut translation)?.scope.bodies;
+    Ok(State::new(translation, bodies))
+}
+
+fn parse_own<'s>(translation: &mut Translation<'s>) -> Result<Parsed<'s>, Refusal> {
+    let mut options = translation.options();
+    let Fragment { tokens, mut scope } = translation.parse(&translation.own.preprocessed.code, options)?;
+    if scope.implementations.iter().any(|implementation| implementation.has_direct_members) {
+        options.keeps_declared_methods = true;
+        scope = parse::parse(&tokens, options);
+    }
+    translation.tokens = tokens;
+    translation.records = std::mem::take(&mut scope.records);
+    translation.aliases = std::mem::take(&mut scope.aliases);
+    let initializers = initializers::initializers(translation, &mut scope);
+    Ok(Parsed { scope, options, initializers })
 }
 
 /// A comment that is never closed hides the rest of the file without upsetting any parser.

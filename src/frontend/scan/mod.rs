@@ -28,7 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::code::State;
 pub use self::code::UnitCode;
-use self::compile::{Compiled, compile};
+use self::compile::{Compiled, compile, locate_bodies};
 use self::files::Files;
 pub use self::files::Store;
 use self::headers::Indexed;
@@ -205,10 +205,7 @@ impl<'s> Scanner<'s> {
     }
 
     fn rescan(&self, input: &Input) -> Option<Box<State<'s>>> {
-        self.translate(input, input.file)
-            .and_then(|translation| self.compile(translation, input))
-            .ok()
-            .map(|compiled| compiled.state)
+        self.translate(input, input.file).and_then(locate_bodies).ok()
     }
 
     fn compile(&self, translation: Translation<'s>, input: &Input) -> Result<Compiled<'s>, Refusal> {

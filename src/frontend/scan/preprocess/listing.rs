@@ -15,6 +15,9 @@ use crate::frontend::syntax::window::{WIDE, Window};
 /// An index into the paths that a [`Listing`] was made from.
 pub type Position = u32;
 
+/// How many of the folders in an import's path can tell namesakes apart.
+const COMPARED_FOLDERS: usize = 6;
+
 #[derive(Default)]
 pub struct Listing<'s> {
     paths: &'s [PathBuf],
@@ -34,14 +37,31 @@ struct Subtree {
     parent: Option<usize>,
 }
 
-/// Its numbers rank most namesakes without a look at their paths.
+/// Its numbers rank namesakes without a look at their paths.
 #[derive(Clone, Copy)]
 pub struct Header {
     position: Position,
     depth: u32,
     name_hash: u64,
     folder_hash: u64,
-    folder_name_hash: u64,
+    folder_names: FolderNames,
+}
+
+/// The hashes of a folder's name and of those above it, innermost first. Zero stands for none.
+#[derive(Clone, Copy)]
+struct FolderNames([u32; COMPARED_FOLDERS]);
+
+impl FolderNames {
+    fn new(folder: &[u8]) -> Self {
+        let mut hashes = [0; COMPARED_FOLDERS];
+        let names = folder.rsplit(|byte| *byte == b'/').take_while(|name| !name.is_empty());
+        hashes.iter_mut().zip(names).for_each(|(hash, name)| *hash = caseless_hash(name) as u32 | 1);
+        Self(hashes)
+    }
+
+    fn count_shared(&self, other: &Self) -> usize {
+        self.0.iter().zip(&other.0).take_while(|(a, b)| a == b && **a != 0).count()
+    }
 }
 
 /// A folder in which several names will be looked up.
@@ -83,13 +103,12 @@ impl<'s> Listing<'s> {
         for run in split.chunk_by(|a, b| a.0 == b.0) {
             let (folder, start) = (run[0].0, listing.headers.len() as u32);
             let positions = start..start + run.len() as u32;
-            let (folder_hash, folder_name_hash) =
-                (caseless_hash(folder), caseless_hash(split_name(folder).1));
+            let (folder_hash, folder_names) = (caseless_hash(folder), FolderNames::new(folder));
             let depth = memchr_iter(b'/', folder).count() as u32;
             listing.folders.insert(folder_hash);
             listing.add_to_subtrees(folder, &positions);
             for (position, &(_, name_hash)) in positions.zip(run) {
-                listing.headers.push(Header { position, depth, name_hash, folder_hash, folder_name_hash });
+                listing.headers.push(Header { position, depth, name_hash, folder_hash, folder_names });
             }
         }
         listing.headers.par_sort_unstable_by_key(|header| (header.name_hash, header.position));
@@ -150,13 +169,8 @@ impl<'s> Listing<'s> {
         if namesakes.len() < 2 {
             return namesakes.first().filter(is_other).map(|only| only.position);
         }
-        let written_folder = split_name(written).0;
-        let folder_name_hash = caseless_hash(split_name(written_folder).1);
-        let is_deep = written_folder.contains(&b'/');
-        let matching_folders = |header: &Header| match header.folder_name_hash == folder_name_hash {
-            true if is_deep => matching_components(split_name(path(header)).0, written_folder),
-            is_alike => usize::from(is_alike),
-        };
+        let written_folders = FolderNames::new(split_name(written).0);
+        let matching_folders = |header: &Header| header.folder_names.count_shared(&written_folders);
         let longest = namesakes.iter().filter(is_other).map(matching_folders).max()?;
         self.subtrees_around(importer).find_map(|Subtree { positions, .. }| {
             let rest = &namesakes[namesakes.partition_point(|header| header.position < positions.start)..];
@@ -183,11 +197,6 @@ pub fn bytes_of(path: &Path) -> &[u8] {
 
 pub fn split_name(path: &[u8]) -> (&[u8], &[u8]) {
     memrchr(b'/', path).map_or((&[], path), |at| (&path[..at], &path[at + 1..]))
-}
-
-fn matching_components(a: &[u8], b: &[u8]) -> usize {
-    let pairs = a.rsplit(|byte| *byte == b'/').zip(b.rsplit(|byte| *byte == b'/'));
-    pairs.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
 }
 
 /// The root is the empty path.

@@ -83,7 +83,7 @@ fn inline_functions_and_members_come_from_headers() {
 fn references_are_uses_not_declarations() {
     let source = "#import \"A.h\"\nvoid unused(void);\n@implementation A : Base -(void)f:(Typed *)x { [Used new]; helper(); } @end";
     scan(&[("A.m", source), ("A.h", "static inline void helper(void) { deeper(); }")], |program| {
-        assert_eq!(program.code.references(0).unwrap(), ["Base", "Used", "helper", "deeper"]);
+        assert_eq!(program.code.references(0).unwrap(), ["Used", "helper", "deeper"]);
     });
 }
 
