@@ -4,10 +4,12 @@ mod cost;
 mod graph;
 mod hooks;
 mod paths;
+mod read_ahead;
 mod timeline;
 mod trace;
 mod work;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, OnceLock};
 
 use rayon::prelude::*;
@@ -16,13 +18,14 @@ pub use self::cost::{RootCost, User};
 pub use self::graph::*;
 pub use self::hooks::Hook;
 pub use self::paths::Paths;
+use self::read_ahead::ReadAhead;
 pub use self::timeline::{Cause, Event, Realized, Timeline};
 use self::trace::Tracer;
 pub use self::work::{HEAVY_CALLS, Work};
 use crate::catalog::ApiTable;
 use crate::config::Config;
 use crate::link::{self, Build, ObjectId};
-use crate::model::{BuildPlan, Code, Facts, Linker, NonLazy, Problem, Program, Side};
+use crate::model::{BuildPlan, Code, Facts, Linker, NonLazy, Problem, Program};
 use crate::runtime::{self, ClassRef, Definition, Holder, Listing, Process, Sdk};
 use crate::source::Sources;
 
@@ -90,11 +93,14 @@ fn launch<'a>(
         // The tracer needs them last, so another thread has usually found them by then.
         let found = LazyLock::new(|| initialize_definitions(&process));
         let definitions = || found.as_slice();
-        rayon::join(
-            || trace(evidence, &process, definitions, apis),
-            || read_ahead(&process, definitions, code),
-        )
-        .0
+        let is_traced = AtomicBool::new(false);
+        let trace_all = || {
+            let trace = trace(evidence, &process, definitions, apis);
+            is_traced.store(true, Ordering::Relaxed);
+            trace
+        };
+        let read_ahead = ReadAhead { process: &process, code, is_traced: &is_traced };
+        rayon::join(trace_all, || read_ahead.run(definitions)).0
     };
     let problems = [&process.link.problems[..], &process.problems, &in_trace].concat();
 
@@ -157,24 +163,6 @@ fn initialize_definitions<'a>(process: &Process<'a>) -> Vec<Definition<'a>> {
         })
     };
     process.classes().filter_map(winner).collect()
-}
-
-/// Tracing runs on one thread. The others meanwhile prepare the bodies and method tables that it, or a rule, is sure to ask for.
-fn read_ahead<'p, 'a>(
-    process: &'p Process<'a>,
-    initializes: impl Fn() -> &'p [Definition<'a>],
-    code: &dyn Code,
-) {
-    process.roots.par_iter().for_each(|root| {
-        root.body().inspect(|body| _ = code.body(process.link.objects[root.object].id, *body));
-        root.load().inspect(|load| {
-            _ = process.dispatch(process.class_holding(load.holder), Side::Class, "initialize")
-        });
-    });
-    let contests = process.classes().flat_map(|class| process.contests(class));
-    let contested = contests.flat_map(|contest| contest.definitions);
-    let wanted: Vec<_> = initializes().iter().chain(contested).collect();
-    wanted.into_par_iter().for_each(|definition| _ = process.body(*definition, code));
 }
 
 /// The object that makes a class non-lazy with no `+load` that will be called.

@@ -40,17 +40,30 @@ impl<'s> Reader<'s> {
     pub fn problems(&self) -> Vec<Problem> {
         self.scanner.problems()
     }
+
+    /// `scan` gives the body where no other front end has read it.
+    fn find_body<'a>(
+        &'a self,
+        unit: UnitId,
+        body: BodyId,
+        scan: impl FnOnce(&'a scan::UnitCode<'s>) -> Option<&'a Body>,
+    ) -> Option<&'a Body> {
+        match &self.units[unit] {
+            UnitCode::Read { bodies, .. } => bodies.get(body.0 as usize),
+            UnitCode::Scanned(code) => {
+                self.parsed.get(&unit).and_then(|bodies| bodies.get(body)).or_else(|| scan(code))
+            }
+        }
+    }
 }
 
 impl Code for Reader<'_> {
     fn body(&self, unit: UnitId, body: BodyId) -> Option<&Body> {
-        match &self.units[unit] {
-            UnitCode::Read { bodies, .. } => bodies.get(body.0 as usize),
-            UnitCode::Scanned(code) => {
-                let parsed = self.parsed.get(&unit).and_then(|bodies| bodies.get(body));
-                parsed.or_else(|| self.scanner.body(code, body))
-            }
-        }
+        self.find_body(unit, body, |code| self.scanner.body(code, body))
+    }
+
+    fn prepare(&self, unit: UnitId, body: BodyId) -> Option<&Body> {
+        self.find_body(unit, body, |code| self.scanner.parsed(code, body)?.as_deref().ok())
     }
 
     fn inline_function(&self, unit: UnitId, name: &str) -> Option<(Function, &Body)> {

@@ -10,6 +10,7 @@ pub const NOT_TEXT: &str = "is not text in UTF-8, in UTF-16 with a BOM, or in an
 
 const MIB: u64 = 1 << 20;
 const MAX_TEXT_BYTES: u64 = 64 * MIB;
+const BLOCK_BYTES: usize = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
@@ -74,7 +75,6 @@ pub fn read_lasting_text(path: &Path) -> Result<&'static str, ReadError> {
 
 /// Files lie end to end in large blocks, so that each is written to memory once and wastes none.
 fn lasting_bytes(length: usize) -> &'static mut [u8] {
-    const BLOCK_BYTES: usize = 1 << 20;
     thread_local! {
         static ROOM: RefCell<&'static mut [u8]> = RefCell::default();
     }
@@ -91,5 +91,23 @@ fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match memchr::memchr(b'\r', text.as_bytes()) {
         Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
         None => text,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn texts_stay_whole_across_blocks() {
+        let folder = tempfile::tempdir().unwrap();
+        let lengths = [0, 1, BLOCK_BYTES - 1, 2, BLOCK_BYTES + 1, 0, 3];
+        let written: Vec<_> =
+            lengths.iter().zip('a'..).map(|(length, it)| it.to_string().repeat(*length)).collect();
+        let read = |text: &String| {
+            std::fs::write(folder.path().join("A.m"), text).unwrap();
+            read_lasting_text(&folder.path().join("A.m")).unwrap()
+        };
+        assert!(written.iter().map(read).collect::<Vec<_>>() == written);
     }
 }

@@ -19,11 +19,13 @@ pub struct UnitCode<'s> {
     state: OnceLock<Option<Box<State<'s>>>>,
 }
 
+type ParsedBody = Result<Box<Body>, Box<Problem>>;
+
 pub(super) struct State<'s> {
     translation: Translation<'s>,
     bodies: Vec<BodyTokens>,
     /// One for each of `bodies`, once the state is kept.
-    parsed: Box<[OnceLock<Option<Box<Body>>>]>,
+    parsed: Box<[OnceLock<ParsedBody>]>,
     /// Indices into the scanner's inline functions.
     inline_functions: Mutex<FxHashMap<Name, Option<usize>>>,
 }
@@ -50,12 +52,15 @@ impl<'s> UnitCode<'s> {
 
 impl<'s> Scanner<'s> {
     pub fn body<'a>(&self, code: &'a UnitCode<'s>, id: BodyId) -> Option<&'a Body> {
-        let state = self.state(code)?;
-        let (tokens, body) = (state.bodies.get(id.0 as usize)?, &state.parsed[id.0 as usize]);
-        body.get_or_init(|| {
-            self.parse_body(&state.translation, &state.translation.tokens, tokens).map(Box::new)
-        })
-        .as_deref()
+        self.or_report(self.parsed(code, id)?.as_deref().map_err(|problem| Problem::clone(problem)))
+    }
+
+    /// As [`Self::body`], but it reports nothing.
+    pub fn parsed<'a>(&self, code: &'a UnitCode<'s>, id: BodyId) -> Option<&'a ParsedBody> {
+        let State { translation, bodies, parsed, .. } = self.state(code)?;
+        let tokens = bodies.get(id.0 as usize)?;
+        let parse = || parse_body(translation, &translation.tokens, tokens).map(Box::new).map_err(Box::new);
+        Some(parsed[id.0 as usize].get_or_init(parse))
     }
 
     pub fn inline_function(&self, code: &UnitCode<'s>, name: &str) -> Option<(Function, &Body)> {
@@ -91,7 +96,7 @@ impl<'s> Scanner<'s> {
             });
         };
         for tokens in &state.bodies {
-            add(&self.parse_body(translation, &translation.tokens, tokens)?, &mut names);
+            add(&self.or_report(parse_body(translation, &translation.tokens, tokens))?, &mut names);
         }
         let mut next = 0;
         while let Some(name) = names.get(next) {
@@ -110,28 +115,26 @@ impl<'s> Scanner<'s> {
     fn parse_inline(&self, state: &State<'s>, name: &str) -> Option<(Function, Body)> {
         let (found, fragment) = state.translation.inline_function(name)?;
         let tokens = &fragment.scope.bodies[found.function.body?.0 as usize];
-        let body = self.parse_body(&state.translation, &fragment.tokens, tokens)?;
+        let body = self.or_report(parse_body(&state.translation, &fragment.tokens, tokens))?;
         Some((Function { body: None, ..found.function }, body))
     }
 
-    fn parse_body(
-        &self,
-        translation: &Translation<'s>,
-        tokens: &[Token<'s>],
-        body: &BodyTokens,
-    ) -> Option<Body> {
-        let start = match body {
-            BodyTokens::Method { body, .. } | BodyTokens::Function { body, .. } | BodyTokens::Value(body) => {
-                body.start
-            }
-            BodyTokens::Construction { class, .. } => *class,
-        };
-        let report = |limit: &_| {
-            self.files
-                .store
-                .problems
-                .push(Problem::new(tokens[start].place(), format!("this body was not analysed: {limit}")));
-        };
-        translation.body(tokens, body).inspect_err(report).ok()
+    fn or_report<T>(&self, result: Result<T, Problem>) -> Option<T> {
+        result.map_err(|problem| self.files.store.problems.push(problem)).ok()
     }
+}
+
+fn parse_body<'s>(
+    translation: &Translation<'s>,
+    tokens: &[Token<'s>],
+    body: &BodyTokens,
+) -> Result<Body, Problem> {
+    let start = match body {
+        BodyTokens::Method { body, .. } | BodyTokens::Function { body, .. } | BodyTokens::Value(body) => {
+            body.start
+        }
+        BodyTokens::Construction { class, .. } => *class,
+    };
+    let refused = |limit| Problem::new(tokens[start].place(), format!("this body was not analysed: {limit}"));
+    translation.body(tokens, body).map_err(refused)
 }

@@ -92,3 +92,16 @@ fn casts_are_told_from_receivers() {
     let text = "@implementation A -(void)f { [(a) one]; [(__bridge id)(b) two:1]; [(T)c three]; list[(Index)i]; } @end";
     scan(&[("A.m", text)], |program| assert_eq!(calls(program.method(0)), ["one", "two:", "three"]));
 }
+
+#[test]
+fn a_body_past_a_limit_is_a_problem_only_once_it_is_needed() {
+    let text = format!("@implementation A -(void)f {{ {} }} @end", "(".repeat(300));
+    scan(&[("A.m", &text)], |program| {
+        let body = program.facts.units[0].classes[0].members.methods[0].body.unwrap();
+        assert!(program.code.prepare(0, body).is_none());
+        assert_eq!(program.problems(), [""; 0]);
+        assert!(program.code.body(0, body).is_none());
+        let expected = "A.m:1: this body was not analysed: brackets nest deeper than the limit of 256";
+        assert_eq!(program.problems(), [expected]);
+    });
+}
