@@ -89,19 +89,8 @@ fn launch<'a>(
     let sdk: Sdk<'a> = facts.sdk_classes.iter().map(|class| (class.name.as_str(), class)).collect();
     let process = runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), sdk);
 
-    let Trace { nodes, entries, unprompted, initializes, problems: in_trace } = {
-        // The tracer needs them last, so another thread has usually found them by then.
-        let found = LazyLock::new(|| initialize_definitions(&process));
-        let definitions = || found.as_slice();
-        let is_traced = AtomicBool::new(false);
-        let trace_all = || {
-            let trace = trace(evidence, &process, definitions, apis);
-            is_traced.store(true, Ordering::Relaxed);
-            trace
-        };
-        let read_ahead = ReadAhead { process: &process, code, is_traced: &is_traced };
-        rayon::join(trace_all, || read_ahead.run(definitions)).0
-    };
+    let Trace { nodes, entries, unprompted, initializes, problems: in_trace } =
+        trace_beside_reading(evidence, &process, apis);
     let problems = [&process.link.problems[..], &process.problems, &in_trace].concat();
 
     let (timeline, (users, notable)) = rayon::join(
@@ -130,6 +119,24 @@ struct Trace<'a> {
     unprompted: Vec<(ObjectId, NodeId)>,
     initializes: Vec<Initialize<'a>>,
     problems: Vec<Problem>,
+}
+
+fn trace_beside_reading<'a>(
+    evidence: Evidence<'a>,
+    process: &Process<'a>,
+    apis: &OnceLock<ApiTable<'a>>,
+) -> Trace<'a> {
+    // The tracer needs them last, so the other thread has usually found them by then.
+    let found = LazyLock::new(|| initialize_definitions(process));
+    let initializes = || found.as_slice();
+    let is_traced = AtomicBool::new(false);
+    let trace_all = || {
+        let trace = trace(evidence, process, initializes, apis);
+        is_traced.store(true, Ordering::Relaxed);
+        trace
+    };
+    let read_ahead = ReadAhead { process, code: evidence.code, is_traced: &is_traced };
+    rayon::join(trace_all, || read_ahead.run(initializes)).0
 }
 
 fn trace<'p, 'a>(

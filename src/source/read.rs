@@ -6,6 +6,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs::UTF_8;
+use memchr::memchr;
+
 pub const NOT_TEXT: &str = "is not text in UTF-8, in UTF-16 with a BOM, or in an 8-bit encoding";
 
 const MIB: u64 = 1 << 20;
@@ -59,39 +62,35 @@ pub fn is_text(text: &str) -> bool {
 
 /// Reads a file as UTF-8, or as what its BOM says, with `\n` line ends. Other bytes become U+FFFD.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
-    Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?).into_owned())
+    Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?))
 }
 
-/// As [`read_text`], for text that lives until the process ends.
+/// As [`read_text`], for text that lives until the process ends. Such files lie end to end in large blocks,
+/// so that each is written to memory once and wastes none.
 pub fn read_lasting_text(path: &Path) -> Result<&'static str, ReadError> {
-    let (mut file, length) = open(path, MAX_TEXT_BYTES)?;
-    let bytes = lasting_bytes(length);
-    file.read_exact(bytes)?;
-    Ok(match decode(bytes) {
-        Cow::Borrowed(text) => text,
-        Cow::Owned(text) => text.leak(),
-    })
-}
-
-/// Files lie end to end in large blocks, so that each is written to memory once and wastes none.
-fn lasting_bytes(length: usize) -> &'static mut [u8] {
     thread_local! {
         static ROOM: RefCell<&'static mut [u8]> = RefCell::default();
     }
+    let (mut file, length) = open(path, MAX_TEXT_BYTES)?;
     ROOM.with_borrow_mut(|room| {
         if room.len() < length {
             *room = vec![0; length.max(BLOCK_BYTES)].leak();
         }
-        room.split_off_mut(..length).unwrap_or_default()
+        file.read_exact(&mut room[..length])?;
+        // Changing the line ends makes a copy, so the room is left to the next file.
+        if memchr(b'\r', &room[..length]).is_some() {
+            return Ok(&*decode(&room[..length]).leak());
+        }
+        Ok(match UTF_8.decode(room.split_off_mut(..length).unwrap_or_default()).0 {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => text.leak(),
+        })
     })
 }
 
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let text = encoding_rs::UTF_8.decode(bytes).0;
-    match memchr::memchr(b'\r', text.as_bytes()) {
-        Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
-        None => text,
-    }
+fn decode(bytes: &[u8]) -> String {
+    let text = UTF_8.decode(bytes).0;
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }
 
 #[cfg(test)]
@@ -109,5 +108,6 @@ mod tests {
             read_lasting_text(&folder.path().join("A.m")).unwrap()
         };
         assert!(written.iter().map(read).collect::<Vec<_>>() == written);
+        assert_eq!(["a\r\nb\r", "c"].map(|text| read(&text.to_owned())), ["a\nb\n", "c"]);
     }
 }

@@ -15,8 +15,8 @@ use crate::frontend::syntax::window::{WIDE, Window};
 /// An index into the paths that a [`Listing`] was made from.
 pub type Position = u32;
 
-/// How many of the folders in an import's path can tell namesakes apart.
-const COMPARED_FOLDERS: usize = 6;
+/// Nearly every import's path has fewer folders.
+const HASHED_FOLDERS: usize = 6;
 
 #[derive(Default)]
 pub struct Listing<'s> {
@@ -37,7 +37,7 @@ struct Subtree {
     parent: Option<usize>,
 }
 
-/// Its numbers rank namesakes without a look at their paths.
+/// Its numbers rank most namesakes without a look at their paths.
 #[derive(Clone, Copy)]
 pub struct Header {
     position: Position,
@@ -49,11 +49,11 @@ pub struct Header {
 
 /// The hashes of a folder's name and of those above it, innermost first. Zero stands for none.
 #[derive(Clone, Copy)]
-struct FolderNames([u32; COMPARED_FOLDERS]);
+struct FolderNames([u32; HASHED_FOLDERS]);
 
 impl FolderNames {
     fn new(folder: &[u8]) -> Self {
-        let mut hashes = [0; COMPARED_FOLDERS];
+        let mut hashes = [0; HASHED_FOLDERS];
         let names = folder.rsplit(|byte| *byte == b'/').take_while(|name| !name.is_empty());
         hashes.iter_mut().zip(names).for_each(|(hash, name)| *hash = caseless_hash(name) as u32 | 1);
         Self(hashes)
@@ -169,8 +169,12 @@ impl<'s> Listing<'s> {
         if namesakes.len() < 2 {
             return namesakes.first().filter(is_other).map(|only| only.position);
         }
-        let written_folders = FolderNames::new(split_name(written).0);
-        let matching_folders = |header: &Header| header.folder_names.count_shared(&written_folders);
+        let written_folder = split_name(written).0;
+        let written_names = FolderNames::new(written_folder);
+        let matching_folders = |header: &Header| match header.folder_names.count_shared(&written_names) {
+            HASHED_FOLDERS => matching_components(split_name(path(header)).0, written_folder),
+            count => count,
+        };
         let longest = namesakes.iter().filter(is_other).map(matching_folders).max()?;
         self.subtrees_around(importer).find_map(|Subtree { positions, .. }| {
             let rest = &namesakes[namesakes.partition_point(|header| header.position < positions.start)..];
@@ -199,6 +203,11 @@ pub fn split_name(path: &[u8]) -> (&[u8], &[u8]) {
     memrchr(b'/', path).map_or((&[], path), |at| (&path[..at], &path[at + 1..]))
 }
 
+fn matching_components(a: &[u8], b: &[u8]) -> usize {
+    let pairs = a.rsplit(|byte| *byte == b'/').zip(b.rsplit(|byte| *byte == b'/'));
+    pairs.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
+}
+
 /// The root is the empty path.
 fn parent_of(path: &[u8]) -> Option<&[u8]> {
     (!path.is_empty()).then(|| split_name(path).0)
@@ -222,6 +231,14 @@ mod tests {
 
     const PATHS: [&str; 6] =
         ["/a-b/K.h", "/a/K.h", "/a/x/Kit/k.h", "/a/y/K.h", "/b/Core/Kit/K.h", "/b/y/z/K.h"];
+
+    #[test]
+    fn every_folder_of_a_long_path_counts() {
+        let paths = ["/near/z/a/b/c/d/e/f/K.h", "/other/q/a/b/c/d/e/f/K.h"].map(PathBuf::from);
+        let (listing, written) = (Listing::new(&paths), b"q/a/b/c/d/e/f/K.h");
+        let importer = Importer::new("/near/M.m".as_ref());
+        assert_eq!(listing.closest(listing.namesakes(written), &importer, written), Some(1));
+    }
 
     #[test]
     fn the_longest_suffix_comes_before_the_nearest_header() {
