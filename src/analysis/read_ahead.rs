@@ -62,22 +62,18 @@ impl<'r, 'a> ReadAhead<'r, 'a> {
             && seen.insert((guess.object, guess.body))
             && let Some(body) = self.prepare(guess)
         {
-            let mut latest = guess.own.map(|(class, _)| class);
             body.walk(&mut |expr| {
-                if let Some(callee) = is_wanted().then(|| self.callee(guess, expr, &mut latest)).flatten() {
+                if let Some(callee) = is_wanted().then(|| self.callee(guess, expr)).flatten() {
                     self.follow(callee, depth + 1, seen);
                 }
             });
         }
     }
 
-    /// A variable is taken to hold an instance of the `latest` class that the body has named.
-    fn callee(self, caller: Guess<'a>, expr: &Expr, latest: &mut Option<ClassRef<'a>>) -> Option<Guess<'a>> {
+    fn callee(self, caller: Guess<'a>, expr: &Expr) -> Option<Guess<'a>> {
         match expr {
-            Expr::Send { receiver, selector, .. } | Expr::Dot { base: receiver, name: selector, .. } => {
-                let named = self.receiver(caller, receiver);
-                let (class, side) = named.or(latest.map(|class| (class, Side::Instance)))?;
-                *latest = Some(class);
+            Expr::Send { receiver, selector, .. } => {
+                let (class, side) = self.receiver(caller, receiver)?;
                 Some(self.method(self.process.dispatch(class, side, selector)?))
             }
             Expr::Call { callee, .. } => {
@@ -85,9 +81,6 @@ impl<'r, 'a> ReadAhead<'r, 'a> {
                 let functions = &self.process.link.objects[caller.object].unit.functions;
                 let function = functions.iter().find(|function| function.name == *name)?;
                 Some(Guess { object: caller.object, body: function.body, own: None })
-            }
-            Expr::Selector(selector) => {
-                Some(self.method(self.process.dispatch((*latest)?, Side::Class, selector)?))
             }
             _ => None,
         }
