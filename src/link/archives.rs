@@ -193,7 +193,9 @@ impl<'r, 'a> Resolver<'r, 'a> {
             let (code, candidates) = (self.build.code, &*self.candidates);
             let references = |index: &usize| {
                 let Object { id, unit, .. } = candidates[*index].object;
-                Some(unit.extended_classes().cloned().chain(code.references(id)?).collect::<Vec<_>>())
+                let own: FxHashSet<_> = unit.classes.iter().map(|class| &class.name).collect();
+                let extended = unit.extended_classes().filter(|class| !own.contains(class));
+                Some(extended.cloned().chain(code.references(id)?).collect::<Vec<_>>())
             };
             for list in batch.par_iter().map(references).collect::<Vec<_>>() {
                 let Some(names) = list else { return self.take_providers(|_| true) };

@@ -56,6 +56,14 @@ fn a_subclass_or_a_category_needs_its_class() {
 }
 
 #[test]
+fn a_superclass_in_the_same_member_takes_no_other() {
+    let shop = "@interface Store : NSObject\n@end\n@implementation Store\n@end\n\
+                @interface Shop : Store\n@end\n@implementation Shop\n@end";
+    let files = [("App/Use.m", "void Use(void) { [Shop new]; }"), ("Kit/WithShop.m", shop)];
+    assert_eq!(app("", &files).findings(&[]), [SLUG_LOST, STORE_LOST]);
+}
+
+#[test]
 fn swift_may_need_any_symbol_but_a_category_has_none() {
     assert_eq!(app("", &[("App/Scene.swift", "let answer = 42")]).findings(&[]), [SLUG_LOST]);
 }
