@@ -87,14 +87,10 @@ impl<'r, 'a> ReadAhead<'r, 'a> {
     }
 
     fn receiver(self, caller: Guess<'a>, expr: &Expr) -> Option<(ClassRef<'a>, Side)> {
-        match expr {
-            Expr::Name(name, _) if name == "self" => caller.own,
-            Expr::Name(name, _) => {
-                Some((ClassRef::Own(self.process.link.bind(caller.object, name)?), Side::Class))
-            }
-            // As `alloc`, `new` and `shared` give.
-            Expr::Send { receiver, .. } => Some((self.receiver(caller, receiver)?.0, Side::Instance)),
-            _ => None,
-        }
+        let (class, side) = match expr.first_receiver()?.as_str() {
+            "self" => caller.own?,
+            name => (ClassRef::Own(self.process.link.bind(caller.object, name)?), Side::Class),
+        };
+        Some((class, if matches!(expr, Expr::Name(..)) { side } else { Side::Instance }))
     }
 }

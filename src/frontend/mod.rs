@@ -132,11 +132,34 @@ fn read_file<'s>(
     scanner: &Scanner<'s>,
     sources: &'s Sources,
 ) -> Vec<Batch<'s>> {
+    let Input { file, kind, .. } = plan.inputs[ids[0]];
+    let read = |ids, text: Option<&str>| read_text(ids, text, plan, scanner, sources);
+    match kind {
+        InputKind::Binary => read(ids, None),
+        // Most sources are never looked at again. One with several inputs is searched for their defines.
+        InputKind::Source if ids.len() == 1 => sources.lend(file, |text| {
+            let batches = read(ids, text);
+            if let Some(text) = text.filter(|_| batches.iter().any(Batch::may_be_quoted)) {
+                sources.keep(file, text);
+            }
+            batches
+        }),
+        InputKind::Source | InputKind::Swift => read(ids, sources.text(file).ok()),
+    }
+}
+
+/// `text` is `None` for a binary, and for a file that cannot be read.
+fn read_text<'s>(
+    ids: Vec<InputId>,
+    text: Option<&str>,
+    plan: &'s BuildPlan,
+    scanner: &Scanner<'s>,
+    sources: &'s Sources,
+) -> Vec<Batch<'s>> {
     let first = &plan.inputs[ids[0]];
     let each = |read: &dyn Fn(&Input) -> Reading| {
         ids.iter().map(|id| Batch::of(vec![*id], read(&plan.inputs[*id]))).collect()
     };
-    let text = (first.kind != InputKind::Binary).then(|| sources.text(first.file).ok()).flatten();
     // Its two sides would be reported as duplicates of each other.
     if let Some(offset) = text.and_then(merge_conflict) {
         let problem =
@@ -153,12 +176,18 @@ fn read_file<'s>(
         InputKind::Source if text.is_some_and(rewrite::recognizes) => {
             vec![Batch::of(ids, rewrite::read(first, sources))]
         }
-        InputKind::Source => scan(&ids, plan, scanner),
+        InputKind::Source => scan(&ids, text, plan, scanner),
     }
 }
 
-fn scan<'s>(ids: &[InputId], plan: &'s BuildPlan, scanner: &Scanner<'s>) -> Vec<Batch<'s>> {
-    let (scanned, positions) = scanner.scan(&ids.iter().map(|id| &plan.inputs[*id]).collect::<Vec<_>>());
+fn scan<'s>(
+    ids: &[InputId],
+    text: Option<&str>,
+    plan: &'s BuildPlan,
+    scanner: &Scanner<'s>,
+) -> Vec<Batch<'s>> {
+    let (scanned, positions) =
+        scanner.scan(&ids.iter().map(|id| &plan.inputs[*id]).collect::<Vec<_>>(), text);
     let batch = |scanned: scan::Scanned<'s>| Batch {
         inputs: Vec::with_capacity(1),
         units: vec![(scanned.unit, UnitCode::Scanned(scanned.code))],
@@ -170,6 +199,13 @@ fn scan<'s>(ids: &[InputId], plan: &'s BuildPlan, scanner: &Scanner<'s>) -> Vec<
 }
 
 impl Batch<'_> {
+    /// Whether it holds what findings usually point at: launch code or a category.
+    fn may_be_quoted(&self) -> bool {
+        self.units.iter().any(|(unit, code)| {
+            !unit.categories.is_empty() || matches!(code, UnitCode::Scanned(code) if code.has_launch_code())
+        })
+    }
+
     fn of(inputs: Vec<InputId>, reading: Reading) -> Self {
         let split = |ReadUnit { unit, bodies, references }| (unit, UnitCode::Read { bodies, references });
         Self { inputs, units: reading.units.into_iter().map(split).collect(), problems: reading.problems }

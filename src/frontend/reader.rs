@@ -7,7 +7,7 @@ use super::scan::{self, Scanner};
 use super::{References, noescape};
 use crate::model::body::Body;
 use crate::model::{BodyId, Code, Function, Input, Name, Problem, Unit, UnitId};
-use crate::source::Sources;
+use crate::source::{Place, Sources};
 
 pub struct Reader<'s> {
     sources: &'s Sources,
@@ -38,7 +38,9 @@ impl<'s> Reader<'s> {
 
     /// The problems that were met in bodies that were read on demand, in no fixed order.
     pub fn problems(&self) -> Vec<Problem> {
-        self.scanner.problems()
+        let lost =
+            self.sources.lost().map(|(file, error)| Problem::new(Place::whole(file), error.to_string()));
+        self.scanner.problems().into_iter().chain(lost).collect()
     }
 
     /// `scan` gives the body where no other front end has read it.
@@ -63,7 +65,7 @@ impl Code for Reader<'_> {
     }
 
     fn prepare(&self, unit: UnitId, body: BodyId) -> Option<&Body> {
-        self.find_body(unit, body, |code| self.scanner.parsed(code, body)?.as_deref().ok())
+        self.find_body(unit, body, |code| self.scanner.parsed(code, body)?.ok())
     }
 
     fn inline_function(&self, unit: UnitId, name: &str) -> Option<(Function, &Body)> {

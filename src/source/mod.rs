@@ -1,13 +1,14 @@
 //! Files, their decoded text, and places in them.
 //!
-//! Each file is read at most once, on first use, from any thread. Ids follow thread timing, so
-//! nothing may be sorted by [`FileId`].
+//! A file is read on first use, from any thread. Ids follow thread timing, so nothing may be sorted by
+//! [`FileId`].
 
 mod markers;
 mod paths;
 mod read;
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -81,6 +82,8 @@ struct File {
     path: PathBuf,
     name: OnceLock<String>,
     text: OnceLock<Result<Cow<'static, str>, ReadError>>,
+    /// Set once the text has been lent.
+    stamp: OnceLock<read::Stamp>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -111,6 +114,7 @@ impl Sources {
                 path: path.to_owned(),
                 name: OnceLock::new(),
                 text: OnceLock::new(),
+                stamp: OnceLock::new(),
                 line_starts: OnceLock::new(),
             };
             (hash, FileId(self.files.push(file) as u32))
@@ -126,8 +130,35 @@ impl Sources {
     /// Gives a path text that is not on disk. The first text given for a path stays.
     pub fn insert(&self, path: &Path, text: &str) -> FileId {
         let id = self.id(path);
-        self.file(id).text.get_or_init(|| Ok(text.to_owned().into()));
+        self.keep(id, text);
         id
+    }
+
+    /// Spares a second reading of a text that was lent.
+    pub fn keep(&self, id: FileId, text: &str) {
+        self.file(id).text.get_or_init(|| Ok(text.to_owned().into()));
+    }
+
+    /// Shows `work` the text, or `None` if it cannot be read, and does not keep it. [`Self::text`] reads the
+    /// file again, and fails if it has changed.
+    pub fn lend<T>(&self, id: FileId, work: impl FnOnce(Option<&str>) -> T) -> T {
+        thread_local! {
+            static ROOM: Cell<Vec<u8>> = Cell::default();
+        }
+        let (file, mut room) = (self.file(id), ROOM.take());
+        let read = file.text.get().is_none().then(|| read::read_text_into(&file.path, &mut room));
+        let result = match read {
+            Some(Ok((text, stamp))) if *file.stamp.get_or_init(|| stamp) == stamp => work(Some(&text)),
+            _ => work(self.text(id).ok()),
+        };
+        ROOM.set(room);
+        result
+    }
+
+    /// The files that were lent, and could not be read again when they were needed.
+    pub fn lost(&self) -> impl Iterator<Item = (FileId, &ReadError)> {
+        let lent = self.files.iter().filter(|(_, file)| file.stamp.get().is_some());
+        lent.filter_map(|(index, file)| Some((FileId(index as u32), file.text.get()?.as_ref().err()?)))
     }
 
     pub fn path(&self, id: FileId) -> &Path {
@@ -156,7 +187,9 @@ impl Sources {
     /// The same, to be held without borrowing. Cloning it is free for a file that is on disk.
     pub fn lasting_text(&self, id: FileId) -> Result<&Cow<'static, str>, &ReadError> {
         let file = self.file(id);
-        file.text.get_or_init(|| read::read_lasting_text(&file.path).map(Cow::from)).as_ref()
+        file.text
+            .get_or_init(|| read::read_lasting_text(&file.path, file.stamp.get().copied()).map(Cow::from))
+            .as_ref()
     }
 
     /// The line, from 1, that holds a byte offset.

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::time::SystemTime;
 
 use encoding_rs::UTF_8;
 use memchr::memchr;
@@ -23,11 +24,20 @@ pub enum ReadError {
     NotRegular,
     #[error("is larger than the limit of {} MiB", .0 / MIB)]
     TooLarge(u64),
+    #[error("was changed while loadlint ran")]
+    Changed,
+}
+
+/// Differs between two readings of a file that was written in between.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Stamp {
+    length: usize,
+    modified: Option<SystemTime>,
 }
 
 /// Reads a regular file of at most `limit` bytes. A FIFO is refused before it can block.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
-    let (mut file, length) = open(path, limit)?;
+    let (mut file, Stamp { length, .. }) = open(path, limit)?;
     let mut bytes = vec![0; length];
     file.read_exact(&mut bytes)?;
     Ok(bytes)
@@ -40,8 +50,7 @@ pub fn read_start(path: &Path) -> Result<Vec<u8>, ReadError> {
     Ok(start)
 }
 
-/// A regular file and its length.
-fn open(path: &Path, limit: u64) -> Result<(File, usize), ReadError> {
+fn open(path: &Path, limit: u64) -> Result<(File, Stamp), ReadError> {
     let mut options = File::options();
     // Asking the open file spares a second walk of the path, but opening a FIFO must not wait for a writer.
     #[cfg(unix)]
@@ -51,7 +60,7 @@ fn open(path: &Path, limit: u64) -> Result<(File, usize), ReadError> {
     match metadata.len() {
         _ if !metadata.is_file() => Err(ReadError::NotRegular),
         length if length > limit => Err(ReadError::TooLarge(limit)),
-        length => Ok((file, length as usize)),
+        length => Ok((file, Stamp { length: length as usize, modified: metadata.modified().ok() })),
     }
 }
 
@@ -62,16 +71,27 @@ pub fn is_text(text: &str) -> bool {
 
 /// Reads a file as UTF-8, or as what its BOM says, with `\n` line ends. Other bytes become U+FFFD.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
-    Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?))
+    Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?).into_owned())
+}
+
+/// As [`read_text`], into `room`, which serves one file after another.
+pub fn read_text_into<'r>(path: &Path, room: &'r mut Vec<u8>) -> Result<(Cow<'r, str>, Stamp), ReadError> {
+    let (mut file, stamp) = open(path, MAX_TEXT_BYTES)?;
+    room.resize(room.len().max(stamp.length), 0);
+    file.read_exact(&mut room[..stamp.length])?;
+    Ok((decode(&room[..stamp.length]), stamp))
 }
 
 /// As [`read_text`], for text that lives until the process ends. Such files lie end to end in large blocks,
-/// so that each is written to memory once and wastes none.
-pub fn read_lasting_text(path: &Path) -> Result<&'static str, ReadError> {
+/// so that each is written to memory once and wastes none. `earlier` is the stamp of an earlier reading.
+pub fn read_lasting_text(path: &Path, earlier: Option<Stamp>) -> Result<&'static str, ReadError> {
     thread_local! {
         static ROOM: RefCell<&'static mut [u8]> = RefCell::default();
     }
-    let (mut file, length) = open(path, MAX_TEXT_BYTES)?;
+    let (mut file, stamp @ Stamp { length, .. }) = open(path, MAX_TEXT_BYTES)?;
+    if earlier.is_some_and(|earlier| earlier != stamp) {
+        return Err(ReadError::Changed);
+    }
     ROOM.with_borrow_mut(|room| {
         if room.len() < length {
             *room = vec![0; length.max(BLOCK_BYTES)].leak();
@@ -79,7 +99,7 @@ pub fn read_lasting_text(path: &Path) -> Result<&'static str, ReadError> {
         file.read_exact(&mut room[..length])?;
         // Changing the line ends makes a copy, so the room is left to the next file.
         if memchr(b'\r', &room[..length]).is_some() {
-            return Ok(&*decode(&room[..length]).leak());
+            return Ok(&*decode(&room[..length]).into_owned().leak());
         }
         Ok(match UTF_8.decode(room.split_off_mut(..length).unwrap_or_default()).0 {
             Cow::Borrowed(text) => text,
@@ -88,9 +108,13 @@ pub fn read_lasting_text(path: &Path) -> Result<&'static str, ReadError> {
     })
 }
 
-fn decode(bytes: &[u8]) -> String {
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let text = UTF_8.decode(bytes).0;
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
+    if memchr(b'\r', text.as_bytes()).is_some() {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text
+    }
 }
 
 #[cfg(test)]
@@ -105,7 +129,7 @@ mod tests {
             lengths.iter().zip('a'..).map(|(length, it)| it.to_string().repeat(*length)).collect();
         let read = |text: &String| {
             std::fs::write(folder.path().join("A.m"), text).unwrap();
-            read_lasting_text(&folder.path().join("A.m")).unwrap()
+            read_lasting_text(&folder.path().join("A.m"), None).unwrap()
         };
         assert!(written.iter().map(read).collect::<Vec<_>>() == written);
         assert_eq!(["a\r\nb\r", "c"].map(|text| read(&text.to_owned())), ["a\nb\n", "c"]);

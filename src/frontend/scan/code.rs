@@ -6,8 +6,10 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Scanner;
+use super::early::Early;
 use super::parse::BodyTokens;
 use super::preprocess::Buffer;
+use super::summary::{Subject, owner_of};
 use super::translation::Translation;
 use crate::frontend::syntax::Token;
 use crate::model::body::{Body, Expr};
@@ -15,7 +17,8 @@ use crate::model::{BodyId, Function, Input, Name, Problem};
 
 pub struct UnitCode<'s> {
     pub input: &'s Input,
-    /// Kept from the first scan where launch code is sure to need it, else made by a second one.
+    early: Option<Box<Early>>,
+    /// Made by a second scan, once a body is needed that the first one did not parse.
     state: OnceLock<Option<Box<State<'s>>>>,
 }
 
@@ -45,25 +48,37 @@ impl<'s> State<'s> {
 }
 
 impl<'s> UnitCode<'s> {
-    pub(super) fn new(input: &'s Input, kept: Option<Box<State<'s>>>) -> Self {
-        Self { input, state: kept.map_or_else(OnceLock::new, |state| Some(state.kept()).into()) }
+    pub(super) fn new(input: &'s Input, early: Option<Box<Early>>) -> Self {
+        Self { input, early, state: OnceLock::new() }
+    }
+
+    pub fn has_launch_code(&self) -> bool {
+        self.early.is_some()
     }
 }
 
 impl<'s> Scanner<'s> {
     pub fn body<'a>(&self, code: &'a UnitCode<'s>, id: BodyId) -> Option<&'a Body> {
-        self.or_report(self.parsed(code, id)?.as_deref().map_err(|problem| Problem::clone(problem)))
+        self.or_report(self.parsed(code, id)?.map_err(Problem::clone))
     }
 
     /// As [`Self::body`], but it reports nothing.
-    pub fn parsed<'a>(&self, code: &'a UnitCode<'s>, id: BodyId) -> Option<&'a ParsedBody> {
+    pub fn parsed<'a>(&self, code: &'a UnitCode<'s>, id: BodyId) -> Option<Result<&'a Body, &'a Problem>> {
+        if let Some(body) = code.early.as_ref().and_then(|early| early.body(id)) {
+            return Some(Ok(body));
+        }
         let State { translation, bodies, parsed, .. } = self.state(code)?;
         let tokens = bodies.get(id.0 as usize)?;
         let parse = || parse_body(translation, &translation.tokens, tokens).map(Box::new).map_err(Box::new);
-        Some(parsed[id.0 as usize].get_or_init(parse))
+        Some(parsed[id.0 as usize].get_or_init(parse).as_deref().map_err(Box::as_ref))
     }
 
     pub fn inline_function(&self, code: &UnitCode<'s>, name: &str) -> Option<(Function, &Body)> {
+        let key = Subject::Definition(owner_of(name)).key();
+        let in_prefix = self.prefix(code.input).2.indexed.get()?.as_ref().ok()?.defining(key);
+        if in_prefix.is_empty() && code.early.as_ref().is_some_and(|early| early.lacks(key, self.files)) {
+            return None;
+        }
         let state = self.state(code)?;
         let mut known = state.inline_functions.lock();
         let index = known

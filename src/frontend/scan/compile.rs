@@ -1,6 +1,7 @@
 //! A preprocessed file to its unit.
 
 use super::code::State;
+use super::early::Early;
 use super::interfaces::Interfaces;
 use super::objc::Emitter;
 use super::parse::{self, Interface, Scope};
@@ -11,9 +12,9 @@ use crate::frontend::syntax::{Token, literal};
 use crate::model::{CompileSettings, Initializer, Problem, Unit};
 use crate::source::Place;
 
-pub struct Compiled<'s> {
+pub struct Compiled {
     pub unit: Unit,
-    pub state: Box<State<'s>>,
+    pub early: Option<Box<Early>>,
     pub problems: Vec<Problem>,
 }
 
@@ -25,11 +26,11 @@ struct Parsed<'s> {
 }
 
 /// `unimported` is the last place to look for a class's interface.
-pub fn compile<'s>(
-    mut translation: Translation<'s>,
+pub fn compile(
+    mut translation: Translation<'_>,
     settings: &CompileSettings,
     unimported: &dyn Fn(&str) -> Vec<Interface>,
-) -> Result<Compiled<'s>, Refusal> {
+) -> Result<Compiled, Refusal> {
     let Parsed { mut scope, options, initializers } = parse_own(&mut translation)?;
     let mut problems: Vec<_> =
         translation.layers().iter().flat_map(|layer| &layer.preprocessed.problems).cloned().collect();
@@ -50,7 +51,7 @@ pub fn compile<'s>(
     scope.implementations.into_iter().for_each(|implementation| emitter.emit(implementation, &mut unit));
     problems.append(&mut emitter.interfaces.problems);
 
-    Ok(Compiled { unit, state: State::new(translation, scope.bodies), problems })
+    Ok(Compiled { early: Early::new(&unit, &translation, &scope.bodies), unit, problems })
 }
 
 /// Only where the bodies are, for a file whose unit is known.
@@ -75,7 +76,7 @@ fn parse_own<'s>(translation: &mut Translation<'s>) -> Result<Parsed<'s>, Refusa
 
 /// A comment that is never closed hides the rest of the file without upsetting any parser.
 fn unclosed_comment(translation: &Translation<'_>, last: Option<&Token<'_>>) -> Option<Problem> {
-    let text = translation.files.sources.text(translation.file).ok()?;
+    let text = translation.lent.or_else(|| translation.files.sources.text(translation.file).ok())?;
     let start = last.filter(|token| token.file == translation.file).map_or(0, |token| token.offset as usize);
     let comment = literal::comments(&text[start..]).pop()?;
     let spelling = &text[start..][comment.clone()];

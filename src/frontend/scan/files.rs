@@ -33,6 +33,9 @@ pub struct Slot(u32);
 
 struct Entry {
     id: FileId,
+    slot: Slot,
+    /// Unset for a source that has only been lent.
+    text: OnceLock<Cow<'static, str>>,
     opened: OnceLock<Opened>,
     /// Whether including it adds to a unit's code, and what it declares.
     gist: OnceLock<(bool, Sketch)>,
@@ -41,7 +44,6 @@ struct Entry {
 
 /// What every unit that includes a file needs of it, side by side in memory.
 struct Opened {
-    text: Cow<'static, str>,
     outline: Outline,
     is_text: bool,
     /// Of a header. A source with a conflict is never opened here.
@@ -77,9 +79,15 @@ impl<'s> Files<'s> {
             slots.resize(id.index() + 1, None);
         }
         *slots[id.index()].get_or_insert_with(|| {
-            let entry =
-                Entry { id, opened: OnceLock::new(), gist: OnceLock::new(), details: OnceLock::new() };
-            Slot(self.store.entries.push(entry) as u32)
+            let entry = |index: usize| Entry {
+                id,
+                slot: Slot(index as u32),
+                text: OnceLock::new(),
+                opened: OnceLock::new(),
+                gist: OnceLock::new(),
+                details: OnceLock::new(),
+            };
+            Slot(self.store.entries.push_with(entry) as u32)
         })
     }
 
@@ -89,19 +97,25 @@ impl<'s> Files<'s> {
 
     pub fn open(self, slot: Slot) -> Result<File<'s>, &'s ReadError> {
         let entry = &self.store.entries[slot.0 as usize];
-        let opened = match entry.opened.get() {
-            Some(opened) => opened,
+        let text = match entry.text.get() {
+            Some(text) => text,
             None => {
                 let text = self.sources.lasting_text(entry.id)?;
-                entry.opened.get_or_init(|| self.outline(entry.id, text.clone()))
+                entry.text.get_or_init(|| text.clone())
             }
         };
-        Ok(File { text: &opened.text, outline: &opened.outline, entry })
+        Ok(self.open_as(slot, text))
     }
 
-    fn outline(self, id: FileId, text: Cow<'static, str>) -> Opened {
+    /// `text` is the file's. What is worked out from it holds only offsets, so it may be a passing copy.
+    pub fn open_as(self, slot: Slot, text: &'s str) -> File<'s> {
+        let entry = &self.store.entries[slot.0 as usize];
+        File { text, outline: &entry.opened.get_or_init(|| self.outline(entry.id, text)).outline, entry }
+    }
+
+    fn outline(self, id: FileId, text: &str) -> Opened {
         // Searched now, while the text is in the processor's cache.
-        if comments::may_hold_any(&text) {
+        if comments::may_hold_any(text) {
             self.store.commented.push(id);
         }
         let path = self.sources.path(id).as_os_str().as_encoded_bytes();
@@ -109,11 +123,10 @@ impl<'s> Files<'s> {
         let is_named_as_source =
             matches!(extension, b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def");
         Opened {
-            outline: Outline::new(&text),
-            is_text: is_text(&text),
-            conflict: (!is_named_as_source).then(|| merge_conflict(&text)).flatten().map(|at| at as u32),
+            outline: Outline::new(text),
+            is_text: is_text(text),
+            conflict: (!is_named_as_source).then(|| merge_conflict(text)).flatten().map(|at| at as u32),
             is_named_as_source,
-            text,
         }
     }
 
@@ -144,6 +157,10 @@ impl<'s> File<'s> {
         self.entry.id
     }
 
+    pub fn slot(self) -> Slot {
+        self.entry.slot
+    }
+
     pub fn is_text(self) -> bool {
         self.entry.opened.get().is_some_and(|opened| opened.is_text)
     }
@@ -172,6 +189,10 @@ impl<'s> File<'s> {
     /// The functions and C++ classes that it may define, sorted.
     pub fn definitions(self) -> &'s [Key] {
         self.details().definitions.get_or_init(|| super::summary::definitions(self))
+    }
+
+    pub fn may_define(self, key: Key) -> bool {
+        self.definitions().binary_search(&key).is_ok()
     }
 
     fn gist(self) -> (bool, Sketch) {

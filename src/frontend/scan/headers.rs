@@ -12,7 +12,7 @@ use crate::frontend::syntax::lexer::Text;
 use crate::model::Name;
 
 /// Up to this many headers are asked one by one. More, as a prefix header has, get a joint index.
-const FEW_HEADERS: usize = 256;
+pub const FEW_HEADERS: usize = 256;
 const WHOLE: Span = Span { start: 0, end: u32::MAX };
 
 /// A source file or a prefix, with indexes of its headers that are built on first use.
@@ -64,7 +64,7 @@ impl<'s> Indexed<'s> {
     /// The headers that may define a function or a C++ class.
     pub fn defining(&self, key: Key) -> Vec<Excerpt> {
         if self.preprocessed.headers.visits.len() <= FEW_HEADERS {
-            return self.excerpts(|visit| visit.file.definitions().binary_search(&key).map(|_| WHOLE));
+            return self.excerpts(|visit| visit.file.may_define(key).then_some(WHOLE));
         }
         self.look_up(&self.definitions, key, |visit| visit.file.definitions().iter().map(|key| (*key, WHOLE)))
     }

@@ -2,10 +2,12 @@
 //!
 //! Each file is read and cut at its directives once (`files`, `preprocess`). A unit lexes only its own
 //! file scope (`parse`), and of its headers only the declarations that it needs (`headers`,
-//! `interfaces`). Bodies are passed over by matching braces, and parsed when asked for (`code`).
+//! `interfaces`). Bodies are passed over by matching braces. Those of launch code are parsed at once
+//! (`early`), and the others when they are asked for (`code`).
 
 mod code;
 mod compile;
+mod early;
 mod files;
 mod headers;
 pub(super) mod initializers;
@@ -39,7 +41,7 @@ use self::sharing::Mentions;
 use self::translation::Translation;
 use super::syntax::Limit;
 use crate::model::body::Body;
-use crate::model::{BuildPlan, CompileSettings, Function, Input, Language, Members, Problem, Unit};
+use crate::model::{BuildPlan, CompileSettings, Function, Input, Language, Problem, Unit};
 use crate::source::{FileId, Place, Sources};
 
 pub struct Scanner<'s> {
@@ -106,11 +108,12 @@ impl<'s> Scanner<'s> {
     }
 
     /// Scans inputs of the plan that name one file. Gives their distinct units, and which is each input's.
-    pub fn scan(&self, inputs: &[&'s Input]) -> (Vec<Scanned<'s>>, Vec<usize>) {
+    /// `lent` is the file's text, of which nothing is kept.
+    pub fn scan(&self, inputs: &[&'s Input], lent: Option<&str>) -> (Vec<Scanned<'s>>, Vec<usize>) {
         let mut scanned = Vec::with_capacity(1);
         let mut by_signature = FxHashMap::default();
         let position = |input: &&'s Input| {
-            let translation = self.translate(input, input.file);
+            let translation = self.translate_as(input, input.file, lent);
             let comparable = translation.as_ref().ok().filter(|_| inputs.len() > 1);
             let signature = comparable.and_then(|translation| self.signature(input, translation));
             let position = signature
@@ -154,6 +157,18 @@ impl<'s> Scanner<'s> {
 
     /// Preprocesses `file` as `input` is compiled.
     fn translate(&self, input: &Input, file: FileId) -> Result<Translation<'s>, Refusal> {
+        self.translate_as(input, file, None)
+    }
+
+    fn translate_as<'t>(
+        &self,
+        input: &Input,
+        file: FileId,
+        lent: Option<&'t str>,
+    ) -> Result<Translation<'t>, Refusal>
+    where
+        's: 't,
+    {
         let (profile, language, prefix) = self.prefix(input);
         let preprocessor = Preprocessor {
             files: self.files,
@@ -168,8 +183,9 @@ impl<'s> Scanner<'s> {
         Ok(Translation {
             files: self.files,
             file,
+            lent,
             is_cxx: language.is_cxx(),
-            own: Indexed::new(preprocessor.source(file, &prefix.preprocessed)?),
+            own: Indexed::new(preprocessor.source(file, lent, &prefix.preprocessed)?),
             prefix,
             tokens: Buffer::default(),
             records: Vec::new(),
@@ -177,7 +193,7 @@ impl<'s> Scanner<'s> {
         })
     }
 
-    fn signature(&self, input: &Input, translation: &Translation<'s>) -> Option<sharing::Signature<'s>> {
+    fn signature(&self, input: &Input, translation: &Translation<'_>) -> Option<sharing::Signature<'s>> {
         let all_settings = self.profiles.values().map(|profile| profile.settings);
         let mentions = self.mentions.get_or_init(|| Mentions::new(self.files.sources, all_settings));
         let (profile, _, prefix) = self.prefix(input);
@@ -190,11 +206,10 @@ impl<'s> Scanner<'s> {
         )
     }
 
-    fn finish(&self, input: &'s Input, translation: Result<Translation<'s>, Refusal>) -> Scanned<'s> {
+    fn finish(&self, input: &'s Input, translation: Result<Translation<'_>, Refusal>) -> Scanned<'s> {
         match translation.and_then(|translation| self.compile(translation, input)) {
-            Ok(Compiled { unit, state, problems }) => {
-                let code = UnitCode::new(input, has_roots(&unit).then_some(state));
-                Scanned { unit, code, problems }
+            Ok(Compiled { unit, early, problems }) => {
+                Scanned { unit, code: UnitCode::new(input, early), problems }
             }
             Err(refusal) => Scanned {
                 unit: Unit::new(input.file),
@@ -208,7 +223,7 @@ impl<'s> Scanner<'s> {
         self.translate(input, input.file).and_then(locate_bodies).ok()
     }
 
-    fn compile(&self, translation: Translation<'s>, input: &Input) -> Result<Compiled<'s>, Refusal> {
+    fn compile(&self, translation: Translation<'_>, input: &Input) -> Result<Compiled, Refusal> {
         compile(translation, &input.settings, &|class| {
             self.unimported_interfaces(input, class).unwrap_or_default()
         })
@@ -241,12 +256,4 @@ impl<'s> Scanner<'s> {
 
 fn address(input: &Input) -> usize {
     Arc::as_ptr(&input.settings).addr()
-}
-
-fn has_roots(unit: &Unit) -> bool {
-    let runs_early =
-        |members: &Members| members.methods.iter().any(|method| method.is_load() || method.is_initialize());
-    !unit.initializers.is_empty()
-        || unit.classes.iter().any(|class| runs_early(&class.members))
-        || unit.categories.iter().any(|category| runs_early(&category.members))
 }

@@ -56,7 +56,7 @@ impl<'s> Mentions<'s> {
         &self,
         file: FileId,
         settings: &'s CompileSettings,
-        [prefix, own]: [&Preprocessed<'s>; 2],
+        [prefix, own]: [&Preprocessed<'_>; 2],
         in_prefix: &FxHashSet<&'s str>,
     ) -> Option<Signature<'s>> {
         self.pattern.as_ref()?;

@@ -146,6 +146,11 @@ impl Summary {
     }
 }
 
+/// The C++ class of a member function, or else the function itself.
+pub fn owner_of(function: &str) -> &str {
+    function.split("::").next().unwrap_or(function)
+}
+
 /// Whether the word stands as an attribute does, rather than in prose.
 fn mentions_constructor(bytes: &[u8]) -> bool {
     static WORD: LazyLock<memmem::Finder<'static>> = LazyLock::new(|| memmem::Finder::new("constructor"));
@@ -169,7 +174,7 @@ pub fn definitions(file: File<'_>) -> Vec<Key> {
     }
     let tokens = tokens.as_slice();
     let mut keys = Vec::new();
-    let mut add = |name: &str| keys.push(Subject::Definition(name.split("::").next().unwrap_or(name)).key());
+    let mut add = |name: &str| keys.push(Subject::Definition(owner_of(name)).key());
     let mut start = 0;
     while start < tokens.len() {
         let found = declaration(tokens, start + usize::from(tokens.is(start, b'@')), false);

@@ -10,7 +10,7 @@ use super::files::Files;
 use super::headers::Indexed;
 use super::parse::{self, BodyTokens, FunctionDefinition, Record, Scope, method_parameters};
 use super::preprocess::{Buffer, Expander, Lookups};
-use super::summary::Subject;
+use super::summary::{Subject, owner_of};
 use crate::frontend::syntax::body::{self, Dialect};
 use crate::frontend::syntax::declaration::signature;
 use crate::frontend::syntax::declarator::parameters;
@@ -26,6 +26,8 @@ const LONG_BODY_BYTES: usize = 32 << 10;
 pub struct Translation<'s> {
     pub files: Files<'s>,
     pub file: FileId,
+    /// The file's text, where it has been read without being kept.
+    pub lent: Option<&'s str>,
     pub is_cxx: bool,
     pub prefix: Arc<Indexed<'s>>,
     pub own: Indexed<'s>,
@@ -98,7 +100,7 @@ impl<'s> Translation<'s> {
             let position = fragment.scope.functions.iter().position(|found| found.function.name == name)?;
             Some((fragment.scope.functions.swap_remove(position), fragment))
         };
-        let owner = name.split("::").next().unwrap_or(name);
+        let owner = owner_of(name);
         self.cxx_class(owner).and_then(take).or_else(|| self.headers_defining(owner).find_map(take))
     }
 

@@ -53,8 +53,15 @@ impl<'a, 's> Preprocessor<'a, 's> {
         Ok(replay.finish())
     }
 
-    pub fn source(self, file: FileId, prefix: &'a Preprocessed<'s>) -> Result<Preprocessed<'s>, Refusal> {
+    /// `text` is the file's, where it has been read without being kept.
+    pub fn source(
+        self,
+        file: FileId,
+        text: Option<&'s str>,
+        prefix: &'a Preprocessed<'s>,
+    ) -> Result<Preprocessed<'s>, Refusal> {
         let mut replay = Replay::new(self, Some(prefix));
+        replay.source_text = text;
         replay.code.extend(&prefix.code);
         replay.enter(self.files.slot(file), false, true)?;
         Ok(replay.finish())
@@ -64,6 +71,7 @@ impl<'a, 's> Preprocessor<'a, 's> {
 struct Replay<'a, 's> {
     preprocessor: Preprocessor<'a, 's>,
     prefix: Option<&'a Preprocessed<'s>>,
+    source_text: Option<&'s str>,
     macros: Macros<'s>,
     code: Vec<Text<'s>>,
     headers: Headers<'s>,
@@ -103,6 +111,7 @@ impl<'a, 's> Replay<'a, 's> {
         Self {
             preprocessor,
             prefix,
+            source_text: None,
             macros: Macros::new(prefix.map(|prefix| prefix.macros.clone())),
             code: Vec::with_capacity(16),
             headers: Headers {
@@ -135,7 +144,8 @@ impl<'a, 's> Replay<'a, 's> {
         let is_source = self.prefix.is_some() && self.stack.is_empty();
         let is_new = self.entered.insert(slot, is_once).is_none()
             && self.prefix.is_none_or(|prefix| !prefix.entered.contains_key(&slot));
-        let file = match files.open(slot) {
+        let lent = self.source_text.take().map(|text| Ok(files.open_as(slot, text)));
+        let file = match lent.unwrap_or_else(|| files.open(slot)) {
             Ok(file) => file,
             Err(error) => {
                 self.problems

@@ -27,7 +27,7 @@ pub struct HeaderSearch<'s> {
     slots: Vec<OnceLock<Slot>>,
     listing: Listing<'s>,
     /// What each include folder holds.
-    contents: Mutex<FxHashMap<&'s Path, Arc<OnceLock<Vec<OsString>>>>>,
+    contents: Mutex<FxHashMap<PathBuf, Arc<OnceLock<Vec<OsString>>>>>,
 }
 
 /// One list of include folders, and what has been found in it.
@@ -142,7 +142,7 @@ impl<'s> HeaderSearch<'s> {
     fn holders(&self, folders: &'s [PathBuf]) -> FxHashMap<OsString, Vec<u32>> {
         let mut holders: FxHashMap<OsString, Vec<u32>> = FxHashMap::default();
         for (index, folder) in folders.iter().enumerate() {
-            let names = self.contents.lock().entry(folder).or_default().clone();
+            let names = self.contents.lock().entry(folder.clone()).or_default().clone();
             let list =
                 || folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
             for name in names.get_or_init(list) {
