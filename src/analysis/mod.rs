@@ -61,8 +61,7 @@ pub struct Launch<'a> {
     unprompted: Vec<(ObjectId, NodeId)>,
     /// The hazards, swizzles and added methods, each as a node and the index of its step.
     notable: Vec<(NodeId, usize)>,
-    /// The callers of each node, with the index of the calling step.
-    callers: OnceLock<Vec<Vec<(NodeId, usize)>>>,
+    callers: OnceLock<paths::Callers>,
 }
 
 pub struct Initialize<'a> {

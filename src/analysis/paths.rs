@@ -21,6 +21,33 @@ pub struct Paths<'p, 'a> {
 /// its distance.
 pub struct NearestGoals<'p, 'a>(FxHashMap<NodeId, Vec<(usize, &'p Step<'a>)>>);
 
+/// The calls of all nodes, by callee and then in order.
+pub(super) struct Callers {
+    calls: Vec<(u32, u32)>,
+    /// Where each node's start, and where the last one's end.
+    starts: Vec<usize>,
+}
+
+impl Callers {
+    fn new(nodes: &[Node<'_>]) -> Self {
+        let (mut found, mut starts) = (Vec::new(), vec![0; nodes.len() + 1]);
+        for (caller, node) in nodes.iter().enumerate() {
+            for (index, step) in node.steps.iter().enumerate() {
+                let Some(callee) = step.effect.callee() else { continue };
+                found.push((callee, (caller as u32, index as u32)));
+                starts[callee] += 1;
+            }
+        }
+        (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
+        let mut calls = vec![(0, 0); found.len()];
+        for (callee, call) in found.into_iter().rev() {
+            starts[callee] -= 1;
+            calls[starts[callee]] = call;
+        }
+        Self { calls, starts }
+    }
+}
+
 impl<'a> Launch<'a> {
     /// A goal is a hazard, a swizzle or an added method.
     pub fn paths(
@@ -48,7 +75,7 @@ impl<'a> Launch<'a> {
             pending.push_back(node);
         }
         while let Some(node) = pending.pop_front() {
-            for &(caller, step) in &self.callers()[node] {
+            for (caller, step) in self.callers(node) {
                 if let Entry::Vacant(entry) = toward.entry(caller)
                     && is_passable(&self.nodes[caller].steps[step])
                 {
@@ -108,10 +135,9 @@ impl<'a> Launch<'a> {
             let known = nearest.entry(node).or_default();
             if known.len() < limit && seen.insert((node, key)) {
                 known.push((distance, goal));
-                let callers = self.callers()[node]
-                    .iter()
-                    .filter(|(caller, step)| !self.nodes[*caller].steps[*step].guard.once);
-                pending.extend(callers.map(|(caller, _)| (*caller, distance + 1, goal, key)));
+                let callers =
+                    self.callers(node).filter(|(caller, step)| !self.nodes[*caller].steps[*step].guard.once);
+                pending.extend(callers.map(|(caller, _)| (caller, distance + 1, goal, key)));
             }
         }
         NearestGoals(nearest)
@@ -148,16 +174,10 @@ impl<'a> Launch<'a> {
         root.checked_sub(1).map_or(0, |previous| self.entries[previous] + 1)
     }
 
-    fn callers(&self) -> &[Vec<(NodeId, usize)>] {
-        self.callers.get_or_init(|| {
-            let mut callers = vec![Vec::new(); self.nodes.len()];
-            for (caller, node) in self.nodes.iter().enumerate() {
-                for (index, step) in node.steps.iter().enumerate() {
-                    step.effect.callee().into_iter().for_each(|callee| callers[callee].push((caller, index)));
-                }
-            }
-            callers
-        })
+    /// Each with the index of the calling step.
+    fn callers(&self, node: NodeId) -> impl Iterator<Item = (NodeId, usize)> {
+        let Callers { calls, starts } = self.callers.get_or_init(|| Callers::new(&self.nodes));
+        calls[starts[node]..starts[node + 1]].iter().map(|(caller, step)| (*caller as usize, *step as usize))
     }
 
     /// Steps as users see them: what each calls, at the place of the call.

@@ -194,12 +194,8 @@ impl Sources {
 
     /// The line, from 1, that holds a byte offset.
     pub fn line_of(&self, id: FileId, offset: u32) -> u32 {
-        match self.text(id).ok().and_then(|text| text.as_bytes().get(..offset as usize)) {
-            Some(before) if before.len() < MAX_COUNTED_BYTES => {
-                memchr::memchr_iter(b'\n', before).count() as u32 + 1
-            }
-            _ => self.line_starts(id).partition_point(|start| *start <= offset) as u32,
-        }
+        let counted = self.text(id).ok().and_then(|text| counted_line(text, offset));
+        counted.unwrap_or_else(|| self.line_starts(id).partition_point(|start| *start <= offset) as u32)
     }
 
     /// The byte offset at which a line, from 1, starts.
@@ -231,6 +227,12 @@ impl Sources {
     fn file(&self, id: FileId) -> &File {
         &self.files[id.index()]
     }
+}
+
+/// The line, from 1, that holds an offset near the start of a text.
+pub fn counted_line(text: &str, offset: u32) -> Option<u32> {
+    let before = text.as_bytes().get(..offset as usize).filter(|before| before.len() < MAX_COUNTED_BYTES)?;
+    Some(memchr::memchr_iter(b'\n', before).count() as u32 + 1)
 }
 
 #[cfg(test)]

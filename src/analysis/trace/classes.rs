@@ -104,7 +104,8 @@ impl<'a> Tracer<'_, 'a> {
     /// `realizeAllClasses`.
     pub(super) fn realize_all(&mut self, frame: &mut Frame<'a>, place: Place) {
         let node = self.classes.realization_of_all.unwrap_or_else(|| {
-            let mut all = Frame::new(frame.object, None);
+            let (mut all, count) = (Frame::new(frame.object, None), self.process.link.classes.len());
+            self.classes.realizations.reserve(count);
             for class in self.process.classes() {
                 all.record(Effect::Call(self.realization(class)), place);
             }

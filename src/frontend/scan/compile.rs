@@ -43,8 +43,9 @@ pub fn compile(
     // `into_iter` would leave each list in the scope's larger block.
     unit.functions = scope.functions.drain(..).map(|found| found.function).collect();
     unit.globals = scope.globals.drain(..).map(|found| found.global).collect();
-    let interfaces = Interfaces::new(&translation, scope.interfaces, options, unimported);
-    let mut emitter = Emitter { translation: &translation, interfaces, system: system(settings.platform) };
+    let system = system(settings.platform);
+    let interfaces = Interfaces::new(&translation, scope.interfaces, options, unimported, system);
+    let mut emitter = Emitter { translation: &translation, interfaces, system };
     let categories = scope.implementations.iter().filter(|found| found.category.is_some()).count();
     unit.categories.reserve_exact(categories);
     unit.classes.reserve_exact(scope.implementations.len() - categories);
@@ -76,7 +77,8 @@ fn parse_own<'s>(translation: &mut Translation<'s>) -> Result<Parsed<'s>, Refusa
 
 /// A comment that is never closed hides the rest of the file without upsetting any parser.
 fn unclosed_comment(translation: &Translation<'_>, last: Option<&Token<'_>>) -> Option<Problem> {
-    let text = translation.lent.or_else(|| translation.files.sources.text(translation.file).ok())?;
+    let files = translation.files;
+    let text = files.open(files.slot(translation.file)).ok()?.text;
     let start = last.filter(|token| token.file == translation.file).map_or(0, |token| token.offset as usize);
     let comment = literal::comments(&text[start..]).pop()?;
     let spelling = &text[start..][comment.clone()];

@@ -11,7 +11,7 @@ use super::parse::BodyTokens;
 use super::summary::Key;
 use super::translation::Translation;
 use crate::model::body::{Body, Expr};
-use crate::model::{BodyId, Method, Name, Unit};
+use crate::model::{BodyId, Method, Unit};
 
 pub struct Early {
     /// Sorted.
@@ -20,27 +20,36 @@ pub struct Early {
     headers: Option<Box<[Slot]>>,
 }
 
-/// The class of a method, and the name of a method, a function or a variable.
-type Symbol<'u> = (Option<&'u str>, &'u str);
+/// What a body can name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Symbol<'u> {
+    Method { class: &'u str, selector: &'u str },
+    Function(&'u str),
+    Variable(&'u str),
+}
+
+/// A body, and the class that `self` means in it.
+type Guess<'u> = (Option<BodyId>, Option<&'u str>);
 
 impl Early {
     /// `None` for a unit without launch code. A body past a limit is left to whoever asks for it.
     pub fn new(unit: &Unit, translation: &Translation<'_>, located: &[BodyTokens]) -> Option<Box<Self>> {
         let roots = methods(unit).filter(|(_, method)| method.is_load() || method.is_initialize());
-        let mut pending: Vec<_> = roots.map(|(class, method)| (Some(class), method.body)).collect();
-        pending.extend(unit.initializers.iter().map(|initializer| (None, initializer.body)));
+        let mut pending: Vec<Guess<'_>> = roots.map(|(class, method)| (method.body, Some(class))).collect();
+        pending.extend(unit.initializers.iter().map(|initializer| (initializer.body, None)));
         if pending.is_empty() {
             return None;
         }
         let (mut bodies, mut is_parsed) = (Vec::new(), vec![false; located.len()]);
-        let symbols = LazyCell::new(|| symbols(unit));
-        while let Some((class, id)) = pending.pop() {
-            let Some(id) = id.filter(|id| !std::mem::replace(&mut is_parsed[id.0 as usize], true)) else {
-                continue;
-            };
+        let (methods, others) = (LazyCell::new(|| method_symbols(unit)), LazyCell::new(|| c_symbols(unit)));
+        while let Some((id, class)) = pending.pop() {
+            let is_new = |id: &BodyId| !std::mem::replace(&mut is_parsed[id.0 as usize], true);
+            let Some(id) = id.filter(is_new) else { continue };
             let Ok(body) = translation.body(&translation.tokens, &located[id.0 as usize]) else { continue };
-            body.walk(&mut |expr| {
-                pending.extend(named(expr, class).and_then(|it| symbols.get(&it).copied()))
+            body.walk(&mut |expr| match named(expr, class) {
+                Some(symbol @ Symbol::Method { .. }) => pending.extend(methods.get(&symbol)),
+                Some(symbol) => pending.extend(others.get(&symbol)),
+                None => {}
             });
             bodies.push((id, body));
         }
@@ -68,24 +77,28 @@ fn methods(unit: &Unit) -> impl Iterator<Item = (&str, &Method)> {
     holders.flat_map(|(class, members)| members.methods.iter().map(|method| (class.as_str(), method)))
 }
 
-/// Each with its class, again, since that one outlives the body in which the symbol is named.
-fn symbols(unit: &Unit) -> FxHashMap<Symbol<'_>, (Option<&str>, Option<BodyId>)> {
-    let methods = methods(unit).map(|(class, method)| (Some(class), &method.selector, method.body));
-    let functions = unit.functions.iter().map(|function| (None, &function.name, function.body));
-    let globals = unit.globals.iter().map(|global| (None, &global.variable.name, global.initial));
-    let all = methods.chain(functions).chain(globals).filter(|(.., body)| body.is_some());
-    all.map(|(class, name, body)| ((class, name.as_str()), (class, body))).collect()
+fn method_symbols(unit: &Unit) -> FxHashMap<Symbol<'_>, Guess<'_>> {
+    let written: Vec<_> = methods(unit).filter(|(_, method)| method.body.is_some()).collect();
+    let entries = written.into_iter();
+    entries
+        .map(|(class, it)| (Symbol::Method { class, selector: &it.selector }, (it.body, Some(class))))
+        .collect()
+}
+
+fn c_symbols(unit: &Unit) -> FxHashMap<Symbol<'_>, Guess<'_>> {
+    let functions = unit.functions.iter().map(|it| (Symbol::Function(&it.name), (it.body, None)));
+    let variables = unit.globals.iter().map(|it| (Symbol::Variable(&it.variable.name), (it.initial, None)));
+    functions.chain(variables).collect()
 }
 
 fn named<'e>(expr: &'e Expr, own_class: Option<&'e str>) -> Option<Symbol<'e>> {
-    let method = |receiver: &'e Expr, selector: &'e Name| {
-        let class = receiver.first_receiver()?;
-        Some((Some(if class == "self" { own_class? } else { class }), selector.as_str()))
-    };
     match expr {
-        Expr::Name(name, _) if name != "self" => Some((None, name)),
-        Expr::Send { receiver, selector, .. } => method(receiver, selector),
-        Expr::Dot { base, name, .. } => method(base, name),
+        Expr::Name(name, _) => Some(Symbol::Variable(name)),
+        Expr::Call { callee, .. } => Some(Symbol::Function(callee.first_receiver()?)),
+        Expr::Send { receiver, selector, .. } | Expr::Dot { base: receiver, name: selector, .. } => {
+            let name = receiver.first_receiver()?;
+            Some(Symbol::Method { class: if name == "self" { own_class? } else { name }, selector })
+        }
         _ => None,
     }
 }

@@ -11,7 +11,7 @@ use super::preprocess::Outline;
 use super::summary::{Key, Sketch, Summary};
 use crate::frontend::comments;
 use crate::model::Problem;
-use crate::source::{FileId, Place, ReadError, Sources, is_text, merge_conflict};
+use crate::source::{FileId, Place, ReadError, Sources, counted_line, is_text, merge_conflict};
 
 /// Owns what tokens and macros borrow.
 #[derive(Default)]
@@ -30,6 +30,12 @@ pub struct Store {
 /// A file's place in the [`Store`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot(u32);
+
+impl Slot {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 struct Entry {
     id: FileId,
@@ -62,6 +68,8 @@ struct Details {
 pub struct Files<'s> {
     pub sources: &'s Sources,
     pub store: &'s Store,
+    /// A source's text that has been read without being kept. What is worked out from it holds only offsets.
+    pub lent: Option<&'s (FileId, &'s str)>,
 }
 
 /// A file that could be read.
@@ -92,25 +100,29 @@ impl<'s> Files<'s> {
     }
 
     pub fn id(self, slot: Slot) -> FileId {
-        self.store.entries[slot.0 as usize].id
+        self.store.entries[slot.index()].id
     }
 
     pub fn open(self, slot: Slot) -> Result<File<'s>, &'s ReadError> {
-        let entry = &self.store.entries[slot.0 as usize];
-        let text = match entry.text.get() {
-            Some(text) => text,
-            None => {
+        let entry = &self.store.entries[slot.index()];
+        let text: &str = match (self.lent(entry.id), entry.text.get()) {
+            (Some(text), _) => text,
+            (None, Some(text)) => text,
+            (None, None) => {
                 let text = self.sources.lasting_text(entry.id)?;
                 entry.text.get_or_init(|| text.clone())
             }
         };
-        Ok(self.open_as(slot, text))
+        Ok(File { text, outline: &entry.opened.get_or_init(|| self.outline(entry.id, text)).outline, entry })
     }
 
-    /// `text` is the file's. What is worked out from it holds only offsets, so it may be a passing copy.
-    pub fn open_as(self, slot: Slot, text: &'s str) -> File<'s> {
-        let entry = &self.store.entries[slot.0 as usize];
-        File { text, outline: &entry.opened.get_or_init(|| self.outline(entry.id, text)).outline, entry }
+    pub fn line_of(self, id: FileId, offset: u32) -> u32 {
+        let counted = self.lent(id).and_then(|text| counted_line(text, offset));
+        counted.unwrap_or_else(|| self.sources.line_of(id, offset))
+    }
+
+    fn lent(self, id: FileId) -> Option<&'s str> {
+        self.lent.filter(|(lent, _)| *lent == id).map(|(_, text)| *text)
     }
 
     fn outline(self, id: FileId, text: &str) -> Opened {

@@ -9,6 +9,7 @@ use super::headers::{Excerpt, Indexed};
 use super::parse::{self, Interface, InterfaceKind};
 use super::summary::{Key, Subject};
 use super::translation::{Fragment, Translation};
+use crate::catalog::SystemTable;
 use crate::model::{Name, Problem};
 use crate::source::Place;
 
@@ -42,6 +43,7 @@ pub struct Interfaces<'a, 's> {
     translation: &'a Translation<'s>,
     options: parse::Options<'static>,
     unimported: &'a dyn Fn(&str) -> Vec<Interface>,
+    system: &'static SystemTable,
     known: FxHashMap<Key, Declarations>,
     /// Identifies the interfaces in `known`. One macro can make several at one place.
     added: FxHashSet<(Place, Key)>,
@@ -56,11 +58,13 @@ impl<'a, 's> Interfaces<'a, 's> {
         own: Vec<Interface>,
         options: parse::Options<'static>,
         unimported: &'a dyn Fn(&str) -> Vec<Interface>,
+        system: &'static SystemTable,
     ) -> Self {
         let mut interfaces = Self {
             translation,
             options,
             unimported,
+            system,
             known: FxHashMap::with_capacity_and_hasher(USUAL_SUBJECTS, FxBuildHasher),
             added: FxHashSet::with_capacity_and_hasher(USUAL_SUBJECTS, FxBuildHasher),
             has_read_renamed: false,
@@ -78,7 +82,13 @@ impl<'a, 's> Interfaces<'a, 's> {
                 self.read(layer, &layer.declaring(key));
             }
         }
-        if !self.is_declared(key) && !std::mem::replace(&mut self.has_read_renamed, true) {
+        let may_be_renamed = |this: &Self| match subject {
+            Subject::Protocol(_) => false,
+            Subject::Class(name) => this.is_reading_own || this.system.class(name).is_none(),
+            _ => true,
+        };
+        if !self.has_read_renamed && !self.is_declared(key) && may_be_renamed(self) {
+            self.has_read_renamed = true;
             for layer in self.translation.layers() {
                 self.read(layer, layer.renamed());
             }

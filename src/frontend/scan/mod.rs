@@ -82,7 +82,7 @@ pub struct Scanned<'s> {
 
 impl<'s> Scanner<'s> {
     pub fn new(plan: &'s BuildPlan, sources: &'s Sources, store: &'s Store) -> Self {
-        let files = Files { sources, store };
+        let files = Files { sources, store, lent: None };
         let mut folders: FxHashMap<&[PathBuf], Arc<IncludeFolders<'s>>> = FxHashMap::default();
         let mut by_value: FxHashMap<&CompileSettings, Arc<Profile<'s>>> = FxHashMap::default();
         let mut profiles = FxHashMap::default();
@@ -110,10 +110,12 @@ impl<'s> Scanner<'s> {
     /// Scans inputs of the plan that name one file. Gives their distinct units, and which is each input's.
     /// `lent` is the file's text, of which nothing is kept.
     pub fn scan(&self, inputs: &[&'s Input], lent: Option<&str>) -> (Vec<Scanned<'s>>, Vec<usize>) {
+        let lent = inputs.first().map(|input| input.file).zip(lent);
+        let files = Files { lent: lent.as_ref(), ..self.files };
         let mut scanned = Vec::with_capacity(1);
         let mut by_signature = FxHashMap::default();
         let position = |input: &&'s Input| {
-            let translation = self.translate_as(input, input.file, lent);
+            let translation = self.translate_among(files, input, input.file);
             let comparable = translation.as_ref().ok().filter(|_| inputs.len() > 1);
             let signature = comparable.and_then(|translation| self.signature(input, translation));
             let position = signature
@@ -157,35 +159,30 @@ impl<'s> Scanner<'s> {
 
     /// Preprocesses `file` as `input` is compiled.
     fn translate(&self, input: &Input, file: FileId) -> Result<Translation<'s>, Refusal> {
-        self.translate_as(input, file, None)
+        self.translate_among(self.files, input, file)
     }
 
-    fn translate_as<'t>(
+    fn translate_among<'t>(
         &self,
+        files: Files<'t>,
         input: &Input,
         file: FileId,
-        lent: Option<&'t str>,
     ) -> Result<Translation<'t>, Refusal>
     where
         's: 't,
     {
         let (profile, language, prefix) = self.prefix(input);
-        let preprocessor = Preprocessor {
-            files: self.files,
-            search: &self.search,
-            folders: &profile.folders,
-            settings: profile.settings,
-        };
+        let Profile { folders, settings, .. } = profile;
+        let preprocessor = Preprocessor { files: self.files, search: &self.search, folders, settings };
         let prefix = prefix
             .indexed
             .get_or_init(|| Ok(Arc::new(Indexed::new(preprocessor.prefix(language)?))))
             .clone()?;
         Ok(Translation {
-            files: self.files,
+            files,
             file,
-            lent,
             is_cxx: language.is_cxx(),
-            own: Indexed::new(preprocessor.source(file, lent, &prefix.preprocessed)?),
+            own: Indexed::new(Preprocessor { files, ..preprocessor }.source(file, &prefix.preprocessed)?),
             prefix,
             tokens: Buffer::default(),
             records: Vec::new(),

@@ -26,8 +26,6 @@ const LONG_BODY_BYTES: usize = 32 << 10;
 pub struct Translation<'s> {
     pub files: Files<'s>,
     pub file: FileId,
-    /// The file's text, where it has been read without being kept.
-    pub lent: Option<&'s str>,
     pub is_cxx: bool,
     pub prefix: Arc<Indexed<'s>>,
     pub own: Indexed<'s>,

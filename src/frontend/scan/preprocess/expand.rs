@@ -180,7 +180,7 @@ impl<'a, 's> Expander<'a, 's> {
             }
             "__LINE__" => {
                 let at = self.use_end.filter(|_| !self.is_outermost()).unwrap_or(token);
-                self.files.sources.line_of(at.file, at.offset) as usize
+                self.files.line_of(at.file, at.offset) as usize
             }
             _ => return token,
         };

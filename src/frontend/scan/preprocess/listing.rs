@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::frontend::syntax::window::{WIDE, Window};
+use crate::frontend::syntax::window::Window;
 
 /// An index into the paths that a [`Listing`] was made from.
 pub type Position = u32;
@@ -218,10 +218,10 @@ fn caseless_hash(bytes: &[u8]) -> u64 {
     let composed = (!bytes.is_ascii()).then(|| String::from_utf8_lossy(bytes).nfc().collect::<String>());
     let bytes = composed.as_ref().map_or(bytes, String::as_bytes);
     let mut hasher = FxHasher::default();
-    for start in (0..bytes.len()).step_by(WIDE) {
-        let lowered = Window::<WIDE>::at(bytes, start).0.map(|byte| byte.to_ascii_lowercase());
-        hasher.write(&lowered[..WIDE.min(bytes.len() - start)]);
-    }
+    let mut add = |chunk: [u8; 16]| hasher.write(&chunk.map(|byte| byte.to_ascii_lowercase()));
+    bytes.as_chunks().0.iter().for_each(|chunk| add(*chunk));
+    add(bytes.last_chunk().copied().unwrap_or_else(|| Window::at(bytes, 0).0));
+    hasher.write_usize(bytes.len());
     hasher.finish()
 }
 

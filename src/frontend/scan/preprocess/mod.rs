@@ -3,6 +3,7 @@
 
 mod buffer;
 mod condition;
+mod entered;
 mod expand;
 mod listing;
 mod macros;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use memchr::memmem;
 use once_cell::race::OnceBox;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::condition::{self, Questions};
+use super::entered::Entered;
 use super::listing::Importer;
 use super::macros::{Lookups, Macros};
 use super::outline::{Include, Outline, Part, Span, Test, Verdict};
@@ -53,15 +54,8 @@ impl<'a, 's> Preprocessor<'a, 's> {
         Ok(replay.finish())
     }
 
-    /// `text` is the file's, where it has been read without being kept.
-    pub fn source(
-        self,
-        file: FileId,
-        text: Option<&'s str>,
-        prefix: &'a Preprocessed<'s>,
-    ) -> Result<Preprocessed<'s>, Refusal> {
+    pub fn source(self, file: FileId, prefix: &'a Preprocessed<'s>) -> Result<Preprocessed<'s>, Refusal> {
         let mut replay = Replay::new(self, Some(prefix));
-        replay.source_text = text;
         replay.code.extend(&prefix.code);
         replay.enter(self.files.slot(file), false, true)?;
         Ok(replay.finish())
@@ -71,13 +65,12 @@ impl<'a, 's> Preprocessor<'a, 's> {
 struct Replay<'a, 's> {
     preprocessor: Preprocessor<'a, 's>,
     prefix: Option<&'a Preprocessed<'s>>,
-    source_text: Option<&'s str>,
     macros: Macros<'s>,
     code: Vec<Text<'s>>,
     headers: Headers<'s>,
     includes: Vec<FileId>,
     problems: Vec<Problem>,
-    entered: FxHashMap<Slot, bool>,
+    entered: Entered,
     /// The open files, each with the version of the macros at its start.
     stack: Vec<(Slot, u32)>,
     /// The runs of the open headers, innermost last.
@@ -111,7 +104,6 @@ impl<'a, 's> Replay<'a, 's> {
         Self {
             preprocessor,
             prefix,
-            source_text: None,
             macros: Macros::new(prefix.map(|prefix| prefix.macros.clone())),
             code: Vec::with_capacity(16),
             headers: Headers {
@@ -120,7 +112,7 @@ impl<'a, 's> Replay<'a, 's> {
             },
             includes: Vec::with_capacity(USUAL_HEADERS),
             problems: Vec::new(),
-            entered: FxHashMap::with_capacity_and_hasher(4 * USUAL_HEADERS, FxBuildHasher),
+            entered: Entered::with_capacity(USUAL_HEADERS),
             stack: Vec::with_capacity(16),
             open_runs: Vec::with_capacity(16),
             parts_seen: 0,
@@ -131,21 +123,20 @@ impl<'a, 's> Replay<'a, 's> {
     fn finish(self) -> Preprocessed<'s> {
         let Self { macros, code, headers, includes, problems, entered, prefix, .. } = self;
         // Nothing follows a source file.
-        let entered = if prefix.is_none() { entered } else { FxHashMap::default() };
+        let entered = if prefix.is_none() { entered.iter().collect() } else { FxHashMap::default() };
         Preprocessed { macros: Arc::new(macros), code, headers, includes: includes.into(), problems, entered }
     }
 
     fn was_entered(&self, slot: Slot) -> Option<bool> {
-        self.entered.get(&slot).or_else(|| self.prefix?.entered.get(&slot)).copied()
+        self.entered.get(slot).or_else(|| self.prefix?.entered.get(&slot).copied())
     }
 
     fn enter(&mut self, slot: Slot, is_once: bool, is_code: bool) -> Result<(), Refusal> {
         let files = self.preprocessor.files;
         let is_source = self.prefix.is_some() && self.stack.is_empty();
-        let is_new = self.entered.insert(slot, is_once).is_none()
+        let is_new = self.entered.insert(slot, is_once)
             && self.prefix.is_none_or(|prefix| !prefix.entered.contains_key(&slot));
-        let lent = self.source_text.take().map(|text| Ok(files.open_as(slot, text)));
-        let file = match lent.unwrap_or_else(|| files.open(slot)) {
+        let file = match files.open(slot) {
             Ok(file) => file,
             Err(error) => {
                 self.problems
@@ -212,7 +203,7 @@ impl<'a, 's> Replay<'a, 's> {
                     index = if is_taken { index } else { *next as usize };
                 }
                 Part::EndIf => seeks_arm = false,
-                Part::PragmaOnce => self.entered.extend(self.stack.last().map(|(slot, _)| (*slot, true))),
+                Part::PragmaOnce => _ = self.stack.last().map(|(slot, _)| self.entered.insert(*slot, true)),
             }
         }
         Ok(())
