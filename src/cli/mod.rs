@@ -9,7 +9,6 @@ mod diff;
 mod parse;
 
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use self::args::Command;
@@ -23,17 +22,27 @@ pub fn run() -> ExitCode {
     let cli = parse::arguments();
     let console = Console::new(cli.color);
     let command = cli.command.unwrap_or(Command::Check(cli.check));
-    let work = || driver::on_workers(cli.threads, || commands::dispatch(command, &console))?;
-    let status =
-        catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Error::Panicked)).unwrap_or_else(|error| {
-            if let Error::Driver(driver::Error::NothingRead(problems)) = &error {
-                console.problems(problems);
-            }
-            console.error(&error);
-            console.hint_at_sandbox(&error.to_string());
-            Status::CouldNotRun
-        });
+    report_panics(Console::new(cli.color));
+    let outcome = driver::on_workers(cli.threads, || commands::dispatch(command, &console));
+    let status = outcome.map_err(Error::from).and_then(|status| status).unwrap_or_else(|error| {
+        if let Error::Driver(driver::Error::NothingRead(problems)) = &error {
+            console.problems(problems);
+        }
+        console.error(&error);
+        console.hint_at_sandbox(&error.to_string());
+        Status::CouldNotRun
+    });
     ExitCode::from(status as u8)
+}
+
+/// A release build does not unwind, and a bug must still end with the status of a run that failed.
+fn report_panics(console: Console) {
+    let print_message = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        print_message(panic);
+        console.error(&Error::Panicked);
+        std::process::exit(Status::CouldNotRun as i32)
+    }));
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,8 +9,9 @@ use memchr::{memchr_iter, memrchr};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use unicode_normalization::UnicodeNormalization;
+use wide::u8x16;
 
-use crate::frontend::syntax::window::Window;
+use crate::frontend::syntax::window::{Window, between};
 
 /// An index into the paths that a [`Listing`] was made from.
 pub type Position = u32;
@@ -218,7 +219,10 @@ fn caseless_hash(bytes: &[u8]) -> u64 {
     let composed = (!bytes.is_ascii()).then(|| String::from_utf8_lossy(bytes).nfc().collect::<String>());
     let bytes = composed.as_ref().map_or(bytes, String::as_bytes);
     let mut hasher = FxHasher::default();
-    let mut add = |chunk: [u8; 16]| hasher.write(&chunk.map(|byte| byte.to_ascii_lowercase()));
+    let mut add = |chunk: [u8; 16]| {
+        let chunk = u8x16::new(chunk);
+        hasher.write((chunk | between(chunk, b'A', b'Z') & u8x16::splat(0x20)).as_array_ref());
+    };
     bytes.as_chunks().0.iter().for_each(|chunk| add(*chunk));
     add(bytes.last_chunk().copied().unwrap_or_else(|| Window::at(bytes, 0).0));
     hasher.write_usize(bytes.len());
