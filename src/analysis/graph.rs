@@ -64,7 +64,7 @@ pub enum Effect<'a> {
     Hazard(Box<Hazard<'a>>),
     Swizzle(Box<Swizzle<'a>>),
     /// `class_addMethod`; `None` if its class or selector is unknown.
-    AddMethod(Option<MethodRef<'a>>),
+    AddMethod(Option<Box<MethodRef<'a>>>),
     Read(GlobalId<'a>),
     /// `is_assignment` tells `=` from `++` and from taking the address.
     Write {

@@ -55,7 +55,7 @@ impl<'a> Launch<'a> {
                             callers.insert(*callee, (node, step));
                             pending.push_back(*callee);
                         }
-                        Effect::AddMethod(Some(method)) => _ = added.insert(*method),
+                        Effect::AddMethod(Some(method)) => _ = added.insert(**method),
                         Effect::AddMethod(None) => adds_unknown = true,
                         Effect::Swizzle(swizzle) => {
                             added.extend(swizzle.method.filter(|_| swizzle.how == Rewiring::Replace));

@@ -5,12 +5,13 @@ mod graph;
 mod hooks;
 mod paths;
 mod read_ahead;
+mod tables;
 mod timeline;
 mod trace;
 mod work;
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{LazyLock, OnceLock};
 
 use rayon::prelude::*;
 
@@ -19,6 +20,7 @@ pub use self::graph::*;
 pub use self::hooks::Hook;
 pub use self::paths::Paths;
 use self::read_ahead::ReadAhead;
+use self::tables::Tables;
 pub use self::timeline::{Cause, Event, Realized, Timeline};
 use self::trace::Tracer;
 pub use self::work::{HEAVY_CALLS, Work};
@@ -125,50 +127,33 @@ fn trace_beside_reading<'a>(
     process: &Process<'a>,
     apis: &OnceLock<ApiTable<'a>>,
 ) -> Trace<'a> {
-    // The tracer needs them last, so the other thread has usually found them by then.
-    let found = LazyLock::new(|| initialize_definitions(process));
-    let initializes = || found.as_slice();
-    let is_traced = AtomicBool::new(false);
+    let (tables, is_traced) = (Tables::new(process), AtomicBool::new(false));
     let trace_all = || {
-        let trace = trace(evidence, process, initializes, apis);
+        let trace = trace(evidence, &tables, apis);
         is_traced.store(true, Ordering::Relaxed);
         trace
     };
-    let read_ahead = ReadAhead { process, code: evidence.code, is_traced: &is_traced };
-    rayon::join(trace_all, || read_ahead.run(initializes)).0
+    let read_ahead = ReadAhead { process, tables: &tables, code: evidence.code, is_traced: &is_traced };
+    rayon::join(trace_all, || read_ahead.run()).0
 }
 
-fn trace<'p, 'a>(
-    evidence: Evidence<'a>,
-    process: &'p Process<'a>,
-    initializes: impl Fn() -> &'p [Definition<'a>],
-    apis: &OnceLock<ApiTable<'a>>,
-) -> Trace<'a> {
+fn trace<'a>(evidence: Evidence<'a>, tables: &Tables<'_, 'a>, apis: &OnceLock<ApiTable<'a>>) -> Trace<'a> {
+    let process = tables.process;
     let table = || apis.get_or_init(|| ApiTable::new(&evidence.config.apis));
-    let mut tracer = Tracer::new(evidence, process, &table);
+    let exports = || tables.exports();
+    let mut tracer = Tracer::new(evidence, process, &table, &exports);
     let entries = process.roots.iter().map(|root| tracer.root(root)).collect();
     let unprompted = process.listed.iter().filter_map(|(class, listing)| {
         Some((unprompted_by(process, *class, *listing)?, tracer.realization(*class)))
     });
     let unprompted = unprompted.collect();
-    let initializes = initializes().iter().map(|&definition| Initialize {
+    let initializes = tables.initializes().iter().map(|&definition| Initialize {
         definition,
         for_class: tracer.initialize(definition, false),
         for_subclass: tracer.initialize(definition, true),
     });
     let initializes = initializes.collect();
     Trace { nodes: tracer.nodes, entries, unprompted, initializes, problems: tracer.problems }
-}
-
-/// The `+initialize` that wins on each class.
-fn initialize_definitions<'a>(process: &Process<'a>) -> Vec<Definition<'a>> {
-    let winner = |class| {
-        process.holders(class).find_map(|holder| {
-            let method = process.members(holder).methods.iter().find(|method| method.is_initialize())?;
-            Some(Definition { holder, method })
-        })
-    };
-    process.classes().filter_map(winner).collect()
 }
 
 /// The object that makes a class non-lazy with no `+load` that will be called.

@@ -6,17 +6,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::link::ObjectId;
+use super::tables::Tables;
+use crate::link::{Object, ObjectId, Symbol};
 use crate::model::body::{Body, Expr};
 use crate::model::{BodyId, Code, Side};
 use crate::runtime::{ClassRef, Definition, Process};
 
 /// Of calls. Launch code seldom goes deeper.
-const MAX_DEPTH: usize = 10;
+const MAX_DEPTH: usize = 20;
 
 #[derive(Clone, Copy)]
 pub struct ReadAhead<'r, 'a> {
     pub process: &'r Process<'a>,
+    pub tables: &'r Tables<'r, 'a>,
     pub code: &'a dyn Code,
     /// Guessing stops once it is set.
     pub is_traced: &'r AtomicBool,
@@ -33,14 +35,16 @@ struct Guess<'a> {
 
 type Seen = FxHashSet<(ObjectId, Option<BodyId>)>;
 
-impl<'r, 'a> ReadAhead<'r, 'a> {
-    pub fn run(self, initializes: impl Fn() -> &'r [Definition<'a>]) {
+impl<'a> ReadAhead<'_, 'a> {
+    pub fn run(self) {
         let (process, mut seen) = (self.process, Seen::default());
         for root in &process.roots {
             let function = Guess { object: root.object, body: root.body(), own: None };
             self.follow(root.load().map_or(function, |load| self.method(load)), 0, &mut seen);
         }
-        initializes().iter().for_each(|definition| self.follow(self.method(*definition), 0, &mut seen));
+        for definition in self.tables.initializes() {
+            self.follow(self.method(*definition), 0, &mut seen);
+        }
 
         let contests = process.classes().flat_map(|class| process.contests(class));
         let contested: Vec<_> = contests.flat_map(|contest| contest.definitions).collect();
@@ -72,25 +76,41 @@ impl<'r, 'a> ReadAhead<'r, 'a> {
 
     fn callee(self, caller: Guess<'a>, expr: &Expr) -> Option<Guess<'a>> {
         match expr {
-            Expr::Send { receiver, selector, .. } => {
+            Expr::Send { receiver, selector, .. } | Expr::Dot { base: receiver, name: selector, .. } => {
                 let (class, side) = self.receiver(caller, receiver)?;
+                let (side, selector) =
+                    if selector == "new" { (Side::Instance, "init") } else { (side, &**selector) };
                 Some(self.method(self.process.dispatch(class, side, selector)?))
             }
             Expr::Call { callee, .. } => {
                 let Expr::Name(name, _) = &**callee else { return None };
-                let functions = &self.process.link.objects[caller.object].unit.functions;
-                let function = functions.iter().find(|function| function.name == *name)?;
-                Some(Guess { object: caller.object, body: function.body, own: None })
+                let Object { unit, image, .. } = self.process.link.objects[caller.object];
+                let own = unit.functions.iter().find(|function| function.name == *name);
+                let own = own.map(|function| (caller.object, Symbol::Function(function)));
+                let (object, symbol) = own.or_else(|| self.tables.exports().bind(image, name))?;
+                Some(Guess { object, body: symbol.body(), own: None })
             }
             _ => None,
         }
     }
 
     fn receiver(self, caller: Guess<'a>, expr: &Expr) -> Option<(ClassRef<'a>, Side)> {
-        let (class, side) = match expr.first_receiver()?.as_str() {
-            "self" => caller.own?,
-            name => (ClassRef::Own(self.process.link.bind(caller.object, name)?), Side::Class),
-        };
-        Some((class, if matches!(expr, Expr::Name(..)) { side } else { Side::Instance }))
+        let class_named = |name: &str| self.process.link.bind(caller.object, name).map(ClassRef::Own);
+        match expr {
+            Expr::Name(name, _) if name == "self" => caller.own,
+            Expr::Name(name, _) if name == "super" => {
+                caller.own.and_then(|(class, side)| Some((self.process.superclass(class)?, side)))
+            }
+            Expr::Name(name, _) => Some((class_named(name)?, Side::Class)),
+            // As `alloc`, `new` and `shared` give.
+            Expr::Send { receiver, .. } => Some((self.receiver(caller, receiver)?.0, Side::Instance)),
+            Expr::Dot { base, name, .. } => {
+                let (ClassRef::Own(class), _) = self.receiver(caller, base)? else { return None };
+                let properties = &self.process.link.classes[class].1.members.properties;
+                let property = properties.iter().find(|property| property.name == *name)?;
+                Some((class_named(property.type_name.as_ref()?)?, Side::Instance))
+            }
+            _ => None,
+        }
     }
 }

@@ -6,10 +6,12 @@ mod images;
 mod line;
 mod merge;
 mod names;
+mod symbols;
 
 use std::ops::Range;
 
 pub use self::merge::Lists;
+pub use self::symbols::{Exports, Symbol};
 use crate::model::{
     Basis, BuildPlan, Category, Class, Code, Facts, LinkOrder, Linker, Name, OwnerId, Problem, Program,
     TargetId, Unit, UnitId,

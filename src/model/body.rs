@@ -156,15 +156,6 @@ fn walk_statements<'a>(statements: &'a [Statement], visit: &mut impl FnMut(&'a E
 }
 
 impl Expr {
-    /// The name that a chain of sends starts from. After `alloc`, `new` or `shared`, it still tells the class.
-    pub fn first_receiver(&self) -> Option<&Name> {
-        match self {
-            Self::Name(name, _) => Some(name),
-            Self::Send { receiver, .. } => receiver.first_receiver(),
-            _ => None,
-        }
-    }
-
     /// Calls `visit` on this expression and on everything inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);

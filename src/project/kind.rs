@@ -134,7 +134,7 @@ pub fn is_objective_c(path: &Path) -> bool {
 
 pub fn name_of(path: &Path) -> &[u8] {
     let bytes = path.as_os_str().as_encoded_bytes();
-    bytes.rsplit(|byte| std::path::is_separator(char::from(*byte))).next().unwrap_or(bytes)
+    memchr::memrchr2(b'/', std::path::MAIN_SEPARATOR as u8, bytes).map_or(bytes, |at| &bytes[at + 1..])
 }
 
 /// All before the name. It tells quickly whether two files lie side by side.

@@ -2,10 +2,10 @@
 
 use super::Tracer;
 use super::frame::Frame;
-use super::symbols::Symbol;
 use super::value::Value;
 use crate::analysis::graph::{Effect, Hazard};
 use crate::catalog::Api;
+use crate::link::Symbol;
 use crate::model::Severity;
 use crate::model::body::Expr;
 use crate::source::Place;

@@ -101,7 +101,7 @@ impl<'a> Tracer<'_, 'a> {
             "class_addMethod" => {
                 let (class, selector) = (argument(0), argument(1));
                 self.inspect(frame, class, place);
-                frame.record(Effect::AddMethod(class.method(selector)), place);
+                frame.record(Effect::AddMethod(class.method(selector).map(Box::new)), place);
                 Value::Unknown
             }
             "class_copyMethodList"

@@ -25,7 +25,7 @@ use self::value::Value;
 use super::Evidence;
 use super::graph::{Effect, Node, NodeId, Routine};
 use crate::catalog::ApiTable;
-use crate::link::ObjectId;
+use crate::link::{Exports, ObjectId};
 use crate::model::body::{Body, Expr};
 use crate::model::{BodyId, Initializer, InitializerKind, OrderedSet, Problem};
 use crate::runtime::{ClassRef, Definition, Process, Root, RootKind};
@@ -46,6 +46,7 @@ pub struct Tracer<'t, 'a> {
     process: &'t Process<'a>,
     /// A function, so that a program with no launch code never parses the tables.
     apis: &'t dyn Fn() -> &'t ApiTable<'a>,
+    exports: &'t dyn Fn() -> &'t Exports<'a>,
     symbols: symbols::Symbols<'a>,
     classes: classes::Cache<'a>,
     stored: FxHashMap<storage::Cell<'a>, Value<'a>>,
@@ -104,6 +105,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
         evidence: Evidence<'a>,
         process: &'t Process<'a>,
         apis: &'t dyn Fn() -> &'t ApiTable<'a>,
+        exports: &'t dyn Fn() -> &'t Exports<'a>,
     ) -> Self {
         Self {
             nodes: Vec::new(),
@@ -111,6 +113,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
             evidence,
             process,
             apis,
+            exports,
             symbols: symbols::Symbols::default(),
             classes: classes::Cache::default(),
             stored: FxHashMap::default(),

@@ -2,11 +2,10 @@
 //! the launch code traced so far has stored in them.
 
 use super::frame::{Frame, Local};
-use super::symbols::Symbol;
 use super::value::{NIL, Queue, Value};
 use super::{Callee, Tracer};
 use crate::analysis::graph::{Effect, GlobalId, Routine};
-use crate::link::ObjectId;
+use crate::link::{ObjectId, Symbol};
 use crate::model::body::{Expr, Statement};
 use crate::model::{Global, Side, Variable};
 use crate::runtime::ClassRef;

@@ -4,15 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Callee, Tracer};
 use crate::analysis::graph::Routine;
-use crate::link::{Object, ObjectId};
+use crate::link::{Object, ObjectId, Symbol};
 use crate::model::body::Expr;
-use crate::model::{Function, Global, Unit};
-
-#[derive(Clone, Copy)]
-pub enum Symbol<'a> {
-    Function(&'a Function),
-    Global(&'a Global),
-}
 
 /// Built on first use, since launch code reaches few of a program's files.
 #[derive(Default)]
@@ -20,28 +13,6 @@ pub struct Symbols<'a> {
     by_object: FxHashMap<ObjectId, FxHashMap<&'a str, Option<Symbol<'a>>>>,
     /// The names that a file's code assigns, or takes the address of.
     changed: FxHashMap<ObjectId, FxHashSet<&'a str>>,
-    /// The first definition in each image.
-    exported: Option<FxHashMap<&'a str, Vec<(ObjectId, Symbol<'a>)>>>,
-}
-
-impl<'a> Symbol<'a> {
-    fn name(self) -> &'a str {
-        match self {
-            Self::Function(function) => &function.name,
-            Self::Global(global) => &global.variable.name,
-        }
-    }
-
-    fn is_static(self) -> bool {
-        match self {
-            Self::Function(function) => function.is_static,
-            Self::Global(global) => global.is_static,
-        }
-    }
-}
-
-fn symbols(unit: &Unit) -> impl Iterator<Item = Symbol<'_>> {
-    unit.functions.iter().map(Symbol::Function).chain(unit.globals.iter().map(Symbol::Global))
 }
 
 impl<'a> Tracer<'_, 'a> {
@@ -49,7 +20,7 @@ impl<'a> Tracer<'_, 'a> {
         let link = &self.process.link;
         let own = self.symbols.by_object.entry(from).or_insert_with(|| {
             let mut own = FxHashMap::default();
-            for symbol in symbols(link.objects[from].unit) {
+            for symbol in Symbol::all_in(link.objects[from].unit) {
                 // Overloads cannot be told apart without types, so none of them is followed.
                 let is_function = matches!(symbol, Symbol::Function(_));
                 own.entry(symbol.name())
@@ -61,22 +32,7 @@ impl<'a> Tracer<'_, 'a> {
         if let Some(symbol) = own.get(name) {
             return Some((from, (*symbol)?));
         }
-        let exported = self.symbols.exported.get_or_insert_with(|| {
-            let mut exported = FxHashMap::<_, Vec<(ObjectId, _)>>::default();
-            for (id, object) in link.objects.iter().enumerate() {
-                for symbol in symbols(object.unit).filter(|symbol| !symbol.is_static()) {
-                    let definers = exported.entry(symbol.name()).or_default();
-                    if definers.last().is_none_or(|(last, _)| link.objects[*last].image != object.image) {
-                        definers.push((id, symbol));
-                    }
-                }
-            }
-            exported
-        });
-        let definers = exported.get(name)?;
-        let is_near =
-            |(definer, _): &&(ObjectId, _)| link.objects[*definer].image == link.objects[from].image;
-        definers.iter().find(is_near).or(definers.first()).copied()
+        (self.exports)().bind(link.objects[from].image, name)
     }
 
     pub(super) fn is_changed(&mut self, object: ObjectId, name: &str) -> bool {

@@ -94,11 +94,20 @@ fn c_symbols(unit: &Unit) -> FxHashMap<Symbol<'_>, Guess<'_>> {
 fn named<'e>(expr: &'e Expr, own_class: Option<&'e str>) -> Option<Symbol<'e>> {
     match expr {
         Expr::Name(name, _) => Some(Symbol::Variable(name)),
-        Expr::Call { callee, .. } => Some(Symbol::Function(callee.first_receiver()?)),
+        Expr::Call { callee, .. } => Some(Symbol::Function(first_name(callee)?)),
         Expr::Send { receiver, selector, .. } | Expr::Dot { base: receiver, name: selector, .. } => {
-            let name = receiver.first_receiver()?;
+            let name = first_name(receiver)?;
             Some(Symbol::Method { class: if name == "self" { own_class? } else { name }, selector })
         }
+        _ => None,
+    }
+}
+
+/// The name that a chain of sends starts from. After `alloc`, `new` or `shared`, it still tells the class.
+fn first_name(expr: &Expr) -> Option<&str> {
+    match expr {
+        Expr::Name(name, _) => Some(name),
+        Expr::Send { receiver, .. } => first_name(receiver),
         _ => None,
     }
 }

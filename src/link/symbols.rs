@@ -1,0 +1,68 @@
+//! The functions and variables that objects define, and which of them another object gets.
+
+use rustc_hash::FxHashMap;
+
+use super::{ImageId, Link, ObjectId};
+use crate::model::{BodyId, Function, Global, Unit};
+
+#[derive(Clone, Copy)]
+pub enum Symbol<'a> {
+    Function(&'a Function),
+    Global(&'a Global),
+}
+
+impl<'a> Symbol<'a> {
+    pub fn all_in(unit: &'a Unit) -> impl Iterator<Item = Self> {
+        unit.functions.iter().map(Self::Function).chain(unit.globals.iter().map(Self::Global))
+    }
+
+    pub fn name(self) -> &'a str {
+        match self {
+            Self::Function(function) => &function.name,
+            Self::Global(global) => &global.variable.name,
+        }
+    }
+
+    /// A function's own, or the one that gives a variable's initial value.
+    pub fn body(self) -> Option<BodyId> {
+        match self {
+            Self::Function(function) => function.body,
+            Self::Global(global) => global.initial,
+        }
+    }
+
+    fn is_static(self) -> bool {
+        match self {
+            Self::Function(function) => function.is_static,
+            Self::Global(global) => global.is_static,
+        }
+    }
+}
+
+/// The first definition of each name in the program, and in each later image.
+#[derive(Default)]
+pub struct Exports<'a> {
+    first: FxHashMap<&'a str, (ObjectId, Symbol<'a>)>,
+    later: FxHashMap<(ImageId, &'a str), (ObjectId, Symbol<'a>)>,
+}
+
+impl<'a> Exports<'a> {
+    pub fn new(link: &Link<'a>) -> Self {
+        let mut exports = Self::default();
+        for (id, object) in link.objects.iter().enumerate() {
+            for symbol in Symbol::all_in(object.unit).filter(|symbol| !symbol.is_static()) {
+                let (first, _) = *exports.first.entry(symbol.name()).or_insert((id, symbol));
+                if link.objects[first].image != object.image {
+                    exports.later.entry((object.image, symbol.name())).or_insert((id, symbol));
+                }
+            }
+        }
+        exports
+    }
+
+    /// An image's own definition comes before any other.
+    pub fn bind(&self, from: ImageId, name: &str) -> Option<(ObjectId, Symbol<'a>)> {
+        let (name, first) = self.first.get_key_value(name)?;
+        Some(*self.later.get(&(from, *name)).unwrap_or(first))
+    }
+}
