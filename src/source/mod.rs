@@ -82,7 +82,7 @@ struct File {
     path: PathBuf,
     name: OnceLock<String>,
     text: OnceLock<Result<Cow<'static, str>, ReadError>>,
-    /// Set once the text has been lent.
+    /// Of the first reading.
     stamp: OnceLock<read::Stamp>,
     line_starts: OnceLock<Vec<u32>>,
 }
@@ -146,19 +146,17 @@ impl Sources {
             static ROOM: Cell<Vec<u8>> = Cell::default();
         }
         let (file, mut room) = (self.file(id), ROOM.take());
-        let read = file.text.get().is_none().then(|| read::read_text_into(&file.path, &mut room));
-        let result = match read {
-            Some(Ok((text, stamp))) if *file.stamp.get_or_init(|| stamp) == stamp => work(Some(&text)),
-            _ => work(self.text(id).ok()),
-        };
+        let read =
+            file.text.get().is_none().then(|| read::read_text_into(&file.path, &file.stamp, &mut room));
+        let result = work(read.and_then(Result::ok).as_deref().or_else(|| self.text(id).ok()));
         ROOM.set(room);
         result
     }
 
-    /// The files that were lent, and could not be read again when they were needed.
+    /// The files that were opened once, and could not be read when their text was needed.
     pub fn lost(&self) -> impl Iterator<Item = (FileId, &ReadError)> {
-        let lent = self.files.iter().filter(|(_, file)| file.stamp.get().is_some());
-        lent.filter_map(|(index, file)| Some((FileId(index as u32), file.text.get()?.as_ref().err()?)))
+        let opened = self.files.iter().filter(|(_, file)| file.stamp.get().is_some());
+        opened.filter_map(|(index, file)| Some((FileId(index as u32), file.text.get()?.as_ref().err()?)))
     }
 
     pub fn path(&self, id: FileId) -> &Path {
@@ -187,9 +185,7 @@ impl Sources {
     /// The same, to be held without borrowing. Cloning it is free for a file that is on disk.
     pub fn lasting_text(&self, id: FileId) -> Result<&Cow<'static, str>, &ReadError> {
         let file = self.file(id);
-        file.text
-            .get_or_init(|| read::read_lasting_text(&file.path, file.stamp.get().copied()).map(Cow::from))
-            .as_ref()
+        file.text.get_or_init(|| read::read_lasting_text(&file.path, &file.stamp).map(Cow::from)).as_ref()
     }
 
     /// The line, from 1, that holds a byte offset.
@@ -245,6 +241,26 @@ mod tests {
         let file = sources.insert(Path::new("/repo/App/A.m"), "a\n/* é */ b\n");
         let location = sources.locate(Place::offset(file, 11));
         assert_eq!(location, Location { file: "App/A.m".into(), line: Some(2), column: Some(9) });
+    }
+
+    #[test]
+    fn a_lent_text_is_read_again_unless_the_file_has_changed() {
+        let folder = tempfile::tempdir().unwrap();
+        let sources = Sources::new(folder.path().into());
+        let [same, changed, removed, kept] = ["A.m", "B.m", "C.m", "D.m"].map(|name| {
+            std::fs::write(folder.path().join(name), format!("\u{feff}{name}\r\n")).unwrap();
+            let id = sources.id(&folder.path().join(name));
+            sources.lend(id, |text| assert_eq!(text.unwrap(), format!("{name}\n")));
+            id
+        });
+        sources.keep(kept, "D.m\n");
+        [changed, kept].iter().for_each(|id| std::fs::write(sources.path(*id), "x").unwrap());
+        std::fs::remove_file(sources.path(removed)).unwrap();
+
+        assert_eq!([same, kept].map(|id| sources.text(id).unwrap()), ["A.m\n", "D.m\n"]);
+        assert!(matches!(sources.text(changed), Err(ReadError::Changed)));
+        assert!(matches!(sources.text(removed), Err(ReadError::Io(_))));
+        assert_eq!(sources.lost().map(|(id, _)| id).collect::<Vec<_>>(), [changed, removed]);
     }
 
     #[test]

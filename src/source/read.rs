@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use encoding_rs::UTF_8;
@@ -75,23 +76,24 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
 }
 
 /// As [`read_text`], into `room`, which serves one file after another.
-pub fn read_text_into<'r>(path: &Path, room: &'r mut Vec<u8>) -> Result<(Cow<'r, str>, Stamp), ReadError> {
-    let (mut file, stamp) = open(path, MAX_TEXT_BYTES)?;
-    room.resize(room.len().max(stamp.length), 0);
-    file.read_exact(&mut room[..stamp.length])?;
-    Ok((decode(&room[..stamp.length]), stamp))
+pub fn read_text_into<'r>(
+    path: &Path,
+    first: &OnceLock<Stamp>,
+    room: &'r mut Vec<u8>,
+) -> Result<Cow<'r, str>, ReadError> {
+    let (mut file, length) = open_text(path, first)?;
+    room.resize(room.len().max(length), 0);
+    file.read_exact(&mut room[..length])?;
+    Ok(decode(&room[..length]))
 }
 
 /// As [`read_text`], for text that lives until the process ends. Such files lie end to end in large blocks,
-/// so that each is written to memory once and wastes none. `earlier` is the stamp of an earlier reading.
-pub fn read_lasting_text(path: &Path, earlier: Option<Stamp>) -> Result<&'static str, ReadError> {
+/// so that each is written to memory once and wastes none.
+pub fn read_lasting_text(path: &Path, first: &OnceLock<Stamp>) -> Result<&'static str, ReadError> {
     thread_local! {
         static ROOM: RefCell<&'static mut [u8]> = RefCell::default();
     }
-    let (mut file, stamp @ Stamp { length, .. }) = open(path, MAX_TEXT_BYTES)?;
-    if earlier.is_some_and(|earlier| earlier != stamp) {
-        return Err(ReadError::Changed);
-    }
+    let (mut file, length) = open_text(path, first)?;
     ROOM.with_borrow_mut(|room| {
         if room.len() < length {
             *room = vec![0; length.max(BLOCK_BYTES)].leak();
@@ -106,6 +108,12 @@ pub fn read_lasting_text(path: &Path, earlier: Option<Stamp>) -> Result<&'static
             Cow::Owned(text) => text.leak(),
         })
     })
+}
+
+/// `first` is the stamp of the first reading. Offsets from that one must hold in every other.
+fn open_text(path: &Path, first: &OnceLock<Stamp>) -> Result<(File, usize), ReadError> {
+    let (file, stamp) = open(path, MAX_TEXT_BYTES)?;
+    if *first.get_or_init(|| stamp) == stamp { Ok((file, stamp.length)) } else { Err(ReadError::Changed) }
 }
 
 fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -129,7 +137,7 @@ mod tests {
             lengths.iter().zip('a'..).map(|(length, it)| it.to_string().repeat(*length)).collect();
         let read = |text: &String| {
             std::fs::write(folder.path().join("A.m"), text).unwrap();
-            read_lasting_text(&folder.path().join("A.m"), None).unwrap()
+            read_lasting_text(&folder.path().join("A.m"), &OnceLock::new()).unwrap()
         };
         assert!(written.iter().map(read).collect::<Vec<_>>() == written);
         assert_eq!(["a\r\nb\r", "c"].map(|text| read(&text.to_owned())), ["a\nb\n", "c"]);

@@ -237,6 +237,18 @@ mod tests {
         ["/a-b/K.h", "/a/K.h", "/a/x/Kit/k.h", "/a/y/K.h", "/b/Core/Kit/K.h", "/b/y/z/K.h"];
 
     #[test]
+    fn every_byte_of_a_name_counts_but_its_case_does_not() {
+        for length in 1..40 {
+            let name = vec![b'k'; length];
+            for at in 0..length {
+                let with = |byte| caseless_hash(&[&name[..at], &[byte], &name[at + 1..]].concat());
+                assert_eq!([b'K', b'j'].map(|byte| with(byte) == caseless_hash(&name)), [true, false]);
+                assert_ne!(with(b'['), with(b'{'));
+            }
+        }
+    }
+
+    #[test]
     fn every_folder_of_a_long_path_counts() {
         let paths = ["/near/z/a/b/c/d/e/f/K.h", "/other/q/a/b/c/d/e/f/K.h"].map(PathBuf::from);
         let (listing, written) = (Listing::new(&paths), b"q/a/b/c/d/e/f/K.h");

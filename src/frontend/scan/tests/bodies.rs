@@ -80,6 +80,38 @@ fn inline_functions_and_members_come_from_headers() {
 }
 
 #[test]
+fn a_unit_with_launch_code_finds_inline_functions_wherever_they_are() {
+    let settings = CompileSettings { prefix_headers: vec![path("P.h")], ..CompileSettings::default() };
+    let in_file = "struct Own { static void go() { third(); } };";
+    for (own, expected) in [("", "first second - -"), (in_file, "first second third -")] {
+        let source = format!("#import \"A.h\"\n{own}\n@implementation A +(void)load {{}} @end");
+        let headers =
+            [("P.h", "inline void early() { first(); }"), ("A.h", "inline void late() { second(); }")];
+        scan_with(&[("A.mm", &source), headers[0], headers[1]], std::slice::from_ref(&settings), |program| {
+            let calls_of = |name| program.code.inline_function(0, name).map(|(_, body)| calls(body).concat());
+            let found =
+                ["early", "late", "Own::go", "absent"].map(|name| calls_of(name).unwrap_or("-".into()));
+            assert_eq!(found.join(" "), expected);
+        });
+    }
+}
+
+#[test]
+fn a_body_of_launch_code_stays_the_same_after_a_second_scan() {
+    let text =
+        "@implementation A +(void)load { [self near]; } +(void)near { one(); } +(void)far { two(); } @end";
+    scan(&[("A.m", text)], |program| {
+        let before = [program.method(0), program.method(1)];
+        assert_eq!(calls(program.method(2)), ["two"]);
+        assert_eq!(before.map(calls), [["near"], ["one"]]);
+        assert_eq!(
+            before.map(std::ptr::from_ref),
+            [0, 1].map(|index| std::ptr::from_ref(program.method(index)))
+        );
+    });
+}
+
+#[test]
 fn references_are_uses_not_declarations() {
     let source = "#import \"A.h\"\nvoid unused(void);\n@implementation A : Base -(void)f:(Typed *)x { [Used new]; helper(); } @end";
     scan(&[("A.m", source), ("A.h", "static inline void helper(void) { deeper(); }")], |program| {
@@ -95,7 +127,7 @@ fn casts_are_told_from_receivers() {
 
 #[test]
 fn a_body_past_a_limit_is_a_problem_only_once_it_is_needed() {
-    let text = format!("@implementation A -(void)f {{ {} }} @end", "(".repeat(300));
+    let text = format!("@implementation A +(void)load {{ {} }} @end", "(".repeat(300));
     scan(&[("A.m", &text)], |program| {
         let body = program.facts.units[0].classes[0].members.methods[0].body.unwrap();
         assert!(program.code.prepare(0, body).is_none());
