@@ -75,7 +75,8 @@ impl<'s> Scanner<'s> {
 
     pub fn inline_function(&self, code: &UnitCode<'s>, name: &str) -> Option<(Function, &Body)> {
         let key = Subject::Definition(owner_of(name)).key();
-        let in_prefix = self.prefix(code.input).2.indexed.get()?.as_ref().ok()?.defining(key);
+        let (.., prefix) = self.prefix(code.input);
+        let in_prefix = prefix.indexed.get()?.as_ref().ok()?.defining(key);
         if in_prefix.is_empty() && code.early.as_ref().is_some_and(|early| early.lacks(key, self.files)) {
             return None;
         }

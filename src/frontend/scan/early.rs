@@ -32,7 +32,7 @@ enum Symbol<'u> {
 type Guess<'u> = (Option<BodyId>, Option<&'u str>);
 
 impl Early {
-    /// `None` for a unit without launch code. A body past a limit is left to whoever asks for it.
+    /// `None` for a unit without launch code. A body past a limit ends the guessing, and reports nothing.
     pub fn new(unit: &Unit, translation: &Translation<'_>, located: &[BodyTokens]) -> Option<Box<Self>> {
         let roots = methods(unit).filter(|(_, method)| method.is_load() || method.is_initialize());
         let mut pending: Vec<Guess<'_>> = roots.map(|(class, method)| (method.body, Some(class))).collect();
@@ -45,7 +45,7 @@ impl Early {
         while let Some((id, class)) = pending.pop() {
             let is_new = |id: &BodyId| !std::mem::replace(&mut is_parsed[id.0 as usize], true);
             let Some(id) = id.filter(is_new) else { continue };
-            let Ok(body) = translation.body(&translation.tokens, &located[id.0 as usize]) else { continue };
+            let Ok(body) = translation.body(&translation.tokens, &located[id.0 as usize]) else { break };
             body.walk(&mut |expr| match named(expr, class) {
                 Some(symbol @ Symbol::Method { .. }) => pending.extend(methods.get(&symbol)),
                 Some(symbol) => pending.extend(others.get(&symbol)),

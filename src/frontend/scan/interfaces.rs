@@ -82,12 +82,7 @@ impl<'a, 's> Interfaces<'a, 's> {
                 self.read(layer, &layer.declaring(key));
             }
         }
-        let may_be_renamed = |this: &Self| match subject {
-            Subject::Protocol(_) => false,
-            Subject::Class(name) => this.is_reading_own || this.system.class(name).is_none(),
-            _ => true,
-        };
-        if !self.has_read_renamed && !self.is_declared(key) && may_be_renamed(self) {
+        if !self.has_read_renamed && !self.is_declared(key) && self.may_be_renamed(subject) {
             self.has_read_renamed = true;
             for layer in self.translation.layers() {
                 self.read(layer, layer.renamed());
@@ -141,6 +136,16 @@ impl<'a, 's> Interfaces<'a, 's> {
             }
         }
         found
+    }
+
+    /// Whether a header may declare it under a macro's name. Nearly every unit asks for a system class, and
+    /// the search would touch all its headers.
+    fn may_be_renamed(&self, subject: Subject<'_>) -> bool {
+        match subject {
+            Subject::Protocol(_) => false,
+            Subject::Class(name) => self.is_reading_own || self.system.class(name).is_none(),
+            _ => true,
+        }
     }
 
     fn is_declared(&self, key: Key) -> bool {
