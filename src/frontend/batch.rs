@@ -25,8 +25,7 @@ impl<'s> FileReader<'_, 's> {
         let Input { file, kind, .. } = self.plan.inputs[ids[0]];
         match kind {
             InputKind::Binary => self.read_as(ids, None),
-            // Most sources are never looked at again. One with several inputs is searched for their defines.
-            InputKind::Source if ids.len() == 1 => self.sources.lend(file, |text| {
+            InputKind::Source if self.is_read_once(&ids) => self.sources.lend(file, |text| {
                 let batches = self.read_as(ids, text);
                 if let Some(text) = text.filter(|_| batches.iter().any(Batch::may_be_quoted)) {
                     self.sources.keep(file, text);
@@ -35,6 +34,13 @@ impl<'s> FileReader<'_, 's> {
             }),
             InputKind::Source | InputKind::Swift => self.read_as(ids, self.sources.text(file).ok()),
         }
+    }
+
+    /// Most sources are. One with several inputs is searched for their defines, and C++ launch code nearly
+    /// always needs the inline functions of its headers.
+    fn is_read_once(self, ids: &[InputId]) -> bool {
+        let Input { file, settings, .. } = &self.plan.inputs[ids[0]];
+        ids.len() == 1 && !settings.language_of(self.sources.path(*file)).is_cxx()
     }
 
     /// `text` is `None` for a binary, and for a file that cannot be read.
@@ -57,13 +63,13 @@ impl<'s> FileReader<'_, 's> {
             InputKind::Source if text.is_some_and(rewrite::recognizes) => {
                 vec![Batch::of(ids, rewrite::read(first, sources))]
             }
-            InputKind::Source => self.scan(&ids, text),
+            InputKind::Source => self.scan(&ids, text.filter(|_| self.is_read_once(&ids))),
         }
     }
 
-    fn scan(self, ids: &[InputId], text: Option<&str>) -> Vec<Batch<'s>> {
+    fn scan(self, ids: &[InputId], lent: Option<&str>) -> Vec<Batch<'s>> {
         let inputs: Vec<_> = ids.iter().map(|id| &self.plan.inputs[*id]).collect();
-        let (scanned, positions) = self.scanner.scan(&inputs, text);
+        let (scanned, positions) = self.scanner.scan(&inputs, lent);
         let batch = |scanned: Scanned<'s>| Batch {
             inputs: Vec::with_capacity(1),
             units: vec![(scanned.unit, UnitCode::Scanned(scanned.code))],

@@ -18,7 +18,7 @@ use crate::model::{BodyId, Function, Input, Name, Problem};
 pub struct UnitCode<'s> {
     pub input: &'s Input,
     early: Option<Box<Early>>,
-    /// Made by a second scan, once a body is needed that the first one did not parse.
+    /// Kept from the first scan, or else made by a second once something is needed that `early` lacks.
     state: OnceLock<Option<Box<State<'s>>>>,
 }
 
@@ -48,8 +48,8 @@ impl<'s> State<'s> {
 }
 
 impl<'s> UnitCode<'s> {
-    pub(super) fn new(input: &'s Input, early: Option<Box<Early>>) -> Self {
-        Self { input, early, state: OnceLock::new() }
+    pub(super) fn new(input: &'s Input, early: Option<Box<Early>>, kept: Option<Box<State<'s>>>) -> Self {
+        Self { input, early, state: kept.map_or_else(OnceLock::new, |state| Some(state.kept()).into()) }
     }
 
     pub fn has_launch_code(&self) -> bool {

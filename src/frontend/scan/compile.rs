@@ -12,9 +12,11 @@ use crate::frontend::syntax::{Token, literal};
 use crate::model::{CompileSettings, Initializer, Problem, Unit};
 use crate::source::Place;
 
-pub struct Compiled {
+pub struct Compiled<'s> {
     pub unit: Unit,
     pub early: Option<Box<Early>>,
+    /// Only of a unit with launch code.
+    pub state: Option<Box<State<'s>>>,
     pub problems: Vec<Problem>,
 }
 
@@ -26,11 +28,11 @@ struct Parsed<'s> {
 }
 
 /// `unimported` is the last place to look for a class's interface.
-pub fn compile(
-    mut translation: Translation<'_>,
+pub fn compile<'s>(
+    mut translation: Translation<'s>,
     settings: &CompileSettings,
     unimported: &dyn Fn(&str) -> Vec<Interface>,
-) -> Result<Compiled, Refusal> {
+) -> Result<Compiled<'s>, Refusal> {
     let Parsed { mut scope, options, initializers } = parse_own(&mut translation)?;
     let mut problems: Vec<_> =
         translation.layers().iter().flat_map(|layer| &layer.preprocessed.problems).cloned().collect();
@@ -52,7 +54,9 @@ pub fn compile(
     scope.implementations.into_iter().for_each(|implementation| emitter.emit(implementation, &mut unit));
     problems.append(&mut emitter.interfaces.problems);
 
-    Ok(Compiled { early: Early::new(&unit, &translation, &scope.bodies), unit, problems })
+    let early = Early::new(&unit, &translation, &scope.bodies);
+    let state = early.is_some().then(|| State::new(translation, scope.bodies));
+    Ok(Compiled { unit, early, state, problems })
 }
 
 /// Only where the bodies are, for a file whose unit is known.

@@ -74,6 +74,9 @@ struct Refusal {
     place: Place,
 }
 
+/// Lets a unit keep its tokens and macros, which it cannot where they borrow a lent text.
+type Keep<'t, 's> = fn(Box<State<'t>>) -> Option<Box<State<'s>>>;
+
 pub struct Scanned<'s> {
     pub unit: Unit,
     pub code: UnitCode<'s>,
@@ -110,8 +113,21 @@ impl<'s> Scanner<'s> {
     /// Scans inputs of the plan that name one file. Gives their distinct units, and which is each input's.
     /// `lent` is the file's text, of which nothing is kept.
     pub fn scan(&self, inputs: &[&'s Input], lent: Option<&str>) -> (Vec<Scanned<'s>>, Vec<usize>) {
-        let lent = inputs.first().map(|input| input.file).zip(lent);
-        let files = Files { lent: lent.as_ref(), ..self.files };
+        match &inputs.first().map(|input| input.file).zip(lent) {
+            Some(lent) => self.scan_among(Files { lent: Some(lent), ..self.files }, inputs, |_| None),
+            None => self.scan_among(self.files, inputs, Some),
+        }
+    }
+
+    fn scan_among<'t>(
+        &self,
+        files: Files<'t>,
+        inputs: &[&'s Input],
+        keep: Keep<'t, 's>,
+    ) -> (Vec<Scanned<'s>>, Vec<usize>)
+    where
+        's: 't,
+    {
         let mut scanned = Vec::with_capacity(1);
         let mut by_signature = FxHashMap::default();
         let position = |input: &&'s Input| {
@@ -121,7 +137,7 @@ impl<'s> Scanner<'s> {
             let position = signature
                 .map_or(scanned.len(), |signature| *by_signature.entry(signature).or_insert(scanned.len()));
             if position == scanned.len() {
-                scanned.push(self.finish(input, translation));
+                scanned.push(self.finish(input, translation, keep));
             }
             position
         };
@@ -203,14 +219,19 @@ impl<'s> Scanner<'s> {
         )
     }
 
-    fn finish(&self, input: &'s Input, translation: Result<Translation<'_>, Refusal>) -> Scanned<'s> {
+    fn finish<'t>(
+        &self,
+        input: &'s Input,
+        translation: Result<Translation<'t>, Refusal>,
+        keep: Keep<'t, 's>,
+    ) -> Scanned<'s> {
         match translation.and_then(|translation| self.compile(translation, input)) {
-            Ok(Compiled { unit, early, problems }) => {
-                Scanned { unit, code: UnitCode::new(input, early), problems }
+            Ok(Compiled { unit, early, state, problems }) => {
+                Scanned { unit, code: UnitCode::new(input, early, state.and_then(keep)), problems }
             }
             Err(refusal) => Scanned {
                 unit: Unit::new(input.file),
-                code: UnitCode::new(input, None),
+                code: UnitCode::new(input, None, None),
                 problems: vec![self.refused(input.file, refusal)],
             },
         }
@@ -220,7 +241,7 @@ impl<'s> Scanner<'s> {
         self.translate(input, input.file).and_then(locate_bodies).ok()
     }
 
-    fn compile(&self, translation: Translation<'_>, input: &Input) -> Result<Compiled, Refusal> {
+    fn compile<'t>(&self, translation: Translation<'t>, input: &Input) -> Result<Compiled<'t>, Refusal> {
         compile(translation, &input.settings, &|class| {
             self.unimported_interfaces(input, class).unwrap_or_default()
         })
