@@ -140,8 +140,7 @@ fn trace_beside_reading<'a>(
 fn trace<'a>(evidence: Evidence<'a>, tables: &Tables<'_, 'a>, apis: &OnceLock<ApiTable<'a>>) -> Trace<'a> {
     let process = tables.process;
     let table = || apis.get_or_init(|| ApiTable::new(&evidence.config.apis));
-    let exports = || tables.exports();
-    let mut tracer = Tracer::new(evidence, process, &table, &exports);
+    let mut tracer = Tracer::new(evidence, tables, &table);
     let entries = process.roots.iter().map(|root| tracer.root(root)).collect();
     let unprompted = process.listed.iter().filter_map(|(class, listing)| {
         Some((unprompted_by(process, *class, *listing)?, tracer.realization(*class)))

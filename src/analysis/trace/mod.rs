@@ -24,8 +24,9 @@ use self::frame::{Frame, Local, MAX_ARGUMENTS};
 use self::value::Value;
 use super::Evidence;
 use super::graph::{Effect, Node, NodeId, Routine};
+use super::tables::Tables;
 use crate::catalog::ApiTable;
-use crate::link::{Exports, ObjectId};
+use crate::link::ObjectId;
 use crate::model::body::{Body, Expr};
 use crate::model::{BodyId, Initializer, InitializerKind, OrderedSet, Problem};
 use crate::runtime::{ClassRef, Definition, Process, Root, RootKind};
@@ -46,7 +47,7 @@ pub struct Tracer<'t, 'a> {
     process: &'t Process<'a>,
     /// A function, so that a program with no launch code never parses the tables.
     apis: &'t dyn Fn() -> &'t ApiTable<'a>,
-    exports: &'t dyn Fn() -> &'t Exports<'a>,
+    tables: &'t Tables<'t, 'a>,
     symbols: symbols::Symbols<'a>,
     classes: classes::Cache<'a>,
     stored: FxHashMap<storage::Cell<'a>, Value<'a>>,
@@ -103,17 +104,16 @@ impl Summary<'_> {
 impl<'t, 'a> Tracer<'t, 'a> {
     pub fn new(
         evidence: Evidence<'a>,
-        process: &'t Process<'a>,
+        tables: &'t Tables<'t, 'a>,
         apis: &'t dyn Fn() -> &'t ApiTable<'a>,
-        exports: &'t dyn Fn() -> &'t Exports<'a>,
     ) -> Self {
         Self {
             nodes: Vec::new(),
             problems: Vec::new(),
             evidence,
-            process,
+            process: tables.process,
             apis,
-            exports,
+            tables,
             symbols: symbols::Symbols::default(),
             classes: classes::Cache::default(),
             stored: FxHashMap::default(),

@@ -32,7 +32,7 @@ impl<'a> Tracer<'_, 'a> {
         if let Some(symbol) = own.get(name) {
             return Some((from, (*symbol)?));
         }
-        (self.exports)().bind(link.objects[from].image, name)
+        self.tables.exports().bind(link.objects[from].image, name)
     }
 
     pub(super) fn is_changed(&mut self, object: ObjectId, name: &str) -> bool {

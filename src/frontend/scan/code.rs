@@ -74,10 +74,7 @@ impl<'s> Scanner<'s> {
     }
 
     pub fn inline_function(&self, code: &UnitCode<'s>, name: &str) -> Option<(Function, &Body)> {
-        let key = Subject::Definition(owner_of(name)).key();
-        let (.., prefix) = self.prefix(code.input);
-        let in_prefix = prefix.indexed.get()?.as_ref().ok()?.defining(key);
-        if in_prefix.is_empty() && code.early.as_ref().is_some_and(|early| early.lacks(key, self.files)) {
+        if code.state.get().is_none() && self.lacks_inline(code, name) {
             return None;
         }
         let state = self.state(code)?;
@@ -122,6 +119,14 @@ impl<'s> Scanner<'s> {
             next += 1;
         }
         Some(names)
+    }
+
+    /// Answers without a second scan, where the first one left enough to be sure.
+    fn lacks_inline(&self, code: &UnitCode<'s>, name: &str) -> bool {
+        let key = Subject::Definition(owner_of(name)).key();
+        let (.., prefix) = self.prefix(code.input);
+        code.early.as_ref().is_some_and(|early| early.lacks(key, self.files))
+            && matches!(prefix.indexed.get(), Some(Ok(prefix)) if prefix.defining(key).is_empty())
     }
 
     fn state<'a>(&self, code: &'a UnitCode<'s>) -> Option<&'a State<'s>> {

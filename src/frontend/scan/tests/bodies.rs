@@ -83,11 +83,16 @@ fn inline_functions_and_members_come_from_headers() {
 fn a_unit_with_launch_code_finds_inline_functions_wherever_they_are() {
     let settings = CompileSettings { prefix_headers: vec![path("P.h")], ..CompileSettings::default() };
     let in_file = "struct Own { static void go() { third(); } };";
-    for (own, expected) in [("", "first second - -"), (in_file, "first second third -")] {
+    let cases = [
+        ("A.m", "", "first second - -"),
+        ("A.mm", "", "first second - -"),
+        ("A.mm", in_file, "first second third -"),
+    ];
+    for (file, own, expected) in cases {
         let source = format!("#import \"A.h\"\n{own}\n@implementation A +(void)load {{}} @end");
         let headers =
             [("P.h", "inline void early() { first(); }"), ("A.h", "inline void late() { second(); }")];
-        scan_with(&[("A.mm", &source), headers[0], headers[1]], std::slice::from_ref(&settings), |program| {
+        scan_with(&[(file, &source), headers[0], headers[1]], std::slice::from_ref(&settings), |program| {
             let calls_of = |name| program.code.inline_function(0, name).map(|(_, body)| calls(body).concat());
             let found =
                 ["early", "late", "Own::go", "absent"].map(|name| calls_of(name).unwrap_or("-".into()));
@@ -127,13 +132,15 @@ fn casts_are_told_from_receivers() {
 
 #[test]
 fn a_body_past_a_limit_is_a_problem_only_once_it_is_needed() {
-    let text = format!("@implementation A +(void)load {{ {} }} @end", "(".repeat(300));
-    scan(&[("A.m", &text)], |program| {
-        let body = program.facts.units[0].classes[0].members.methods[0].body.unwrap();
-        assert!(program.code.prepare(0, body).is_none());
-        assert_eq!(program.problems(), [""; 0]);
-        assert!(program.code.body(0, body).is_none());
-        let expected = "A.m:1: this body was not analysed: brackets nest deeper than the limit of 256";
-        assert_eq!(program.problems(), [expected]);
-    });
+    for header in ["-(void)f", "+(void)load"] {
+        let text = format!("@implementation A {header} {{ {} }} @end", "(".repeat(300));
+        scan(&[("A.m", &text)], |program| {
+            let body = program.facts.units[0].classes[0].members.methods[0].body.unwrap();
+            assert!(program.code.prepare(0, body).is_none());
+            assert_eq!(program.problems(), [""; 0]);
+            assert!(program.code.body(0, body).is_none());
+            let expected = "A.m:1: this body was not analysed: brackets nest deeper than the limit of 256";
+            assert_eq!(program.problems(), [expected]);
+        });
+    }
 }
