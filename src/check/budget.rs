@@ -10,13 +10,13 @@ use crate::source::{At, Place};
 pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     let (process, config) = (context.process, context.evidence.config);
     let is_for_program =
-        |budget: &&Budget| budget.program.as_ref().is_none_or(|name| *name == process.link.program.name);
+        |budget: &&Budget| budget.program.as_ref().is_none_or(|name| process.link.program.name == *name);
     let mut findings: Vec<_> =
         config.budgets.iter().filter_map(|budget| without_subject(context, budget)).collect();
     for budget in config.budgets.iter().filter(is_for_program) {
         let is_counted = |object: ObjectId| {
             let owner = &context.evidence.plan.owners[process.link.objects[object].owner];
-            budget.owner.as_ref().is_none_or(|name| *name == owner.name)
+            budget.owner.as_ref().is_none_or(|name| owner.name == *name)
         };
         let roots = |is_load: bool| -> Vec<_> {
             let is_wanted = |root: &&Root<'_>| root.load().is_some() == is_load && is_counted(root.object);

@@ -6,11 +6,11 @@ use crate::source::Place;
 /// A property from its name and attributes, such as `T@"NSString",R,N,GisOn`.
 pub fn property(name: Name, attributes: &str, side: Side, place: Place) -> Property {
     let attribute = |code| attributes.split(',').skip(1).find_map(|attribute| attribute.strip_prefix(code));
-    let default_setter = || Property::default_setter(&name).into();
+    let default_setter = || Property::default_setter(&name);
     Property {
         side,
         type_name: attributes.strip_prefix('T').and_then(class_name),
-        getter: attribute('G').map_or_else(|| name.clone(), Name::new),
+        getter: attribute('G').map_or_else(|| name, Name::new),
         setter: (attribute('R') != Some("")).then(|| attribute('S').map_or_else(default_setter, Name::new)),
         place,
         name,

@@ -141,7 +141,7 @@ impl<'a> Loader<'a> {
         let Selection { objects, dropped } =
             select(self.build, target, &line, takes_all, &|library| self.classes_of(library));
         Draft {
-            name: target.name.clone(),
+            name: target.name,
             prebuilt: None,
             is_test: target.is_test,
             is_order_known,
@@ -157,7 +157,7 @@ impl<'a> Loader<'a> {
         let named: Vec<_> =
             linked.loads.iter().filter_map(|name| self.by_name.get(name.as_str()).copied()).collect();
         Draft {
-            name: linked.name.clone(),
+            name: linked.name,
             prebuilt: Some(linked),
             is_order_known: true,
             deps: named.into_iter().filter_map(|library| self.image(library)).collect(),

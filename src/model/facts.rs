@@ -197,7 +197,7 @@ pub struct Method {
     pub mentions_super_load: bool,
     pub types: Types,
     /// The category that it came from, where a linker folded it: see also [`Self::UNNAMED_CATEGORY`].
-    pub folded_from: Option<Box<Name>>,
+    pub folded_from: Option<Name>,
     pub body: Option<BodyId>,
 }
 
@@ -220,7 +220,7 @@ impl Method {
     }
 
     pub fn is_folded_from(&self, category: &str) -> bool {
-        self.folded_from.as_deref().is_some_and(|name| name == category)
+        self.folded_from.is_some_and(|name| name == category)
     }
 
     pub fn is_load(&self) -> bool {
@@ -256,10 +256,11 @@ pub struct Property {
 
 impl Property {
     /// `setName:` for `name`.
-    pub fn default_setter(name: &str) -> String {
-        let mut setter = ["set", name, ":"].concat();
-        setter.get_mut(3..4).into_iter().for_each(str::make_ascii_uppercase);
-        setter
+    pub fn default_setter(name: &str) -> Name {
+        let mut letters = name.chars();
+        let mut room = [0; 4];
+        let first = letters.next().map_or("", |first| first.to_ascii_uppercase().encode_utf8(&mut room));
+        Name::joined(&["set", first, letters.as_str(), ":"])
     }
 
     /// The getter, then any setter.

@@ -4,25 +4,18 @@
 
 pub mod body;
 mod facts;
+mod name;
 mod plan;
 mod platform;
 
 pub use facts::*;
+pub use name::Name;
 pub use plan::*;
 pub use platform::*;
 
 use serde::{Deserialize, Serialize};
 
 use crate::source::Place;
-
-/// A class, selector or symbol name. Cloning never allocates.
-pub type Name = smol_str::SmolStr;
-
-pub fn joined(parts: &[&str]) -> Name {
-    let mut name = smol_str::SmolStrBuilder::new();
-    parts.iter().for_each(|part| name.push_str(part));
-    name.finish()
-}
 
 /// A map that keeps its keys in the order in which they came, so that output never follows a hash.
 pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

@@ -33,8 +33,7 @@ pub fn add_programs(draft: &mut Draft<'_>, entries: &[Entry], resolved: &Resolve
         .collect();
 
     // A library is the same whether it is built for its own platform, for its user's, or merged.
-    let identity =
-        |target: &TargetId| (resolved.entries.get(target).copied(), plan.targets[*target].name.clone());
+    let identity = |target: &TargetId| (resolved.entries.get(target).copied(), plan.targets[*target].name);
     let users = candidates.iter().filter(|(_, module)| !matches!(module.role, Role::Test { .. }));
     let used =
         users.clone().flat_map(|(target, _)| &plan.targets[*target].deps).map(|dependency| dependency.target);

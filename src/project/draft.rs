@@ -92,7 +92,7 @@ impl<'a> Draft<'a> {
     pub fn add_program(&mut self, root: TargetId, platform: Platform, basis: Basis) -> &mut Program {
         let index = self.plan.programs.len();
         self.plan.programs.push(Program {
-            name: self.plan.targets[root].name.clone(),
+            name: self.plan.targets[root].name,
             root,
             host: None,
             platform: self.request.platform.unwrap_or(platform),
@@ -141,7 +141,7 @@ impl<'a> Draft<'a> {
         }
         let owner = Owner { name: kind::stem_of(path).into(), is_vendored: true };
         let order = LinkOrder::Known(self.sources.display(path));
-        let target = self.add_target(Target::new(owner.name.clone(), TargetKind::Objects, order));
+        let target = self.add_target(Target::new(owner.name, TargetKind::Objects, order));
         let settings = self.plain_settings(platform);
         self.add_file(target, path, &settings, &owner);
         self.prebuilt.insert(key, target);
@@ -190,7 +190,7 @@ impl<'a> Draft<'a> {
         };
         let owner = self.last_folder.1.clone().or_else(configured);
         let owner = owner.unwrap_or_else(|| fallback.clone());
-        let id = *self.owner_ids.entry((owner.name.clone(), owner.is_vendored)).or_insert_with(|| {
+        let id = *self.owner_ids.entry((owner.name, owner.is_vendored)).or_insert_with(|| {
             self.plan.owners.push(owner);
             self.plan.owners.len() - 1
         });

@@ -19,12 +19,12 @@ pub fn add_images(draft: &mut Draft<'_>, tree: &Tree) -> Result<(), Error> {
     let first = draft.plan.targets.len();
     for image in images {
         let name = Name::from(&image.name);
-        let owner = Owner { name: name.clone(), is_vendored: false };
+        let owner = Owner { name, is_vendored: false };
         let target = draft.add_target(Target {
             manifest: Some(config_path.clone()),
             objc_flag: image.objc_flag,
             all_load: image.all_load,
-            ..Target::new(name.clone(), image.kind, LinkOrder::Known(config_name.clone()))
+            ..Target::new(name, image.kind, LinkOrder::Known(config_name.clone()))
         });
         for pattern in &image.sources {
             let mut unlisted = Vec::new();

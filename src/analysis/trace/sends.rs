@@ -111,7 +111,7 @@ impl<'a> Tracer<'_, 'a> {
         };
         let setter = declared
             .and_then(|property| property.setter.as_deref())
-            .unwrap_or_else(|| self.keep(Property::default_setter(name)));
+            .unwrap_or_else(|| Property::default_setter(name).as_str());
         self.send(frame, receiver, setter, &[new], place)
     }
 

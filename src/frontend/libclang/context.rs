@@ -95,7 +95,7 @@ pub fn attribute_argument(declaration: Cursor<'_>, name: &str) -> Option<Name> {
 /// `f`, `Widget::draw`, or `Widget` for a C++ constructor.
 pub fn function_name(function: Cursor<'_>) -> Name {
     match function.kind() {
-        CXCursor_CXXMethod => Name::from_iter([&*function.parent().name(), "::", &function.name()]),
+        CXCursor_CXXMethod => Name::joined(&[&*function.parent().name(), "::", &function.name()]),
         _ => function.name(),
     }
 }

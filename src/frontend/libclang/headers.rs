@@ -60,7 +60,7 @@ impl Mentions {
         let mut mentions = Self::default();
         for line in LINE.captures_iter(text) {
             let (Some(directive), Some(rest)) = (line.get(1), line.get(2)) else {
-                mentions.modules.extend(line.get(3).map(|module| module.as_str().into()));
+                mentions.modules.extend(line.get(3).map(|module| Name::new(module.as_str())));
                 mentions.declares_nsobject |= line.get(3).is_none();
                 continue;
             };

@@ -69,7 +69,7 @@ fn read_archive(bytes: &[u8], arch: Arch, file: FileId) -> Result<Reading, Error
         }
         // Members can share one long name, so it is cut to the longest that a file can have.
         let name = member.name().get(..255).unwrap_or(member.name());
-        members.push((Name::new(String::from_utf8_lossy(name)), member.data(bytes).map_err(cut_short)?));
+        members.push((Name::from(String::from_utf8_lossy(name)), member.data(bytes).map_err(cut_short)?));
     }
 
     let results: Vec<_> =
@@ -99,6 +99,6 @@ fn read_archive(bytes: &[u8], arch: Arch, file: FileId) -> Result<Reading, Error
 
 fn read_member(name: &Name, bytes: &[u8], arch: Arch, file: FileId) -> Result<ReadUnit, Error> {
     let mut member = unit::read(&Image::parse(slice(bytes, arch)?)?, file, name)?;
-    member.unit.linkage = Linkage::Member(name.clone());
+    member.unit.linkage = Linkage::Member(*name);
     Ok(member)
 }

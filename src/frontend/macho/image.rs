@@ -233,7 +233,7 @@ impl<'a> Image<'a> {
         let rest = self.rest_of_section(address);
         let length = memchr::memchr(0, rest).ok_or_else(|| outside(address))?;
         self.spend(length)?;
-        Ok(Name::new(String::from_utf8_lossy(&rest[..length])))
+        Ok(Name::from(String::from_utf8_lossy(&rest[..length])))
     }
 
     /// Fails unless `count` entries of `size` bytes lie at `address`, within one section.

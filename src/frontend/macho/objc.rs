@@ -1,7 +1,6 @@
 //! Reads the runtime's records: `class_t`, `class_ro_t`, `category_t` and the lists that they point to.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smol_str::format_smolstr;
 
 use super::Error;
 use super::image::Image;
@@ -171,7 +170,7 @@ impl Records<'_> {
         members.protocols = self.protocol_names(at(category_t::PROTOCOLS))?;
         let declared = self.protocol_methods(at(category_t::PROTOCOLS))?;
         for method in &mut members.methods {
-            method.is_from_protocol = declared.contains(&(method.side, method.selector.clone()));
+            method.is_from_protocol = declared.contains(&(method.side, method.selector));
         }
         Ok(Category { class, name, place: self.place, members })
     }
@@ -188,7 +187,7 @@ impl Records<'_> {
             // A Swift class stub has the number 1 for its isa, and no name but its symbol.
             Target::Address(stub) if self.image.u64_at(stub)? == 1 => match self.symbols.at(stub) {
                 Some(symbol) => symbol,
-                None => return Ok(Some(format_smolstr!("SwiftClassAt{stub:#x}"))),
+                None => return Ok(Some(format!("SwiftClassAt{stub:#x}").into())),
             },
             Target::Address(class) => return self.string(field(self.ro(class)?, class_ro_t::NAME)).map(Some),
         };
@@ -204,8 +203,7 @@ impl Records<'_> {
         category: Option<&str>,
     ) -> Result<Vec<Method>, Error> {
         let (entries, mut methods) = (self.method_entries(list)?, Vec::new());
-        let last_of: FxHashMap<Name, usize> =
-            entries.iter().map(|entry| entry.selector.clone()).zip(0..).collect();
+        let last_of: FxHashMap<Name, usize> = entries.iter().map(|entry| entry.selector).zip(0..).collect();
         for (index, entry) in entries.into_iter().enumerate() {
             if matches!(entry.selector.as_str(), ".cxx_construct" | ".cxx_destruct") {
                 continue;
@@ -218,7 +216,7 @@ impl Records<'_> {
             let origin = origin.or_else(|| is_folded.then(|| Method::UNNAMED_CATEGORY.into()));
             methods.push(Method {
                 types: entry.types.map_or(Types::Unknown, Types::Encoded),
-                folded_from: origin.filter(|origin| Some(origin.as_str()) != category).map(Box::new),
+                folded_from: origin.filter(|origin| Some(origin.as_str()) != category),
                 ..Method::new(side, entry.selector, self.place)
             });
         }

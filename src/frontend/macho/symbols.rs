@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
-use smol_str::format_smolstr;
 
 use super::image::Image;
 use crate::model::{Name, Side};
@@ -41,7 +40,7 @@ impl<'a> Symbols<'a> {
 
     /// The category in whose source a method is written. Each symbol accounts for one list entry.
     pub fn take_category(&self, address: u64, side: Side, class: &Name, selector: &Name) -> Option<Name> {
-        self.categories.borrow_mut().get_mut(&(address, side, class.clone(), selector.clone()))?.pop()
+        self.categories.borrow_mut().get_mut(&(address, side, *class, *selector))?.pop()
     }
 }
 
@@ -84,7 +83,7 @@ fn swift_class(symbol: &str) -> Option<Name> {
         Some(rest) => abbreviated_identifier(module, rest)?,
         None => counted_identifier(rest).map(|(name, rest)| (name.to_owned(), rest))?,
     };
-    rest.is_empty().then(|| format_smolstr!("_TtC{}{module}{}{name}", module.len(), name.len()))
+    rest.is_empty().then(|| format!("_TtC{}{module}{}{name}", module.len(), name.len()).into())
 }
 
 /// Swift writes a word that it has already spelled as a letter: `a` for the first, in upper case where it

@@ -1,7 +1,6 @@
 //! Turns an image into a unit: its metadata, its initializers, and the symbols that it gives and needs.
 
 use object::macho;
-use smol_str::format_smolstr;
 
 use super::image::{Image, SymbolKind};
 use super::pointers::{Pointers, Target};
@@ -69,7 +68,7 @@ fn initializers(
         };
         // Numbered, not named by address, so that the name is the same in the next build.
         let name = symbol.map_or_else(
-            || format_smolstr!("{image_name} initializer {number}"),
+            || Name::from(format!("{image_name} initializer {number}")),
             |symbol| function_name(&String::from_utf8_lossy(symbol)).into(),
         );
         image.spend(name.len())?;

@@ -102,9 +102,9 @@ impl<'s> Scanner<'s> {
         let mut add = |body: &Body, names: &mut Vec<Name>| {
             body.walk(&mut |expr| {
                 if let Expr::Name(name, _) = expr
-                    && seen.insert(name.clone())
+                    && seen.insert(*name)
                 {
-                    names.push(name.clone());
+                    names.push(*name);
                 }
             });
         };

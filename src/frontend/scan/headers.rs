@@ -99,7 +99,7 @@ impl<'s> Indexed<'s> {
                     .iter()
                     .filter(|(alias, _)| headers.text(*visit, *alias).next().is_some());
                 aliases.extend(in_force.map(|(alias, class)| {
-                    (alias.of(visit.file.text).into(), class.of(visit.file.text).into())
+                    (Name::new(alias.of(visit.file.text)), Name::new(class.of(visit.file.text)))
                 }));
             }
             aliases

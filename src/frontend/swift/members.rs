@@ -66,7 +66,7 @@ fn accessors(text: &str, property: &Declaration<'_, '_>) -> Option<Vec<String>> 
         && (is_stored || setter.is_some())
     {
         let named = setter.and_then(|prefix| prefix.objc_name);
-        selectors.push(named.map_or_else(|| Property::default_setter(name), str::to_owned));
+        selectors.push(named.map_or_else(|| Property::default_setter(name).to_string(), str::to_owned));
     }
     Some(selectors)
 }

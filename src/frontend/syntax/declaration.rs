@@ -98,7 +98,7 @@ pub fn signature(tokens: &[Token<'_>], head: Range<usize>) -> Option<Signature> 
     let own = tokens.text(name_index);
     let name = match (tokens.text(name_index.wrapping_sub(1)), tokens.word(name_index.wrapping_sub(2))) {
         ("~", _) => return None,
-        ("::", Some(class)) if class != own => Name::from_iter([class, "::", own]),
+        ("::", Some(class)) if class != own => Name::joined(&[class, "::", own]),
         _ => own.into(),
     };
     let return_type = type_name(tokens, head.start..name_index);

@@ -121,9 +121,7 @@ impl Parser<'_, '_> {
         let is_member_constructor = self.options.record == Some(signature.name.as_str());
         self.scope.has_constructor |= is_member_constructor && !is_constexpr;
         let name = match self.options.record {
-            Some(record) if !is_member_constructor => {
-                Name::from_iter([record, "::", signature.name.as_str()])
-            }
+            Some(record) if !is_member_constructor => Name::joined(&[record, "::", signature.name.as_str()]),
             _ => signature.name,
         };
         let prototype = self.prototypes.get(&name).copied().unwrap_or_default();

@@ -53,12 +53,12 @@ impl Parser<'_, '_> {
             let variable = declarator.variable(tokens);
             let setter = || {
                 setter.map_or_else(
-                    || Property::default_setter(&variable.name).into(),
-                    |name| Name::from_iter([name, ":"]),
+                    || Property::default_setter(&variable.name),
+                    |name| Name::joined(&[name, ":"]),
                 )
             };
             let property = Property {
-                getter: getter.map_or_else(|| variable.name.clone(), Name::from),
+                getter: getter.map_or_else(|| variable.name, Name::from),
                 setter: (!is_readonly).then(setter),
                 name: variable.name,
                 side,

@@ -70,7 +70,7 @@ impl Parser<'_, '_> {
             return self.bracketed(Self::sequence);
         }
         Ok(Expr::Name(
-            qualifier.map_or_else(|| name.into(), |outer| Name::from_iter([outer, "::", name])),
+            qualifier.map_or_else(|| name.into(), |outer| Name::joined(&[outer, "::", name])),
             place,
         ))
     }

@@ -1,0 +1,103 @@
+//! Names, which are most of the model. Their texts lie end to end and are never freed, so a name is copied as a
+//! number is. Looking each one up, to keep it only once, costs more time than the memory does.
+
+use std::borrow::{Borrow, Cow};
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use bumpalo::Bump;
+use serde::Serialize;
+
+/// A class, selector or symbol name.
+#[derive(Clone, Copy, Default, Eq, PartialOrd, Ord, Serialize)]
+pub struct Name(&'static str);
+
+thread_local! {
+    static TEXTS: &'static Bump = Box::leak(Box::default());
+}
+
+impl Name {
+    pub fn new(text: &str) -> Self {
+        Self(TEXTS.with(|texts| texts.alloc_str(text)))
+    }
+
+    pub fn joined(parts: &[&str]) -> Self {
+        let length = parts.iter().map(|part| part.len()).sum();
+        let mut text = bumpalo::collections::String::with_capacity_in(length, TEXTS.with(|texts| *texts));
+        parts.iter().for_each(|part| text.push_str(part));
+        Self(text.into_bump_str())
+    }
+
+    pub fn as_str(self) -> &'static str {
+        self.0
+    }
+}
+
+impl<'a> FromIterator<&'a str> for Name {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(parts: I) -> Self {
+        Self::joined(&smallvec::SmallVec::<[_; 16]>::from_iter(parts))
+    }
+}
+
+impl<T: AsRef<str> + ?Sized> From<&T> for Name {
+    fn from(text: &T) -> Self {
+        Self::new(text.as_ref())
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self::new(&text)
+    }
+}
+
+impl From<Cow<'_, str>> for Name {
+    fn from(text: Cow<'_, str>) -> Self {
+        Self::new(&text)
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.0
+    }
+}
+
+impl Borrow<str> for Name {
+    fn borrow(&self) -> &str {
+        self.0
+    }
+}
+
+impl AsRef<str> for Name {
+    fn as_ref(&self) -> &str {
+        self.0
+    }
+}
+
+impl<T: AsRef<str> + ?Sized> PartialEq<T> for Name {
+    fn eq(&self, other: &T) -> bool {
+        self.as_str() == other.as_ref()
+    }
+}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.as_str().hash(hasher);
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self.as_str(), out)
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), out)
+    }
+}
