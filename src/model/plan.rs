@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Arch, Name, Platform, Problem};
-use crate::source::FileId;
+use crate::source::{FileId, extension};
 
 pub type InputId = usize;
 pub type TargetId = usize;
@@ -75,10 +75,10 @@ pub enum Language {
 
 impl Language {
     pub fn of(path: &Path) -> Self {
-        match path.extension().and_then(|extension| extension.to_str()).unwrap_or_default() {
-            "c" => Self::C,
-            "cc" | "cpp" | "cxx" | "c++" | "C" => Self::Cxx,
-            "mm" | "MM" | "M" => Self::ObjCxx,
+        match extension(path) {
+            b"c" => Self::C,
+            b"cc" | b"cpp" | b"cxx" | b"c++" | b"C" => Self::Cxx,
+            b"mm" | b"MM" | b"M" => Self::ObjCxx,
             _ => Self::ObjC,
         }
     }

@@ -14,12 +14,13 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use hashbrown::HashTable;
+use once_cell::race::OnceBox;
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 pub use markers::{first_conflict_marker, merge_conflict};
-pub use paths::{is_glob, is_listed, last_component, normalize, relative};
+pub use paths::{extension, is_glob, is_listed, last_component, normalize, relative};
 pub use read::{NOT_TEXT, ReadError, is_text, read_bytes, read_start, read_text};
 
 /// Up to here, counting line ends is quicker than making a table of them.
@@ -78,13 +79,14 @@ impl Location {
     }
 }
 
+#[derive(Default)]
 struct File {
     path: PathBuf,
-    name: OnceLock<String>,
+    name: OnceBox<String>,
     text: OnceLock<Result<Cow<'static, str>, ReadError>>,
     /// Of the first reading.
-    stamp: OnceLock<read::Stamp>,
-    line_starts: OnceLock<Vec<u32>>,
+    stamp: read::Stamp,
+    line_starts: OnceBox<Vec<u32>>,
 }
 
 /// Every file that a run has named.
@@ -110,13 +112,7 @@ impl Sources {
         let is_same =
             |(known, id): &(u64, FileId)| *known == hash && self.path(*id).as_os_str() == path.as_os_str();
         let add = || {
-            let file = File {
-                path: path.to_owned(),
-                name: OnceLock::new(),
-                text: OnceLock::new(),
-                stamp: OnceLock::new(),
-                line_starts: OnceLock::new(),
-            };
+            let file = File { path: path.to_owned(), ..File::default() };
             (hash, FileId(self.files.push(file) as u32))
         };
         self.ids.lock().entry(hash, is_same, |(hash, _)| *hash).or_insert_with(add).get().1
@@ -166,7 +162,7 @@ impl Sources {
     /// The path relative to the working folder, with `/`.
     pub fn name(&self, id: FileId) -> &str {
         let file = self.file(id);
-        file.name.get_or_init(|| self.display(&file.path))
+        file.name.get_or_init(|| self.display(&file.path).into())
     }
 
     pub fn display(&self, path: &Path) -> String {
@@ -216,7 +212,7 @@ impl Sources {
         self.file(id).line_starts.get_or_init(|| {
             let text = self.text(id).unwrap_or_default();
             let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|index| index as u32 + 1);
-            std::iter::once(0).chain(breaks).collect()
+            Box::new(std::iter::once(0).chain(breaks).collect())
         })
     }
 

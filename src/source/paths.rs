@@ -27,6 +27,11 @@ pub fn relative(path: &Path, base: &Path) -> String {
     }
 }
 
+/// What follows the last dot. `Path::extension` is several times slower.
+pub fn extension(path: &Path) -> &[u8] {
+    path.as_os_str().as_encoded_bytes().rsplit(|byte| *byte == b'.').next().unwrap_or_default()
+}
+
 pub fn last_component(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

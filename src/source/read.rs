@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::fs::File;
+use std::fs::{File, Metadata};
+use std::hash::BuildHasher;
 use std::io::Read;
+use std::num::NonZeroUsize;
 use std::path::Path;
-use std::sync::OnceLock;
-use std::time::SystemTime;
 
 use encoding_rs::UTF_8;
 use memchr::memchr;
+use once_cell::race::OnceNonZeroUsize;
+use rustc_hash::FxBuildHasher;
 
 pub const NOT_TEXT: &str = "is not text in UTF-8, in UTF-16 with a BOM, or in an 8-bit encoding";
 
@@ -29,17 +31,13 @@ pub enum ReadError {
     Changed,
 }
 
-/// Differs between two readings of a file that was written in between.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Stamp {
-    length: usize,
-    modified: Option<SystemTime>,
-}
+/// A hash of a file's length and time, which differs between two readings if it was written in between.
+pub type Stamp = OnceNonZeroUsize;
 
 /// Reads a regular file of at most `limit` bytes. A FIFO is refused before it can block.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
-    let (mut file, Stamp { length, .. }) = open(path, limit)?;
-    let mut bytes = vec![0; length];
+    let (mut file, metadata) = open(path, limit)?;
+    let mut bytes = vec![0; metadata.len() as usize];
     file.read_exact(&mut bytes)?;
     Ok(bytes)
 }
@@ -51,7 +49,7 @@ pub fn read_start(path: &Path) -> Result<Vec<u8>, ReadError> {
     Ok(start)
 }
 
-fn open(path: &Path, limit: u64) -> Result<(File, Stamp), ReadError> {
+fn open(path: &Path, limit: u64) -> Result<(File, Metadata), ReadError> {
     let mut options = File::options();
     // Asking the open file spares a second walk of the path, but opening a FIFO must not wait for a writer.
     #[cfg(unix)]
@@ -61,7 +59,7 @@ fn open(path: &Path, limit: u64) -> Result<(File, Stamp), ReadError> {
     match metadata.len() {
         _ if !metadata.is_file() => Err(ReadError::NotRegular),
         length if length > limit => Err(ReadError::TooLarge(limit)),
-        length => Ok((file, Stamp { length: length as usize, modified: metadata.modified().ok() })),
+        _ => Ok((file, metadata)),
     }
 }
 
@@ -78,7 +76,7 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
 /// As [`read_text`], into `room`, which serves one file after another.
 pub fn read_text_into<'r>(
     path: &Path,
-    first: &OnceLock<Stamp>,
+    first: &Stamp,
     room: &'r mut Vec<u8>,
 ) -> Result<Cow<'r, str>, ReadError> {
     let (mut file, length) = open_text(path, first)?;
@@ -89,7 +87,7 @@ pub fn read_text_into<'r>(
 
 /// As [`read_text`], for text that lives until the process ends. Such files lie end to end in large blocks,
 /// so that each is written to memory once and wastes none.
-pub fn read_lasting_text(path: &Path, first: &OnceLock<Stamp>) -> Result<&'static str, ReadError> {
+pub fn read_lasting_text(path: &Path, first: &Stamp) -> Result<&'static str, ReadError> {
     thread_local! {
         static ROOM: RefCell<&'static mut [u8]> = RefCell::default();
     }
@@ -111,9 +109,15 @@ pub fn read_lasting_text(path: &Path, first: &OnceLock<Stamp>) -> Result<&'stati
 }
 
 /// `first` is the stamp of the first reading. Offsets from that one must hold in every other.
-fn open_text(path: &Path, first: &OnceLock<Stamp>) -> Result<(File, usize), ReadError> {
-    let (file, stamp) = open(path, MAX_TEXT_BYTES)?;
-    if *first.get_or_init(|| stamp) == stamp { Ok((file, stamp.length)) } else { Err(ReadError::Changed) }
+fn open_text(path: &Path, first: &Stamp) -> Result<(File, usize), ReadError> {
+    let (file, metadata) = open(path, MAX_TEXT_BYTES)?;
+    let stamp =
+        NonZeroUsize::MIN | FxBuildHasher.hash_one((metadata.len(), metadata.modified().ok())) as usize;
+    if first.get_or_init(|| stamp) == stamp {
+        Ok((file, metadata.len() as usize))
+    } else {
+        Err(ReadError::Changed)
+    }
 }
 
 fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -137,7 +141,7 @@ mod tests {
             lengths.iter().zip('a'..).map(|(length, it)| it.to_string().repeat(*length)).collect();
         let read = |text: &String| {
             std::fs::write(folder.path().join("A.m"), text).unwrap();
-            read_lasting_text(&folder.path().join("A.m"), &OnceLock::new()).unwrap()
+            read_lasting_text(&folder.path().join("A.m"), &Stamp::new()).unwrap()
         };
         assert!(written.iter().map(read).collect::<Vec<_>>() == written);
         assert_eq!(["a\r\nb\r", "c"].map(|text| read(&text.to_owned())), ["a\nb\n", "c"]);

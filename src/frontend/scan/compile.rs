@@ -82,7 +82,7 @@ fn parse_own<'s>(translation: &mut Translation<'s>) -> Result<Parsed<'s>, Refusa
 /// A comment that is never closed hides the rest of the file without upsetting any parser.
 fn unclosed_comment(translation: &Translation<'_>, last: Option<&Token<'_>>) -> Option<Problem> {
     let files = translation.files;
-    let text = files.open(files.slot(translation.file)).ok()?.text;
+    let text = files.open(translation.file).ok()?.text;
     let start = last.filter(|token| token.file == translation.file).map_or(0, |token| token.offset as usize);
     let comment = literal::comments(&text[start..]).pop()?;
     let spelling = &text[start..][comment.clone()];

@@ -5,19 +5,20 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashMap;
 
-use super::files::{Files, Slot};
+use super::files::Files;
 use super::headers::FEW_HEADERS;
 use super::parse::BodyTokens;
 use super::summary::Key;
 use super::translation::Translation;
 use crate::model::body::{Body, Expr};
 use crate::model::{BodyId, Method, Unit};
+use crate::source::FileId;
 
 pub struct Early {
     /// Sorted.
     bodies: Box<[(BodyId, Body)]>,
     /// The unit's own headers, where they are few and nothing else in it defines inline functions.
-    headers: Option<Box<[Slot]>>,
+    headers: Option<Box<[FileId]>>,
 }
 
 /// What a body can name.
@@ -56,7 +57,7 @@ impl Early {
         bodies.sort_unstable_by_key(|(id, _)| id.0);
         let visits = &translation.own.preprocessed.headers.visits;
         let headers = (visits.len() <= FEW_HEADERS && translation.records.is_empty())
-            .then(|| visits.iter().map(|visit| visit.file.slot()).collect());
+            .then(|| visits.iter().map(|visit| visit.file.id()).collect());
         Some(Box::new(Self { bodies: bodies.drain(..).collect(), headers }))
     }
 
@@ -66,7 +67,7 @@ impl Early {
 
     /// Whether the unit, its prefix aside, is sure to see no such inline function or C++ class.
     pub fn lacks(&self, definition: Key, files: Files<'_>) -> bool {
-        let defines = |slot: &Slot| files.open(*slot).is_ok_and(|file| file.may_define(definition));
+        let defines = |id: &FileId| files.open(*id).is_ok_and(|file| file.may_define(definition));
         self.headers.as_ref().is_some_and(|headers| !headers.iter().any(defines))
     }
 }

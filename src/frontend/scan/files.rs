@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use once_cell::race::OnceBox;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -11,14 +12,13 @@ use super::preprocess::Outline;
 use super::summary::{Key, Sketch, Summary};
 use crate::frontend::comments;
 use crate::model::Problem;
-use crate::source::{FileId, Place, ReadError, Sources, counted_line, is_text, merge_conflict};
+use crate::source::{FileId, Place, ReadError, Sources, counted_line, extension, is_text, merge_conflict};
 
 /// Owns what tokens and macros borrow.
 #[derive(Default)]
 pub struct Store {
-    entries: boxcar::Vec<Entry>,
     /// By [`FileId::index`].
-    slots: Mutex<Vec<Option<Slot>>>,
+    entries: boxcar::Vec<Entry>,
     commented: boxcar::Vec<FileId>,
     /// Those of the code that is read on demand, in no fixed order.
     pub(super) problems: boxcar::Vec<Problem>,
@@ -27,34 +27,24 @@ pub struct Store {
     outline_positions: Mutex<FxHashMap<String, usize>>,
 }
 
-/// A file's place in the [`Store`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Slot(u32);
-
-impl Slot {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
+#[derive(Default)]
 struct Entry {
-    id: FileId,
-    slot: Slot,
     /// Unset for a source that has only been lent.
     text: OnceLock<Cow<'static, str>>,
     opened: OnceLock<Opened>,
-    /// Whether including it adds to a unit's code, and what it declares.
-    gist: OnceLock<(bool, Sketch)>,
-    details: OnceLock<Box<Details>>,
 }
 
 /// What every unit that includes a file needs of it, side by side in memory.
 struct Opened {
+    id: FileId,
     outline: Outline,
     is_text: bool,
     /// Of a header. A source with a conflict is never opened here.
     conflict: Option<u32>,
-    is_named_as_source: bool,
+    /// Whether including it adds to a unit's code, rather than only declaring.
+    holds_code: bool,
+    declared: Sketch,
+    details: OnceBox<Details>,
 }
 
 /// What only a header has.
@@ -76,44 +66,33 @@ pub struct Files<'s> {
 #[derive(Clone, Copy)]
 pub struct File<'s> {
     pub text: &'s str,
-    pub outline: &'s Outline,
-    entry: &'s Entry,
+    opened: &'s Opened,
+}
+
+impl Store {
+    fn entry(&self, id: FileId) -> &Entry {
+        loop {
+            match self.entries.get(id.index()) {
+                Some(entry) => return entry,
+                // Another thread may be adding the same one, and a blank too many does no harm.
+                None => _ = self.entries.push(Entry::default()),
+            }
+        }
+    }
 }
 
 impl<'s> Files<'s> {
-    pub fn slot(self, id: FileId) -> Slot {
-        let mut slots = self.store.slots.lock();
-        if slots.len() <= id.index() {
-            slots.resize(id.index() + 1, None);
-        }
-        *slots[id.index()].get_or_insert_with(|| {
-            let entry = |index: usize| Entry {
-                id,
-                slot: Slot(index as u32),
-                text: OnceLock::new(),
-                opened: OnceLock::new(),
-                gist: OnceLock::new(),
-                details: OnceLock::new(),
-            };
-            Slot(self.store.entries.push_with(entry) as u32)
-        })
-    }
-
-    pub fn id(self, slot: Slot) -> FileId {
-        self.store.entries[slot.index()].id
-    }
-
-    pub fn open(self, slot: Slot) -> Result<File<'s>, &'s ReadError> {
-        let entry = &self.store.entries[slot.index()];
-        let text: &str = match (self.lent(entry.id), entry.text.get()) {
+    pub fn open(self, id: FileId) -> Result<File<'s>, &'s ReadError> {
+        let entry = self.store.entry(id);
+        let text: &str = match (self.lent(id), entry.text.get()) {
             (Some(text), _) => text,
             (None, Some(text)) => text,
             (None, None) => {
-                let text = self.sources.lasting_text(entry.id)?;
+                let text = self.sources.lasting_text(id)?;
                 entry.text.get_or_init(|| text.clone())
             }
         };
-        Ok(File { text, outline: &entry.opened.get_or_init(|| self.outline(entry.id, text)).outline, entry })
+        Ok(File { text, opened: entry.opened.get_or_init(|| self.study(id, text)) })
     }
 
     pub fn line_of(self, id: FileId, offset: u32) -> u32 {
@@ -125,20 +104,26 @@ impl<'s> Files<'s> {
         self.lent.filter(|(lent, _)| *lent == id).map(|(_, text)| *text)
     }
 
-    fn outline(self, id: FileId, text: &str) -> Opened {
-        // Searched now, while the text is in the processor's cache.
+    /// All the searches of a text are made at once, while it is in the processor's cache.
+    fn study(self, id: FileId, text: &str) -> Opened {
         if comments::may_hold_any(text) {
             self.store.commented.push(id);
         }
-        let path = self.sources.path(id).as_os_str().as_encoded_bytes();
-        let extension = path.rsplit(|byte| *byte == b'.').next().unwrap_or_default();
-        let is_named_as_source =
-            matches!(extension, b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def");
+        let is_named_as_source = matches!(
+            extension(self.sources.path(id)),
+            b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def"
+        );
+        let outline = Outline::new(text);
+        let details = (!is_named_as_source).then(|| Details::new(text, &outline));
+        let summary = details.as_ref().map(|details| &details.summary);
         Opened {
-            outline: Outline::new(text),
+            id,
+            outline,
             is_text: is_text(text),
             conflict: (!is_named_as_source).then(|| merge_conflict(text)).flatten().map(|at| at as u32),
-            is_named_as_source,
+            holds_code: summary.is_none_or(|summary| summary.emits_code),
+            declared: summary.map(|summary| summary.declared).unwrap_or_default(),
+            details: details.map_or_else(OnceBox::new, OnceBox::with_value),
         }
     }
 
@@ -164,30 +149,36 @@ impl<'s> Files<'s> {
     }
 }
 
+impl Details {
+    fn new(text: &str, outline: &Outline) -> Box<Self> {
+        let summary = Summary::new(text, outline);
+        Box::new(Self { summary, definitions: OnceLock::new(), parsed: ParsedExcerpts::default() })
+    }
+}
+
 impl<'s> File<'s> {
     pub fn id(self) -> FileId {
-        self.entry.id
+        self.opened.id
     }
 
-    pub fn slot(self) -> Slot {
-        self.entry.slot
+    pub fn outline(self) -> &'s Outline {
+        &self.opened.outline
     }
 
     pub fn is_text(self) -> bool {
-        self.entry.opened.get().is_some_and(|opened| opened.is_text)
+        self.opened.is_text
     }
 
     pub fn conflict(self) -> Option<Place> {
-        Some(Place::offset(self.id(), self.entry.opened.get()?.conflict? as usize))
+        Some(Place::offset(self.id(), self.opened.conflict? as usize))
     }
 
-    /// Whether including it adds to a unit's code, rather than only declaring.
     pub fn holds_code(self) -> bool {
-        self.entry.opened.get().is_some_and(|opened| opened.is_named_as_source) || self.gist().0
+        self.opened.holds_code
     }
 
     pub fn declared(self) -> Sketch {
-        self.gist().1
+        self.opened.declared
     }
 
     pub fn summary(self) -> &'s Summary {
@@ -207,14 +198,7 @@ impl<'s> File<'s> {
         self.definitions().binary_search(&key).is_ok()
     }
 
-    fn gist(self) -> (bool, Sketch) {
-        *self.entry.gist.get_or_init(|| (self.summary().emits_code, self.summary().declared))
-    }
-
     fn details(self) -> &'s Details {
-        self.entry.details.get_or_init(|| {
-            let summary = Summary::new(self.text, self.outline);
-            Box::new(Details { summary, definitions: OnceLock::new(), parsed: ParsedExcerpts::default() })
-        })
+        self.opened.details.get_or_init(|| Details::new(self.text, self.outline()))
     }
 }

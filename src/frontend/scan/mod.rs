@@ -103,7 +103,7 @@ impl<'s> Scanner<'s> {
         }
         Self {
             files,
-            search: HeaderSearch::new(files, &plan.headers),
+            search: HeaderSearch::new(sources, &plan.headers),
             profiles,
             mentions: OnceLock::new(),
             inline_functions: boxcar::Vec::new(),
@@ -148,11 +148,7 @@ impl<'s> Scanner<'s> {
     /// The file that an include means. `operand` has its quotes or angle brackets.
     pub fn header(&self, input: &Input, importer: FileId, operand: &str) -> Option<FileId> {
         let folders = &self.profiles[&address(input)].folders;
-        Some(self.files.id(self.search.resolve(
-            self.search.nearby(&self.search.importer(importer), operand),
-            || operand,
-            folders,
-        )?))
+        self.search.resolve(self.search.nearby(&self.search.importer(importer), operand), || operand, folders)
     }
 
     /// The sources and headers that have been read and may speak to loadlint, in no fixed order.
@@ -249,12 +245,12 @@ impl<'s> Scanner<'s> {
 
     /// What `Class.h` declares. Without a project, the prefix header that imports it is not known.
     fn unimported_interfaces(&self, input: &Input, class: &str) -> Option<Vec<Interface>> {
-        let (Nearby::Beside(slot) | Nearby::ByName(slot)) =
+        let (Nearby::Beside(file) | Nearby::ByName(file)) =
             self.search.nearby(&self.search.importer(input.file), &format!("\"{class}.h\""))
         else {
             return None;
         };
-        let header = self.translate(input, self.files.id(slot)).ok()?;
+        let header = self.translate(input, file).ok()?;
         let fragment = header.parse(&header.own.preprocessed.code, header.options()).ok()?;
         Some(fragment.scope.interfaces)
     }

@@ -169,7 +169,7 @@ pub fn definitions(file: File<'_>) -> Vec<Key> {
     let mut tokens = Buffer::spare();
     let text =
         |span: Span| Text { text: span.of(file.text), file: file.id(), offset: span.start, version: 0 };
-    if lex_grouped(&file.outline.text_spans().map(text).collect::<Vec<_>>(), &mut tokens).is_err() {
+    if lex_grouped(&file.outline().text_spans().map(text).collect::<Vec<_>>(), &mut tokens).is_err() {
         return Vec::new();
     }
     let tokens = tokens.as_slice();

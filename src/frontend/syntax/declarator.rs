@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::{Kind, Token, Tokens};
 use crate::model::{Name, Variable};
 
@@ -30,8 +32,8 @@ impl Declarator {
 }
 
 /// The declarators of `static A *a = 1, *b`, which share its type.
-pub fn declarators(tokens: &[Token<'_>], range: Range<usize>) -> Vec<Declarator> {
-    let mut found: Vec<Declarator> = Vec::new();
+pub fn declarators(tokens: &[Token<'_>], range: Range<usize>) -> SmallVec<[Declarator; 1]> {
+    let mut found = SmallVec::<[Declarator; 1]>::new();
     for piece in tokens.split_commas(range) {
         let Some(mut next) = declarator(tokens, piece) else { break };
         if let Some(first) = found.first() {

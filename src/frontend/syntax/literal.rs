@@ -121,12 +121,15 @@ pub fn unquote(literal: &str) -> &str {
 
 /// The value of an integer literal in any base, with any suffix.
 pub fn integer(literal: &str) -> Option<i64> {
-    let digits = literal.trim_end_matches(['u', 'U', 'l', 'L']).replace('\'', "");
+    if literal.contains('\'') {
+        return integer(&literal.replace('\'', ""));
+    }
+    let digits = literal.trim_end_matches(['u', 'U', 'l', 'L']);
     let (digits, radix) = match digits.as_bytes() {
         [b'0', b'x' | b'X', ..] => (&digits[2..], 16),
         [b'0', b'b' | b'B', ..] => (&digits[2..], 2),
         [b'0', _, ..] => (&digits[1..], 8),
-        _ => (&digits[..], 10),
+        _ => (digits, 10),
     };
     u64::from_str_radix(digits, radix).ok().map(|value| value as i64)
 }

@@ -75,7 +75,7 @@ pub fn parse<'s>(tokens: &[Token<'s>], options: Options<'_>) -> Scope<'s> {
         namespaces: Vec::new(),
         prototypes: FxHashMap::default(),
         spelling: String::with_capacity(128),
-        pieces: Vec::with_capacity(8),
+        pieces: Vec::new(),
     };
     let mut at = 0;
     while at < tokens.len() {

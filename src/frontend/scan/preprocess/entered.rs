@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::frontend::scan::files::Slot;
+use crate::source::FileId;
 
 thread_local! {
     /// All blank. It is as long as the run has files, so each unit takes it from the last.
@@ -12,38 +12,38 @@ thread_local! {
 /// For each file, whether it may be entered only once.
 pub struct Entered {
     marks: Vec<Option<bool>>,
-    slots: Vec<Slot>,
+    ids: Vec<FileId>,
 }
 
 impl Entered {
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { marks: MARKS.take(), slots: Vec::with_capacity(capacity) }
+        Self { marks: MARKS.take(), ids: Vec::with_capacity(capacity) }
     }
 
-    pub fn get(&self, slot: Slot) -> Option<bool> {
-        *self.marks.get(slot.index())?
+    pub fn get(&self, id: FileId) -> Option<bool> {
+        *self.marks.get(id.index())?
     }
 
     /// Says whether the file is new.
-    pub fn insert(&mut self, slot: Slot, is_once: bool) -> bool {
-        if self.marks.len() <= slot.index() {
-            self.marks.resize(slot.index() + 1, None);
+    pub fn insert(&mut self, id: FileId, is_once: bool) -> bool {
+        if self.marks.len() <= id.index() {
+            self.marks.resize(id.index() + 1, None);
         }
-        let is_new = self.marks[slot.index()].replace(is_once).is_none();
+        let is_new = self.marks[id.index()].replace(is_once).is_none();
         if is_new {
-            self.slots.push(slot);
+            self.ids.push(id);
         }
         is_new
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Slot, bool)> {
-        self.slots.iter().filter_map(|slot| Some((*slot, self.get(*slot)?)))
+    pub fn iter(&self) -> impl Iterator<Item = (FileId, bool)> {
+        self.ids.iter().filter_map(|id| Some((*id, self.get(*id)?)))
     }
 }
 
 impl Drop for Entered {
     fn drop(&mut self) {
-        self.slots.iter().for_each(|slot| self.marks[slot.index()] = None);
+        self.ids.iter().for_each(|id| self.marks[id.index()] = None);
         MARKS.set(std::mem::take(&mut self.marks));
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::Buffer;
 use super::macros::{Lookups, Macros};
 use super::predefined::fallback_macro;
@@ -40,7 +42,8 @@ struct Input<'a, 's> {
 #[derive(Default)]
 struct Arguments<'s> {
     tokens: Buffer<'s>,
-    ranges: Vec<Range<usize>>,
+    ranges: SmallVec<[Range<usize>; 4]>,
+    /// By position, up to the last one that has been asked for and may hold a macro.
     expanded: Vec<Option<Buffer<'s>>>,
 }
 
@@ -209,27 +212,22 @@ impl<'a, 's> Expander<'a, 's> {
             self.use_end = Some(arguments.tokens.last().copied().unwrap_or(name));
         }
         self.spend(arguments.tokens.len() + 1)?;
-        let mut replacement = Buffer::spare();
-        self.substitute(found, &template.items, name, &mut arguments, &mut replacement)?;
-        if let Some(first) = replacement.first_mut() {
-            first.follows_space = name.follows_space;
-        }
-        if replacement.is_empty() {
-            return Ok(());
-        }
-        self.active.push(found);
         input.pending.push(name.with(Kind::End, ""));
-        input.pending.extend(replacement.iter().rev());
+        let start = input.pending.len();
+        self.substitute(found, &template.items, name, &mut arguments, &mut input.pending)?;
+        if let Some(first) = input.pending.get_mut(start) {
+            first.follows_space = name.follows_space;
+            input.pending[start..].reverse();
+            self.active.push(found);
+        } else {
+            input.pending.pop();
+        }
         Ok(())
     }
 
     fn arguments(&mut self, template: &Template, input: &mut Input<'_, 's>) -> Arguments<'s> {
         let count = template.parameter_count.unwrap_or_default();
-        let mut arguments = Arguments {
-            tokens: Buffer::spare(),
-            ranges: Vec::new(),
-            expanded: (0..count).map(|_| None).collect(),
-        };
+        let mut arguments = Arguments { tokens: Buffer::spare(), ..Arguments::default() };
         let (mut depth, mut start) = (0_usize, 1);
         while let Some(token) = self.next(input) {
             let index = arguments.tokens.len();
@@ -313,7 +311,12 @@ impl<'a, 's> Expander<'a, 's> {
         arguments: &'b mut Arguments<'s>,
         position: usize,
     ) -> Result<&'b [Token<'s>], Limit> {
-        if arguments.expanded[position].is_none() {
+        if arguments.expanded.get(position).is_none_or(Option::is_none) {
+            let may_be_macro = |token: &Token<'_>| self.macros.may_define(token.text);
+            if self.lookups.is_none() && !arguments.written(position).iter().any(may_be_macro) {
+                return Ok(arguments.written(position));
+            }
+            arguments.expanded.resize_with(arguments.expanded.len().max(position + 1), || None);
             arguments.expanded[position] =
                 Some(self.deeper(|this| this.rescan(arguments.written(position)))?);
         }
@@ -342,7 +345,9 @@ impl<'a, 's> Expander<'a, 's> {
 
     fn stringify(&mut self, tokens: &[Token<'s>]) -> Result<&'s str, Limit> {
         self.spend(tokens.iter().map(|token| token.text.len() / 16 + 1).sum())?;
-        let mut text = String::from('"');
+        let mut text =
+            String::with_capacity(tokens.iter().map(|token| token.text.len() + 1).sum::<usize>() + 2);
+        text.push('"');
         for (index, token) in tokens.iter().enumerate() {
             if index > 0 && token.follows_space {
                 text.push(' ');

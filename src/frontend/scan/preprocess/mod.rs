@@ -24,7 +24,7 @@ pub use self::outline::{Outline, Span};
 pub use self::predefined::REACT_NATIVE_MACROS;
 pub use self::replay::Preprocessor;
 pub use self::search::{HeaderSearch, IncludeFolders, Nearby};
-use super::files::{File, Slot};
+use super::files::File;
 use super::summary::Sketch;
 use crate::frontend::syntax::lexer::Text;
 use crate::model::Problem;
@@ -39,7 +39,7 @@ pub struct Preprocessed<'s> {
     pub includes: Arc<[FileId]>,
     pub problems: Vec<Problem>,
     /// The files that were entered, and whether each may be entered only once.
-    entered: FxHashMap<Slot, bool>,
+    entered: FxHashMap<FileId, bool>,
 }
 
 /// The text in force of the headers that only declare.

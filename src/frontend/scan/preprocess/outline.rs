@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use memchr::{memchr, memchr2, memchr3, memmem, memrchr};
 use once_cell::race::OnceBox;
+use smallvec::SmallVec;
 
 use super::macros::{Lookups, MacroName};
 use super::predefined::is_built_in;
@@ -103,7 +104,7 @@ impl Outline {
         let mut text_start = 0;
         let directives = directives(bytes);
         builder.parts.reserve(2 * directives.len() + 1);
-        for (count, directive) in directives.into_iter().enumerate() {
+        for (count, directive) in directives.iter().enumerate() {
             if count == MAX_DIRECTIVES || directive.len() > MAX_DIRECTIVE_BYTES {
                 let limit = if count == MAX_DIRECTIVES { Limit::Directives } else { Limit::DirectiveSize };
                 return Self { refusal: Some((limit, directive.start as u32)), ..Self::default() };
@@ -123,7 +124,7 @@ impl Outline {
 }
 
 /// Each directive, from its `#` to the end of its logical line.
-fn directives(bytes: &[u8]) -> Vec<Range<usize>> {
+fn directives(bytes: &[u8]) -> SmallVec<[Range<usize>; 32]> {
     static COMMENT: OnceLock<memmem::Finder<'static>> = OnceLock::new();
     static RAW_STRING: OnceLock<memmem::Finder<'static>> = OnceLock::new();
     let comment = COMMENT.get_or_init(|| memmem::Finder::new("/*"));
@@ -131,7 +132,7 @@ fn directives(bytes: &[u8]) -> Vec<Range<usize>> {
 
     // Most of a source file lies after its last directive.
     let searched = &bytes[..memrchr(b'#', bytes).map_or(0, |last| last + 1)];
-    let mut found = Vec::with_capacity(16);
+    let mut found = SmallVec::new();
     // All before `at` is settled. Only a comment or a raw string can hide a later line's `#`.
     let (mut at, mut hider, mut blank_until) = (0, None::<[usize; 2]>, 0);
     let mut from = 0;
@@ -206,7 +207,7 @@ struct Builder {
     parts: Vec<Part>,
     unbalanced_at: Option<u32>,
     /// For each open conditional, its latest arm and where its `#if` is.
-    open: Vec<(usize, usize)>,
+    open: SmallVec<[(usize, usize); 4]>,
 }
 
 impl Builder {

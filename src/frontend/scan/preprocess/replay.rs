@@ -17,7 +17,7 @@ use super::search::{HeaderSearch, IncludeFolders, Nearby, split_operand};
 use super::template::Macro;
 use super::{Buffer, Expander, Headers, Preprocessed, Run, Visit};
 use crate::frontend::scan::Refusal;
-use crate::frontend::scan::files::{Files, Slot};
+use crate::frontend::scan::files::Files;
 use crate::frontend::syntax::lexer::Text;
 use crate::frontend::syntax::{Limit, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH};
 use crate::model::{CompileSettings, Language, Problem};
@@ -49,7 +49,7 @@ impl<'a, 's> Preprocessor<'a, 's> {
         replay.parts(Frame::new(id, SDK_MACROS, &SDK_OUTLINE, false))?;
         replay.parts(made(predefined::command_line_macros(settings)))?;
         for path in &settings.prefix_headers {
-            replay.enter(files.slot(files.sources.id(path)), true, false)?;
+            replay.enter(files.sources.id(path), true, false)?;
         }
         Ok(replay.finish())
     }
@@ -57,7 +57,7 @@ impl<'a, 's> Preprocessor<'a, 's> {
     pub fn source(self, file: FileId, prefix: &'a Preprocessed<'s>) -> Result<Preprocessed<'s>, Refusal> {
         let mut replay = Replay::new(self, Some(prefix));
         replay.code.extend(&prefix.code);
-        replay.enter(self.files.slot(file), false, true)?;
+        replay.enter(file, false, true)?;
         Ok(replay.finish())
     }
 }
@@ -72,7 +72,7 @@ struct Replay<'a, 's> {
     problems: Vec<Problem>,
     entered: Entered,
     /// The open files, each with the version of the macros at its start.
-    stack: Vec<(Slot, u32)>,
+    stack: Vec<(FileId, u32)>,
     /// The runs of the open headers, innermost last.
     open_runs: Vec<Run>,
     parts_seen: usize,
@@ -127,20 +127,19 @@ impl<'a, 's> Replay<'a, 's> {
         Preprocessed { macros: Arc::new(macros), code, headers, includes: includes.into(), problems, entered }
     }
 
-    fn was_entered(&self, slot: Slot) -> Option<bool> {
-        self.entered.get(slot).or_else(|| self.prefix?.entered.get(&slot).copied())
+    fn was_entered(&self, id: FileId) -> Option<bool> {
+        self.entered.get(id).or_else(|| self.prefix?.entered.get(&id).copied())
     }
 
-    fn enter(&mut self, slot: Slot, is_once: bool, is_code: bool) -> Result<(), Refusal> {
+    fn enter(&mut self, id: FileId, is_once: bool, is_code: bool) -> Result<(), Refusal> {
         let files = self.preprocessor.files;
         let is_source = self.prefix.is_some() && self.stack.is_empty();
-        let is_new = self.entered.insert(slot, is_once)
-            && self.prefix.is_none_or(|prefix| !prefix.entered.contains_key(&slot));
-        let file = match files.open(slot) {
+        let is_new = self.entered.insert(id, is_once)
+            && self.prefix.is_none_or(|prefix| !prefix.entered.contains_key(&id));
+        let file = match files.open(id) {
             Ok(file) => file,
             Err(error) => {
-                self.problems
-                    .extend(is_new.then(|| Problem::new(Place::whole(files.id(slot)), error.to_string())));
+                self.problems.extend(is_new.then(|| Problem::new(Place::whole(id), error.to_string())));
                 return Ok(());
             }
         };
@@ -148,7 +147,7 @@ impl<'a, 's> Replay<'a, 's> {
             self.problems.extend(is_new.then(|| Problem::new(Place::whole(file.id()), NOT_TEXT)));
             return Ok(());
         }
-        let outline = file.outline;
+        let outline = file.outline();
         if let Some((limit, at)) = outline.refusal {
             return Err(Refusal { limit, place: Place::offset(file.id(), at as usize) });
         }
@@ -167,7 +166,7 @@ impl<'a, 's> Replay<'a, 's> {
             );
         }
         let first_run = self.open_runs.len();
-        self.stack.push((slot, self.macros.version()));
+        self.stack.push((id, self.macros.version()));
         self.parts(Frame::new(file.id(), file.text, outline, is_code || file.holds_code()))?;
         self.stack.pop();
         if self.open_runs.len() > first_run {
@@ -203,7 +202,7 @@ impl<'a, 's> Replay<'a, 's> {
                     index = if is_taken { index } else { *next as usize };
                 }
                 Part::EndIf => seeks_arm = false,
-                Part::PragmaOnce => _ = self.stack.last().map(|(slot, _)| self.entered.insert(*slot, true)),
+                Part::PragmaOnce => _ = self.stack.last().map(|(id, _)| self.entered.insert(*id, true)),
             }
         }
         Ok(())
@@ -235,13 +234,13 @@ impl<'a, 's> Replay<'a, 's> {
         };
         // Most includes are settled without a look at the text, which is seldom in the processor's cache.
         let operand = || expanded.as_deref().unwrap_or_else(written);
-        let Some(slot) = search.resolve(nearby, operand, folders) else { return Ok(()) };
-        match self.was_entered(slot) {
+        let Some(id) = search.resolve(nearby, operand, folders) else { return Ok(()) };
+        match self.was_entered(id) {
             Some(true) => return Ok(()),
             Some(false) if include.is_import => return Ok(()),
-            Some(false) if self.stack.contains(&(slot, self.macros.version())) => {
+            Some(false) if self.stack.contains(&(id, self.macros.version())) => {
                 // A cycle of matches by name may be one of our guesses, and none of the compiler's.
-                if !matches!(nearby, Nearby::ByName(guess) if guess == slot) {
+                if !matches!(nearby, Nearby::ByName(guess) if guess == id) {
                     let message = format!(
                         "{} includes itself without end, past the include depth limit of {MAX_INCLUDE_DEPTH}",
                         operand()
@@ -260,7 +259,7 @@ impl<'a, 's> Replay<'a, 's> {
             return refusal(Limit::Directives);
         }
         let is_code = frame.is_code && self.is_in_implementation();
-        self.enter(slot, include.is_import, is_code)
+        self.enter(id, include.is_import, is_code)
     }
 
     /// A header that is included among methods holds methods.

@@ -10,21 +10,21 @@ use rustc_hash::FxHashMap;
 
 use super::listing::{Folder, Header, Importer, Listing, Position, bytes_of, split_name};
 use super::predefined::system_header;
-use crate::frontend::scan::files::{Files, Slot};
 use crate::model::Platform;
-use crate::source::{FileId, normalize};
+use crate::source::{FileId, Sources, normalize};
 
 /// What an operand means without any include folder. That is the same for every unit.
 #[derive(Clone, Copy, Debug)]
 pub enum Nearby {
-    Beside(Slot),
-    ByName(Slot),
+    Beside(FileId),
+    ByName(FileId),
     Missing,
 }
 
 pub struct HeaderSearch<'s> {
-    files: Files<'s>,
-    slots: Vec<OnceLock<Slot>>,
+    sources: &'s Sources,
+    /// Of the listed headers, each given on first use.
+    ids: Vec<OnceLock<FileId>>,
     listing: Listing<'s>,
     /// What each include folder holds.
     contents: Mutex<FxHashMap<PathBuf, Arc<OnceLock<Vec<OsString>>>>>,
@@ -35,7 +35,7 @@ pub struct IncludeFolders<'s> {
     folders: &'s [PathBuf],
     /// The folders that hold each file or folder name, in order.
     holders: OnceLock<FxHashMap<OsString, Vec<u32>>>,
-    found: RwLock<FxHashMap<Box<str>, Option<Slot>>>,
+    found: RwLock<FxHashMap<Box<str>, Option<FileId>>>,
 }
 
 impl<'s> IncludeFolders<'s> {
@@ -45,21 +45,21 @@ impl<'s> IncludeFolders<'s> {
 }
 
 impl<'s> HeaderSearch<'s> {
-    pub fn new(files: Files<'s>, paths: &'s [PathBuf]) -> Self {
-        let slots = paths.iter().map(|_| OnceLock::new()).collect();
-        Self { files, slots, listing: Listing::new(paths), contents: Mutex::default() }
+    pub fn new(sources: &'s Sources, paths: &'s [PathBuf]) -> Self {
+        let ids = paths.iter().map(|_| OnceLock::new()).collect();
+        Self { sources, ids, listing: Listing::new(paths), contents: Mutex::default() }
     }
 
     pub fn importer(&self, file: FileId) -> Importer<'s> {
-        Importer::new(self.files.sources.path(file))
+        Importer::new(self.sources.path(file))
     }
 
     /// `operand` has its quotes or angle brackets.
     pub fn nearby(&self, importer: &Importer<'_>, operand: &str) -> Nearby {
         let Some((is_quoted, written)) = split_operand(operand) else { return Nearby::Missing };
         let namesakes = self.listing.namesakes(written.as_bytes());
-        if let Some(slot) = is_quoted.then(|| self.beside(importer, written, namesakes)).flatten() {
-            return Nearby::Beside(slot);
+        if let Some(id) = is_quoted.then(|| self.beside(importer, written, namesakes)).flatten() {
+            return Nearby::Beside(id);
         }
         let means_sdk =
             || (!is_quoted || written.contains('/')) && system_header(written, Platform::default()).is_some();
@@ -67,7 +67,7 @@ impl<'s> HeaderSearch<'s> {
             Nearby::Missing
         } else {
             let closest = self.listing.closest(namesakes, importer, written.as_bytes());
-            closest.map_or(Nearby::Missing, |position| Nearby::ByName(self.slot(position)))
+            closest.map_or(Nearby::Missing, |position| Nearby::ByName(self.id(position)))
         }
     }
 
@@ -77,44 +77,44 @@ impl<'s> HeaderSearch<'s> {
         nearby: Nearby,
         operand: impl FnOnce() -> &'o str,
         folders: &IncludeFolders<'s>,
-    ) -> Option<Slot> {
+    ) -> Option<FileId> {
         let in_folders =
             || if folders.folders.is_empty() { None } else { self.in_folders(operand(), folders) };
         match nearby {
-            Nearby::Beside(slot) => Some(slot),
-            Nearby::ByName(slot) => in_folders().or(Some(slot)),
+            Nearby::Beside(id) => Some(id),
+            Nearby::ByName(id) => in_folders().or(Some(id)),
             Nearby::Missing => in_folders(),
         }
     }
 
-    fn beside(&self, importer: &Importer<'_>, written: &str, namesakes: &[Header]) -> Option<Slot> {
+    fn beside(&self, importer: &Importer<'_>, written: &str, namesakes: &[Header]) -> Option<FileId> {
         let Importer { path: importer, folder, .. } = *importer;
         let path = || normalize(&importer.parent().unwrap_or(importer).join(written));
         let listed = match written.contains('/') {
             true => self.listed(&path()),
             false => {
-                self.listing.find(namesakes, folder, written.as_bytes()).map(|position| self.slot(position))
+                self.listing.find(namesakes, folder, written.as_bytes()).map(|position| self.id(position))
             }
         };
         let is_settled = || written.ends_with(".h") && !written.contains("..") && self.listing.covers(folder);
         listed.or_else(|| if is_settled() { None } else { self.on_disk(&path()) })
     }
 
-    fn listed(&self, path: &Path) -> Option<Slot> {
+    fn listed(&self, path: &Path) -> Option<FileId> {
         let (folder, name) = split_name(bytes_of(path));
         self.listing
             .find(self.listing.namesakes(name), Folder::new(folder), name)
-            .map(|position| self.slot(position))
+            .map(|position| self.id(position))
     }
 
     /// A link to one of the project's headers is that header.
-    fn on_disk(&self, path: &Path) -> Option<Slot> {
+    fn on_disk(&self, path: &Path) -> Option<FileId> {
         path.metadata().ok().filter(|metadata| !metadata.is_dir())?;
         let real = path.canonicalize().ok()?;
-        self.listed(&real).or_else(|| Some(self.files.slot(self.files.sources.id(path))))
+        self.listed(&real).or_else(|| Some(self.sources.id(path)))
     }
 
-    fn in_folders(&self, operand: &str, folders: &IncludeFolders<'s>) -> Option<Slot> {
+    fn in_folders(&self, operand: &str, folders: &IncludeFolders<'s>) -> Option<FileId> {
         if let Some(found) = folders.found.read().get(operand) {
             return *found;
         }
@@ -152,9 +152,8 @@ impl<'s> HeaderSearch<'s> {
         holders
     }
 
-    fn slot(&self, position: Position) -> Slot {
-        let slot = || self.files.slot(self.files.sources.id(self.listing.path(position)));
-        *self.slots[position as usize].get_or_init(slot)
+    fn id(&self, position: Position) -> FileId {
+        *self.ids[position as usize].get_or_init(|| self.sources.id(self.listing.path(position)))
     }
 }
 

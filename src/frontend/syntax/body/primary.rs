@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::Parser;
 use crate::frontend::syntax::declarator::{is_attribute, parameters};
 use crate::frontend::syntax::{Kind, Limit, Tokens, literal};
@@ -84,13 +86,13 @@ impl Parser<'_, '_> {
 
     /// Adjacent literals are one string.
     fn string(&mut self) -> Expr {
-        let mut text = String::new();
+        let mut parts = SmallVec::<[&str; 2]>::new();
         while self.kind() == Kind::String {
-            text.push_str(literal::unquote(self.text()));
+            parts.push(literal::unquote(self.text()));
             self.at += 1;
             self.at += usize::from(self.is(b'@') && self.tokens.kind(self.at + 1) == Kind::String);
         }
-        Expr::String(text.into())
+        Expr::String(Name::joined(&parts))
     }
 
     fn at_expression(&mut self) -> Result<Expr, Limit> {
@@ -145,22 +147,22 @@ impl Parser<'_, '_> {
             if parser.kind() != Kind::Word {
                 return Ok(Bracketed::Operand(receiver));
             }
-            let (mut selector, mut arguments) = (String::with_capacity(128), Vec::new());
-            selector.push_str(parser.text());
+            let (mut selector, mut arguments) = (SmallVec::<[&str; 12]>::new(), Vec::new());
+            selector.push(parser.text());
             parser.at += 1;
             while parser.eat(":") {
-                selector.push(':');
+                selector.push(":");
                 arguments.reserve_exact(usize::from(arguments.is_empty()));
                 arguments.push(parser.expression()?);
                 if parser.kind() == Kind::Word && parser.tokens.is(parser.at + 1, b':') {
-                    selector.push_str(parser.text());
+                    selector.push(parser.text());
                     parser.at += 1;
                 }
             }
             arguments.extend(parser.list()?);
             Ok(Bracketed::Send(Expr::Send {
                 receiver: Box::new(receiver),
-                selector: selector.as_str().into(),
+                selector: Name::joined(&selector),
                 arguments,
                 place,
             }))

@@ -146,12 +146,16 @@ impl Parser<'_, '_> {
         if self.is_done() || self.eat(";") {
             return Ok(None);
         }
-        let mut parts = vec![self.expression()?];
-        while self.eat(",") {
-            parts.push(self.expression()?);
+        let mut expr = self.expression()?;
+        if self.is(b',') {
+            let mut parts = vec![expr];
+            while self.eat(",") {
+                parts.push(self.expression()?);
+            }
+            expr = Expr::Other(parts);
         }
         self.eat(";");
-        Ok(if parts.len() == 1 { parts.pop() } else { Some(Expr::Other(parts)) })
+        Ok(Some(expr))
     }
 
     /// Whether a type and then a name stand at the cursor.
