@@ -147,19 +147,20 @@ pub fn type_name(tokens: &[Token<'_>], range: Range<usize>) -> Option<Name> {
 
 /// A word whose parentheses are not a parameter list.
 pub fn is_attribute(word: &str) -> bool {
-    matches!(
-        word,
-        "__attribute__"
-            | "__attribute"
-            | "__declspec"
-            | "__asm"
-            | "__asm__"
-            | "asm"
-            | "alignas"
-            | "_Alignas"
-            | "noexcept"
-            | "throw"
-    )
+    matches!(word.as_bytes(), [b'_' | b'a' | b'n' | b't', ..])
+        && matches!(
+            word,
+            "__attribute__"
+                | "__attribute"
+                | "__declspec"
+                | "__asm"
+                | "__asm__"
+                | "asm"
+                | "alignas"
+                | "_Alignas"
+                | "noexcept"
+                | "throw"
+        )
 }
 
 pub fn is_typeof(word: &str) -> bool {
@@ -245,6 +246,6 @@ pub fn is_builtin_type(word: &str) -> bool {
 
 /// Whether a word is spelled as macros are: `API_AVAILABLE`, `__deprecated_msg`.
 pub fn is_macro_like(word: &str) -> bool {
-    let is_capitals = !word.bytes().any(|byte| byte.is_ascii_lowercase()) && word.contains('_');
+    let is_capitals = !word.bytes().rev().any(|byte| byte.is_ascii_lowercase()) && word.contains('_');
     is_capitals || word.starts_with("__deprecated")
 }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr3, memmem};
 
+use super::window::find_near;
+
 /// The end of the comment that starts at `start`, if one does.
 pub fn comment_end(bytes: &[u8], start: usize) -> Option<usize> {
     match bytes.get(start + 1)? {
@@ -24,8 +26,8 @@ pub fn comment_end(bytes: &[u8], start: usize) -> Option<usize> {
 
 /// The index of the first line break from `at` that no backslash continues.
 pub fn line_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(found) = memchr(b'\n', &bytes[at..]) {
-        at += found;
+    while let Some(found) = find_near(bytes, at, [b'\n']) {
+        at = found;
         if !is_continued(bytes, at) {
             return at;
         }
@@ -51,8 +53,8 @@ pub fn quoted_end(bytes: &[u8], start: usize) -> usize {
         return end;
     }
     let mut at = start + 1;
-    while let Some(found) = bytes.get(at..).and_then(|rest| memchr3(quote, b'\\', b'\n', rest)) {
-        at += found;
+    while let Some(found) = find_near(bytes, at, [quote, b'\\', b'\n']) {
+        at = found;
         match bytes[at] {
             b'\\' => at += 2,
             b'\n' => return legacy_end(&bytes[..at], start).unwrap_or(at),

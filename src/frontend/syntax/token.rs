@@ -93,16 +93,15 @@ pub trait Tokens<'s> {
     /// What lies between the bracket at `open` and its partner. An `@end` closes all brackets, so
     /// one missing bracket cannot swallow the next class.
     fn inside(&self, open: usize) -> Range<usize> {
-        let mut depth = 0_usize;
-        let mut index = open;
+        let (mut depth, mut index) = (0, open);
         loop {
-            match self.kind(index) {
-                Kind::Punct(b'(' | b'[' | b'{') => depth += 1,
-                Kind::Punct(b')' | b']' | b'}') if depth <= 1 => break,
-                Kind::Punct(b')' | b']' | b'}') => depth -= 1,
-                Kind::Punct(b'@') if self.text(index + 1) == "end" => break,
-                Kind::End => break,
-                _ => {}
+            let kind = self.kind(index);
+            depth += kind.nesting();
+            // One branch for all three, since which token comes next cannot be predicted.
+            let may_end =
+                (depth <= 0) & (kind.nesting() < 0) | (kind == Kind::End) | (kind == Kind::Punct(b'@'));
+            if may_end && (kind != Kind::Punct(b'@') || self.text(index + 1) == "end") {
+                break;
             }
             index += 1;
         }

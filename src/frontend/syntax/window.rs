@@ -42,6 +42,13 @@ pub fn run_end(bytes: &[u8], mut at: usize, test: impl Fn(u8x16) -> u8x16 + Copy
     at.min(bytes.len())
 }
 
+/// The first of the `wanted` bytes from `at`. Within a line or so, it is found before `memchr` has set up.
+#[inline(always)]
+pub fn find_near<const COUNT: usize>(bytes: &[u8], at: usize, wanted: [u8; COUNT]) -> Option<usize> {
+    let is_other = |it: u8x16| !wanted.iter().fold(u8x16::splat(0), |found, byte| found | equal(it, *byte));
+    Some(run_end(bytes, at, is_other)).filter(|found| *found < bytes.len())
+}
+
 #[inline(always)]
 pub fn equal(bytes: u8x16, wanted: u8) -> u8x16 {
     bytes.cmp_eq(u8x16::splat(wanted))

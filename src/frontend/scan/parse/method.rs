@@ -171,7 +171,7 @@ pub fn spell_type(tokens: &[Token<'_>], range: Range<usize>, out: &mut String) {
         let text = match (token.kind, token.text) {
             (Kind::Word, "instancetype") => "id",
             (Kind::Word, word) if is_qualifier(word) || matches!(word, "in" | "out") => "",
-            (Kind::Word, word) if is_attribute(word) || (is_macro_like(word) && out.len() > start) => {
+            (Kind::Word, word) if is_attribute(word) || (out.len() > start && is_macro_like(word)) => {
                 next = type_at(tokens, next).1;
                 ""
             }

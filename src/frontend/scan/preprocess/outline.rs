@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use memchr::{memchr, memchr2, memchr3, memmem, memrchr};
+use memchr::{memchr, memchr2, memmem, memrchr};
 use once_cell::race::OnceBox;
 use smallvec::SmallVec;
 
@@ -15,6 +15,7 @@ use super::search::Nearby;
 use super::template::Template;
 use crate::frontend::syntax::lexer::{next_token, word_end};
 use crate::frontend::syntax::literal::{comment_end, is_continued, quoted_end};
+use crate::frontend::syntax::window::find_near;
 use crate::frontend::syntax::{Kind, Limit, MAX_DIRECTIVE_BYTES, MAX_DIRECTIVES};
 
 #[derive(Debug, Default)]
@@ -182,16 +183,16 @@ fn is_first_on_line(bytes: &[u8], index: usize, blank_until: usize) -> bool {
 /// Steps over literals and comments from `at` until `target` is behind.
 fn pass(bytes: &[u8], mut at: usize, target: usize) -> usize {
     while at <= target {
-        let Some(offset) = memchr3(b'/', b'"', b'\'', &bytes[at..=target]) else { return target + 1 };
-        at += offset;
+        let Some(found) = find_near(&bytes[..=target], at, [b'/', b'"', b'\'']) else { return target + 1 };
+        at = found;
         at = if bytes[at] == b'/' { comment_end(bytes, at).unwrap_or(at + 1) } else { quoted_end(bytes, at) };
     }
     at
 }
 
 fn directive_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(offset) = memchr3(b'\n', b'/', b'"', &bytes[at..]) {
-        at += offset;
+    while let Some(found) = find_near(bytes, at, [b'\n', b'/', b'"']) {
+        at = found;
         at = match bytes[at] {
             b'\n' if !is_continued(bytes, at) => return at,
             b'/' => comment_end(bytes, at).unwrap_or(at + 1),
@@ -212,7 +213,10 @@ struct Builder {
 
 impl Builder {
     fn text(&mut self, bytes: &[u8], range: Range<usize>) {
-        if let Some((_, first)) = next_token(&bytes[..range.end], range.start) {
+        // Most directives follow another.
+        if !matches!(bytes[range.clone()], [] | [b'\n'])
+            && let Some((_, first)) = next_token(&bytes[..range.end], range.start)
+        {
             self.parts.push(Part::Text(Span::new(first.start..range.end)));
         }
     }
@@ -220,11 +224,12 @@ impl Builder {
     /// `text` ends with the directive.
     fn directive(&mut self, text: &str, hash: usize) {
         let bytes = text.as_bytes();
+        const IMPORT: &[u8] = b"#import ";
+        if let Some([b'"' | b'<', ..]) = bytes[hash..].strip_prefix(IMPORT) {
+            return self.include(bytes, hash + IMPORT.len(), true);
+        }
         let Some((Kind::Word, keyword)) = next_token(bytes, hash + 1) else { return };
-        let start = match bytes.get(keyword.end + 1) {
-            Some(b'"' | b'<') if bytes[keyword.end] == b' ' => keyword.end + 1,
-            _ => next_token(bytes, keyword.end).map_or(bytes.len(), |(_, range)| range.start),
-        };
+        let start = next_token(bytes, keyword.end).map_or(bytes.len(), |(_, range)| range.start);
         let rest = Span::new(start..bytes.len());
         let name = Span::new(start..word_end(bytes, start));
         let hashed = || MacroName::new(name, bytes);
@@ -234,17 +239,8 @@ impl Builder {
             false => Test::Undefined(hashed()),
         };
         let part = match &bytes[keyword.clone()] {
-            b"import" | b"include" => {
-                let closer = bytes.get(start + 1..).and_then(|path| memchr2(b'"', b'>', path));
-                let is_literal = matches!(bytes.get(start), Some(b'"' | b'<'));
-                let operand =
-                    closer.filter(|_| is_literal).map_or(rest, |length| Span::new(start..start + length + 2));
-                Part::Include(Include {
-                    operand,
-                    is_import: keyword.len() == "import".len(),
-                    nearby: OnceLock::new(),
-                })
-            }
+            b"import" => return self.include(bytes, start, true),
+            b"include" => return self.include(bytes, start, false),
             b"define" => Part::Define(Define {
                 name: hashed(),
                 rest: Span { start: name.end, ..rest },
@@ -263,6 +259,16 @@ impl Builder {
             _ => return,
         };
         self.parts.push(part);
+    }
+
+    /// `bytes` end with the directive, whose operand is at `start`.
+    fn include(&mut self, bytes: &[u8], start: usize, is_import: bool) {
+        let closer = match &bytes[start..] {
+            [b'"' | b'<', path @ ..] => memchr2(b'"', b'>', path),
+            _ => None,
+        };
+        let operand = Span::new(start..closer.map_or(bytes.len(), |length| start + length + 2));
+        self.parts.push(Part::Include(Include { operand, is_import, nearby: OnceLock::new() }));
     }
 
     fn first_arm(&mut self, test: Test, at: usize) {
