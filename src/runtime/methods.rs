@@ -10,6 +10,9 @@ use crate::model::body::Body;
 use crate::model::{Code, Members, Method, Side};
 use crate::source::Place;
 
+/// Up to this many, going through a list is quicker than making an index of it.
+const FEW_METHODS: usize = 128;
+
 /// An `@implementation`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Holder {
@@ -114,8 +117,7 @@ impl<'a> Process<'a> {
     pub fn dispatch(&self, class: ClassRef<'a>, side: Side, selector: &str) -> Option<Definition<'a>> {
         let mut root = class;
         for class in self.ancestry(class) {
-            let direct = || self.index(class)?.direct.get(&(side, selector)).copied();
-            if let Some(found) = self.definitions(class, side, selector).first().copied().or_else(direct) {
+            if let Some(found) = self.own_winner(class, side, selector) {
                 return Some(found);
             }
             if self.system_implements(class, side, selector) {
@@ -125,6 +127,20 @@ impl<'a> Process<'a> {
         }
         // The root metaclass inherits from the root class.
         self.definitions(root, Side::Instance, selector).first().copied().filter(|_| side == Side::Class)
+    }
+
+    /// The first definition in the lists of the class and its categories, or else a direct one.
+    fn own_winner(&self, class: ClassRef<'a>, side: Side, selector: &str) -> Option<Definition<'a>> {
+        if let (ClassRef::Own(id), None) = (class, self.categories(class)) {
+            let (holder, members) = (Holder::Class(id), &self.link.classes[id].1.members);
+            if members.methods.len() + members.direct_methods.len() <= FEW_METHODS {
+                let mut methods = members.methods.iter().chain(&members.direct_methods);
+                let method = methods.find(|method| method.side == side && method.selector == selector)?;
+                return Some(Definition { holder, method });
+            }
+        }
+        let direct = || self.index(class)?.direct.get(&(side, selector)).copied();
+        self.definitions(class, side, selector).first().copied().or_else(direct)
     }
 
     /// The methods of a class that have several definitions, `+load` aside, sorted by side and selector.

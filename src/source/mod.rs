@@ -108,6 +108,17 @@ impl Sources {
 
     /// The id of an absolute, normalized path. Reads nothing.
     pub fn id(&self, path: &Path) -> FileId {
+        self.id_in(&mut self.ids.lock(), path)
+    }
+
+    /// The same for many, under one lock.
+    pub fn ids(&self, paths: &[PathBuf]) -> Vec<FileId> {
+        let mut ids = self.ids.lock();
+        ids.reserve(paths.len(), |(hash, _)| *hash);
+        paths.iter().map(|path| self.id_in(&mut ids, path)).collect()
+    }
+
+    fn id_in(&self, ids: &mut HashTable<(u64, FileId)>, path: &Path) -> FileId {
         let hash = FxBuildHasher.hash_one(path.as_os_str());
         let is_same =
             |(known, id): &(u64, FileId)| *known == hash && self.path(*id).as_os_str() == path.as_os_str();
@@ -115,7 +126,7 @@ impl Sources {
             let file = File { path: path.to_owned(), ..File::default() };
             (hash, FileId(self.files.push(file) as u32))
         };
-        self.ids.lock().entry(hash, is_same, |(hash, _)| *hash).or_insert_with(add).get().1
+        ids.entry(hash, is_same, |(hash, _)| *hash).or_insert_with(add).get().1
     }
 
     /// How many ids have been given out.

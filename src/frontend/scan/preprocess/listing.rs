@@ -142,7 +142,7 @@ impl<'s> Listing<'s> {
         self.folders.contains(&folder.hash)
     }
 
-    pub fn path(&self, position: Position) -> &'s Path {
+    fn path(&self, position: Position) -> &'s Path {
         &self.paths[position as usize]
     }
 

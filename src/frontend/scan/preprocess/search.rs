@@ -23,8 +23,8 @@ pub enum Nearby {
 
 pub struct HeaderSearch<'s> {
     sources: &'s Sources,
-    /// Of the listed headers, each given on first use.
-    ids: Vec<OnceLock<FileId>>,
+    /// Of the listed headers.
+    ids: Vec<FileId>,
     listing: Listing<'s>,
     /// What each include folder holds.
     contents: Mutex<FxHashMap<PathBuf, Arc<OnceLock<Vec<OsString>>>>>,
@@ -46,8 +46,8 @@ impl<'s> IncludeFolders<'s> {
 
 impl<'s> HeaderSearch<'s> {
     pub fn new(sources: &'s Sources, paths: &'s [PathBuf]) -> Self {
-        let ids = paths.iter().map(|_| OnceLock::new()).collect();
-        Self { sources, ids, listing: Listing::new(paths), contents: Mutex::default() }
+        let (listing, ids) = rayon::join(|| Listing::new(paths), || sources.ids(paths));
+        Self { sources, ids, listing, contents: Mutex::default() }
     }
 
     pub fn importer(&self, file: FileId) -> Importer<'s> {
@@ -153,7 +153,7 @@ impl<'s> HeaderSearch<'s> {
     }
 
     fn id(&self, position: Position) -> FileId {
-        *self.ids[position as usize].get_or_init(|| self.sources.id(self.listing.path(position)))
+        self.ids[position as usize]
     }
 }
 
