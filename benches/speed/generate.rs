@@ -5,8 +5,9 @@ use tempfile::TempDir;
 type Generator = fn(usize) -> TempDir;
 
 /// What time must grow linearly with, and the largest size that is measured.
-pub const SERIES: [(&str, usize, Generator); 6] = [
-    ("classes in one program", 100_000, classes),
+pub const SERIES: [(&str, usize, Generator); 7] = [
+    ("classes like an app's", 100_000, app),
+    ("classes of seven lines", 100_000, classes),
     ("categories on one class", 20_000, categories),
     ("roots that share helpers", 10_000, roots),
     ("roots that hand on a global", 10_000, globals),

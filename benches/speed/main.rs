@@ -32,26 +32,32 @@ fn main() {
     }
     compare(generate::app(APP_CLASSES).path());
     println!(
-        "\n{:<34}{:>8}{:>10}{:>8}{:>10}{:>8}{:>10}",
-        "Growth with", "size", "time", "size", "time", "ratio", "memory"
+        "\n{:<34}{:>8}{:>10}{:>8}{:>10}{:>8}{:>10}{:>10}",
+        "Growth with", "size", "time", "size", "time", "ratio", "memory", "budget"
     );
     for (name, size, generate) in generate::SERIES {
-        let time = |size| {
-            best_of(
-                3,
-                generate(size).path(),
-                LOADLINT,
-                &["check", "--format", "json", "--include", generate::PREFIX_HEADER],
+        let measure = |size| {
+            let tree = generate(size);
+            let arguments = ["check", "--format", "json", "--include", generate::PREFIX_HEADER];
+            (
+                best_of(3, tree.path(), LOADLINT, &arguments).expect("loadlint failed"),
+                memory_budget(tree.path()),
             )
-            .expect("loadlint failed")
         };
-        let (tenth, small, Usage { seconds: large, peak_megabytes }) =
-            (size / 10, time(size / 10).seconds, time(size));
+        let (tenth, small) = (size / 10, measure(size / 10).0.seconds);
+        let (Usage { seconds: large, peak_megabytes }, budget) = measure(size);
         let ratio = large / small;
         println!(
-            "{name:<34}{tenth:>8}{small:>8.3} s{size:>8}{large:>8.3} s{ratio:>7.1}x{peak_megabytes:>7.0} MB"
+            "{name:<34}{tenth:>8}{small:>8.3} s{size:>8}{large:>8.3} s{ratio:>7.1}x{peak_megabytes:>7.0} MB{budget:>7.0} MB"
         );
     }
+}
+
+/// Three times the size of the files, plus 50 MB.
+fn memory_budget(folder: &Path) -> f64 {
+    let entries = WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().metadata().unwrap());
+    let bytes: u64 = entries.filter(|entry| entry.is_file()).map(|file| file.len()).sum();
+    3.0 * bytes as f64 / 1e6 + 50.0
 }
 
 fn compare(folder: &Path) {

@@ -101,3 +101,23 @@ impl fmt::Debug for Name {
         fmt::Debug::fmt(self.as_str(), out)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rustc_hash::FxHashSet;
+
+    use super::Name;
+
+    #[test]
+    fn a_name_is_found_by_its_text_however_it_was_made() {
+        let made = [
+            Name::new("setÉtat:"),
+            Name::joined(&["set", "", "État", ":"]),
+            "set État :".split(' ').collect(),
+        ];
+        let names = FxHashSet::from_iter(made);
+        assert_eq!(names.len(), 1);
+        assert!(names.contains("setÉtat:"));
+        assert!(!names.contains("setÉtat"));
+    }
+}
