@@ -33,7 +33,7 @@ fn main() {
     compare(generate::app(APP_CLASSES).path());
     println!(
         "\n{:<34}{:>8}{:>10}{:>8}{:>10}{:>8}{:>10}{:>10}",
-        "Growth with", "size", "time", "size", "time", "ratio", "memory", "budget"
+        "Growth with", "size", "time", "size", "time", "ratio", "memory", "allowed"
     );
     for (name, size, generate) in generate::SERIES {
         let measure = |size| {
@@ -41,20 +41,20 @@ fn main() {
             let arguments = ["check", "--format", "json", "--include", generate::PREFIX_HEADER];
             (
                 best_of(3, tree.path(), LOADLINT, &arguments).expect("loadlint failed"),
-                memory_budget(tree.path()),
+                memory_allowance(tree.path()),
             )
         };
         let (tenth, small) = (size / 10, measure(size / 10).0.seconds);
-        let (Usage { seconds: large, peak_megabytes }, budget) = measure(size);
+        let (Usage { seconds: large, peak_megabytes }, allowance) = measure(size);
         let ratio = large / small;
         println!(
-            "{name:<34}{tenth:>8}{small:>8.3} s{size:>8}{large:>8.3} s{ratio:>7.1}x{peak_megabytes:>7.0} MB{budget:>7.0} MB"
+            "{name:<34}{tenth:>8}{small:>8.3} s{size:>8}{large:>8.3} s{ratio:>7.1}x{peak_megabytes:>7.0} MB{allowance:>7.0} MB"
         );
     }
 }
 
 /// Three times the size of the files, plus 50 MB.
-fn memory_budget(folder: &Path) -> f64 {
+fn memory_allowance(folder: &Path) -> f64 {
     let entries = WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().metadata().unwrap());
     let bytes: u64 = entries.filter(|entry| entry.is_file()).map(|file| file.len()).sum();
     3.0 * bytes as f64 / 1e6 + 50.0
