@@ -35,17 +35,14 @@ fn main() {
         "\n{:<34}{:>8}{:>10}{:>8}{:>10}{:>8}{:>10}{:>10}",
         "Growth with", "size", "time", "size", "time", "ratio", "memory", "allowed"
     );
+    let arguments = ["check", "--format", "json", "--include", generate::PREFIX_HEADER];
+    let check = |folder: &Path| best_of(3, folder, LOADLINT, &arguments).expect("loadlint failed");
     for (name, size, generate) in generate::SERIES {
-        let measure = |size| {
-            let tree = generate(size);
-            let arguments = ["check", "--format", "json", "--include", generate::PREFIX_HEADER];
-            (
-                best_of(3, tree.path(), LOADLINT, &arguments).expect("loadlint failed"),
-                memory_allowance(tree.path()),
-            )
-        };
-        let (tenth, small) = (size / 10, measure(size / 10).0.seconds);
-        let (Usage { seconds: large, peak_megabytes }, allowance) = measure(size);
+        let tenth = size / 10;
+        let small = check(generate(tenth).path()).seconds;
+        let tree = generate(size);
+        let Usage { seconds: large, peak_megabytes } = check(tree.path());
+        let allowance = memory_allowance(tree.path());
         let ratio = large / small;
         println!(
             "{name:<34}{tenth:>8}{small:>8.3} s{size:>8}{large:>8.3} s{ratio:>7.1}x{peak_megabytes:>7.0} MB{allowance:>7.0} MB"
