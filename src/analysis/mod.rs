@@ -6,6 +6,7 @@ mod hooks;
 mod paths;
 mod read_ahead;
 mod tables;
+mod texts;
 mod timeline;
 mod trace;
 mod work;
@@ -21,6 +22,7 @@ pub use self::hooks::Hook;
 pub use self::paths::Paths;
 use self::read_ahead::ReadAhead;
 use self::tables::Tables;
+pub use self::texts::BuiltTexts;
 pub use self::timeline::{Cause, Event, Realized, Timeline};
 use self::trace::Tracer;
 pub use self::work::{HEAVY_CALLS, Work};
@@ -40,6 +42,7 @@ pub struct Evidence<'a> {
     pub config: &'a Config,
     pub sources: &'a Sources,
     pub linker: Linker,
+    pub texts: &'a BuiltTexts,
 }
 
 pub struct Simulation<'a> {

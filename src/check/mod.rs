@@ -60,7 +60,7 @@ pub fn run(simulation: &Simulation<'_>, is_enabled: &(dyn Fn(&str) -> bool + Syn
             let hooks = OnceLock::new();
             let run = |(rule, check): &&(&'static str, Check)| {
                 let mut found = check(&Context::new(rule, evidence, launch, &hooks));
-                found.iter_mut().for_each(|it| it.programs = vec![launch.process.link.program.name]);
+                found.iter_mut().for_each(|it| it.programs = vec![launch.process.link.program.name.clone()]);
                 found
             };
             checks.par_iter().with_max_len(1).map(run).collect::<Vec<_>>()

@@ -15,7 +15,7 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     }
     // What another image of the process links is not lost.
     let identity = |object: &Object<'_>| match &object.unit.linkage {
-        Linkage::Member(name) => (object.unit.file, Some(*name)),
+        Linkage::Member(name) => (object.unit.file, Some(name.clone())),
         _ => (object.unit.file, None),
     };
     let linked: FxHashSet<_> = link.objects.iter().map(identity).collect();

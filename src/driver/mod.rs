@@ -131,7 +131,8 @@ impl Planned {
         if read_nothing(plan, facts) {
             return Err(Error::NothingRead(located(plan.problems.iter().chain(&facts.problems), sources)));
         }
-        let evidence = Evidence { plan, facts, code: reader, config, sources, linker };
+        let texts = keep(analysis::BuiltTexts::default());
+        let evidence = Evidence { plan, facts, code: reader, config, sources, linker, texts };
         Ok(Analysis { simulation: keep(analysis::simulate(evidence)), reader, request })
     }
 

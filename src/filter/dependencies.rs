@@ -18,9 +18,9 @@ pub fn lower(findings: &mut [Finding], evidence: &Evidence<'_>) {
     owners.reserve(plan.inputs.len());
     for (input, units) in plan.inputs.iter().zip(&facts.units_of_input) {
         owners.extend(
-            facts.units[units.clone()]
+            units
                 .iter()
-                .map(|unit| unit.file)
+                .map(|unit| facts.units[*unit].file)
                 .chain([input.file])
                 .map(|file| (file, input.owner)),
         );

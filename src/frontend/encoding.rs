@@ -10,7 +10,7 @@ pub fn property(name: Name, attributes: &str, side: Side, place: Place) -> Prope
     Property {
         side,
         type_name: attributes.strip_prefix('T').and_then(class_name),
-        getter: attribute('G').map_or_else(|| name, Name::new),
+        getter: attribute('G').map_or_else(|| name.clone(), Name::new),
         setter: (attribute('R') != Some("")).then(|| attribute('S').map_or_else(default_setter, Name::new)),
         place,
         name,

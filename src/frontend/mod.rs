@@ -15,6 +15,7 @@ mod syntax;
 
 use std::path::PathBuf;
 
+use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
 
 use self::batch::{Batch, FileReader};
@@ -84,8 +85,8 @@ pub fn read<'s>(
     let batches: Vec<Batch<'s>> = by_file.into_par_iter().with_max_len(8).flat_map_iter(read_file).collect();
 
     let repeats = repeats::inputs(plan, &batches, sources);
-    let mut facts = Facts { units_of_input: vec![0..0; plan.inputs.len()], ..Facts::default() };
-    let mut code = Vec::with_capacity(batches.len());
+    let mut facts = Facts { units_of_input: index_vec![Vec::new(); plan.inputs.len()], ..Facts::default() };
+    let mut code = IndexVec::with_capacity(batches.len());
     let mut commented: Vec<FileId> = scanner.commented_files().collect();
     facts.units.reserve(batches.len());
     for mut batch in batches {
@@ -93,7 +94,7 @@ pub fn read<'s>(
         let Some(first) = batch.inputs.first() else { continue };
         let is_text = plan.inputs[*first].kind != InputKind::Binary;
         facts.problems.append(&mut batch.problems);
-        let ids = facts.units.len()..facts.units.len() + batch.units.len();
+        let ids: Vec<_> = (0..batch.units.len()).map(|index| facts.units.next_idx() + index).collect();
         batch.inputs.iter().for_each(|input| facts.units_of_input[*input] = ids.clone());
         for (unit, unit_code) in batch.units {
             if is_text && matches!(unit_code, UnitCode::Read { .. }) {
@@ -115,7 +116,7 @@ pub fn read<'s>(
 fn inputs_by_file(plan: &BuildPlan) -> Vec<Vec<InputId>> {
     let mut groups = OrderedMap::<_, Vec<InputId>>::default();
     groups.reserve(plan.inputs.len());
-    for (id, input) in plan.inputs.iter().enumerate() {
+    for (id, input) in plan.inputs.iter_enumerated() {
         groups.entry((input.file, input.kind)).or_default().push(id);
     }
     groups.into_values().collect()

@@ -1,5 +1,6 @@
 //! The code of all units behind one interface, whichever front end read them.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::libclang::Bodies;
@@ -12,7 +13,7 @@ use crate::source::{Place, Sources};
 pub struct Reader<'s> {
     sources: &'s Sources,
     pub(super) scanner: Scanner<'s>,
-    units: Vec<UnitCode<'s>>,
+    units: IndexVec<UnitId, UnitCode<'s>>,
     /// What libclang adds to scanned units.
     pub(super) parsed: FxHashMap<UnitId, Bodies>,
 }
@@ -23,7 +24,11 @@ pub(super) enum UnitCode<'s> {
 }
 
 impl<'s> Reader<'s> {
-    pub(super) fn new(sources: &'s Sources, scanner: Scanner<'s>, units: Vec<UnitCode<'s>>) -> Self {
+    pub(super) fn new(
+        sources: &'s Sources,
+        scanner: Scanner<'s>,
+        units: IndexVec<UnitId, UnitCode<'s>>,
+    ) -> Self {
         Self { sources, scanner, units, parsed: FxHashMap::default() }
     }
 
@@ -33,7 +38,7 @@ impl<'s> Reader<'s> {
             UnitCode::Read { .. } => None,
             UnitCode::Scanned(code) => Some((id, code.input)),
         };
-        self.units.iter().enumerate().filter_map(input).collect()
+        self.units.iter_enumerated().filter_map(input).collect()
     }
 
     /// The problems that were met in bodies that were read on demand, in no fixed order.

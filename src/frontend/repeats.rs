@@ -1,5 +1,6 @@
 //! The inputs whose code another input already holds. Reading both would find everything twice.
 
+use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,14 +32,14 @@ fn rewritten_copies(plan: &BuildPlan, batches: &[Batch<'_>], sources: &Sources) 
     }
 
     let (unlinked, assumed, listed) = (0, 1, 2);
-    let mut standing = vec![unlinked; plan.inputs.len()];
-    for (id, target) in plan.targets.iter().enumerate() {
+    let mut standing: IndexVec<InputId, u8> = index_vec![unlinked; plan.inputs.len()];
+    for (id, target) in plan.targets.iter_enumerated() {
         if !plan.programs.iter().any(|program| program.root == id && program.basis == Basis::Unlinked) {
             let level = if matches!(target.order, LinkOrder::Known(_)) { listed } else { assumed };
             target.inputs.iter().for_each(|input| standing[*input] = level.max(standing[*input]));
         }
     }
-    let pairs = plan.inputs.iter().enumerate().flat_map(|(source, input)| {
+    let pairs = plan.inputs.iter_enumerated().flat_map(|(source, input)| {
         outputs.get(&input.file).into_iter().flatten().map(move |output| (source, *output))
     });
     let copy = |(source, output): (InputId, InputId)| match standing[output] > standing[source] {
@@ -66,7 +67,8 @@ fn included_sources(plan: &BuildPlan, batches: &[Batch<'_>], sources: &Sources) 
         units().filter(|unit| !included.contains(&unit.file)).flat_map_iter(sources_in).collect();
     let known = plan.targets.iter().filter(|target| matches!(target.order, LinkOrder::Known(_)));
     let listed: FxHashSet<InputId> = known.flat_map(|target| &target.inputs).copied().collect();
-    (0..plan.inputs.len())
+    plan.inputs
+        .indices()
         .filter(|id| included.contains(&plan.inputs[*id].file) && !listed.contains(id))
         .collect()
 }

@@ -141,7 +141,7 @@ impl<'a> Loader<'a> {
         let Selection { objects, dropped } =
             select(self.build, target, &line, takes_all, &|library| self.classes_of(library));
         Draft {
-            name: target.name,
+            name: target.name.clone(),
             prebuilt: None,
             is_test: target.is_test,
             is_order_known,
@@ -157,7 +157,7 @@ impl<'a> Loader<'a> {
         let named: Vec<_> =
             linked.loads.iter().filter_map(|name| self.by_name.get(name.as_str()).copied()).collect();
         Draft {
-            name: linked.name,
+            name: linked.name.clone(),
             prebuilt: Some(linked),
             is_order_known: true,
             deps: named.into_iter().filter_map(|library| self.image(library)).collect(),
@@ -187,13 +187,13 @@ impl<'a> Loader<'a> {
             // A target that wraps a binary may bear its name.
             Library::Target(target) => {
                 let target = &plan.targets[target];
-                let mut units = target.inputs.iter().flat_map(|input| facts.units_of_input[*input].clone());
+                let mut units = target.inputs.iter().flat_map(|input| &facts.units_of_input[*input]);
                 units
-                    .any(|unit| !matches!(facts.units[unit].linkage, Linkage::Linked(_)))
+                    .any(|unit| !matches!(facts.units[*unit].linkage, Linkage::Linked(_)))
                     .then_some(&target.name)
             }
             Library::Prebuilt { input, index, .. } => {
-                match &facts.units[facts.units_of_input[input].start + index].linkage {
+                match &facts.units[facts.units_of_input[input][index]].linkage {
                     Linkage::Linked(linked) if !linked.is_executable => Some(&linked.name),
                     _ => None,
                 }

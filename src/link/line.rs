@@ -42,7 +42,7 @@ impl<'a> Line<'a> {
         let mut own_members = Vec::new();
         for &input in &target.inputs {
             let mut members = Vec::new();
-            for (index, unit) in facts.units_of_input[input].clone().enumerate() {
+            for (index, &unit) in facts.units_of_input[input].iter().enumerate() {
                 let object = object(self.build, id, input, index);
                 match facts.units[unit].linkage {
                     Linkage::Linked(_) if index > 0 => {}
@@ -81,7 +81,7 @@ impl<'a> Line<'a> {
 
 /// Unit number `index` of an input. Its image is set once the images are in order.
 pub fn object<'a>(build: Build<'a>, target: TargetId, input: InputId, index: usize) -> Object<'a> {
-    let id = build.facts.units_of_input[input].start + index;
+    let id = build.facts.units_of_input[input][index];
     let unit = &build.facts.units[id];
     let is_order_known = matches!(build.plan.targets[target].order, LinkOrder::Known(_))
         || matches!(unit.linkage, Linkage::Linked(_));

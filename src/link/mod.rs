@@ -136,7 +136,7 @@ impl<'a> Link<'a> {
         }
         self.dropped.extend(draft.dropped.iter().map(|object| Object { image, ..*object }));
         self.images.push(Image {
-            name: draft.name,
+            name: draft.name.clone(),
             is_prebuilt: draft.prebuilt.is_some(),
             is_test: draft.is_test,
             is_order_known: draft.is_order_known,

@@ -1,19 +1,18 @@
 //! What the compiler emits for each file: `_class_t`, `_category_t` and initializers.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::body::Body;
-use super::{Name, Problem};
-use crate::source::{FileId, Place};
+use index_vec::IndexVec;
 
-pub type UnitId = usize;
+use super::body::Body;
+use super::{InputId, Name, Problem, UnitId};
+use crate::source::{FileId, Place};
 
 #[derive(Debug, Default)]
 pub struct Facts {
-    pub units: Vec<Unit>,
+    pub units: IndexVec<UnitId, Unit>,
     /// The units of each input of the plan. Inputs that compile to the same thing share units.
-    pub units_of_input: Vec<Range<UnitId>>,
+    pub units_of_input: IndexVec<InputId, Vec<UnitId>>,
     /// The comments that mention `loadlint:`, in file and source order.
     pub comments: Vec<Comment>,
     /// What the headers of `--sdk` declare, which extends the built-in table.
@@ -220,7 +219,7 @@ impl Method {
     }
 
     pub fn is_folded_from(&self, category: &str) -> bool {
-        self.folded_from.is_some_and(|name| name == category)
+        self.folded_from.clone().is_some_and(|name| name == category)
     }
 
     pub fn is_load(&self) -> bool {

@@ -4,11 +4,13 @@
 
 pub mod body;
 mod facts;
+mod ids;
 mod name;
 mod plan;
 mod platform;
 
 pub use facts::*;
+pub use ids::*;
 pub use name::Name;
 pub use plan::*;
 pub use platform::*;

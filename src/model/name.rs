@@ -1,42 +1,34 @@
-//! Names, which are most of the model. Their texts lie end to end and are never freed, so a name is copied as a
-//! number is. Looking each one up, to keep it only once, costs more time than the memory does.
+//! Names, which are most of the model. A short one is stored inline, and a long one is shared by its clones.
 
 use std::borrow::{Borrow, Cow};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
-use bumpalo::Bump;
 use serde::Serialize;
+use smol_str::SmolStr;
 
 /// A class, selector or symbol name.
-#[derive(Clone, Copy, Default, Eq, PartialOrd, Ord, Serialize)]
-pub struct Name(&'static str);
-
-thread_local! {
-    static TEXTS: &'static Bump = Box::leak(Box::default());
-}
+#[derive(Clone, Default, Eq, PartialOrd, Ord, Serialize)]
+pub struct Name(SmolStr);
 
 impl Name {
     pub fn new(text: &str) -> Self {
-        Self(TEXTS.with(|texts| texts.alloc_str(text)))
+        Self(SmolStr::new(text))
     }
 
     pub fn joined(parts: &[&str]) -> Self {
-        let length = parts.iter().map(|part| part.len()).sum();
-        let mut text = bumpalo::collections::String::with_capacity_in(length, TEXTS.with(|texts| *texts));
-        parts.iter().for_each(|part| text.push_str(part));
-        Self(text.into_bump_str())
+        parts.iter().copied().collect()
     }
 
-    pub fn as_str(self) -> &'static str {
-        self.0
+    pub fn as_str(&self) -> &str {
+        &self.0
     }
 }
 
 impl<'a> FromIterator<&'a str> for Name {
     fn from_iter<I: IntoIterator<Item = &'a str>>(parts: I) -> Self {
-        Self::joined(&smallvec::SmallVec::<[_; 16]>::from_iter(parts))
+        Self(parts.into_iter().collect())
     }
 }
 
@@ -62,19 +54,19 @@ impl Deref for Name {
     type Target = str;
 
     fn deref(&self) -> &str {
-        self.0
+        &self.0
     }
 }
 
 impl Borrow<str> for Name {
     fn borrow(&self) -> &str {
-        self.0
+        &self.0
     }
 }
 
 impl AsRef<str> for Name {
     fn as_ref(&self) -> &str {
-        self.0
+        &self.0
     }
 }
 

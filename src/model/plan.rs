@@ -5,20 +5,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Arch, Name, Platform, Problem};
-use crate::source::{FileId, extension};
+use index_vec::IndexVec;
 
-pub type InputId = usize;
-pub type TargetId = usize;
-pub type OwnerId = usize;
+use super::{Arch, InputId, Name, OwnerId, Platform, Problem, TargetId};
+use crate::source::{FileId, extension};
 
 #[derive(Debug, Default)]
 pub struct BuildPlan {
     /// One entry for each distinct pair of file and settings; targets share entries.
-    pub inputs: Vec<Input>,
-    pub targets: Vec<Target>,
+    pub inputs: IndexVec<InputId, Input>,
+    pub targets: IndexVec<TargetId, Target>,
     pub programs: Vec<Program>,
-    pub owners: Vec<Owner>,
+    pub owners: IndexVec<OwnerId, Owner>,
     /// Every file that an `#import` may mean, in bytewise order. Imports are matched to these by name.
     pub headers: Vec<PathBuf>,
     /// Files and folders that findings must touch. `None` means that everything is reported.

@@ -186,7 +186,7 @@ fn add_files(
     let runs = files.par_chunk_by(|a, b| kind::folder_of(a) == kind::folder_of(b));
     for (run, holder) in runs.map(|run| (run, folders.holder_of(run[0]))).collect::<Vec<_>>() {
         let folder = holder.and_then(Path::file_name).map(|name| name.to_string_lossy());
-        let owner = folder.map_or_else(|| own(draft.plan.targets[target].name), own);
+        let owner = folder.map_or_else(|| own(draft.plan.targets[target].name.clone()), own);
         run.iter().for_each(|file| draft.add_file(target, file, &settings, &owner));
     }
 }

@@ -33,7 +33,8 @@ pub fn add_programs(draft: &mut Draft<'_>, entries: &[Entry], resolved: &Resolve
         .collect();
 
     // A library is the same whether it is built for its own platform, for its user's, or merged.
-    let identity = |target: &TargetId| (resolved.entries.get(target).copied(), plan.targets[*target].name);
+    let identity =
+        |target: &TargetId| (resolved.entries.get(target).copied(), plan.targets[*target].name.clone());
     let users = candidates.iter().filter(|(_, module)| !matches!(module.role, Role::Test { .. }));
     let used =
         users.clone().flat_map(|(target, _)| &plan.targets[*target].deps).map(|dependency| dependency.target);
@@ -107,7 +108,7 @@ pub fn share_packages(plan: &mut BuildPlan, entries: &[Entry], resolved: &Resolv
 /// installed pods nothing shows that it links both.
 pub fn drop_repeated_pods(plan: &mut BuildPlan, entries: &[Entry], resolved: &Resolved) {
     for target in
-        (0..plan.targets.len()).filter(|target| resolved.is_from(entries, *target, Manifest::XcodeProject))
+        plan.targets.indices().filter(|target| resolved.is_from(entries, *target, Manifest::XcodeProject))
     {
         let libraries = plan.targets[target].deps.iter().map(|dependency| dependency.target);
         let (mut pods, others): (Vec<_>, Vec<_>) =

@@ -77,8 +77,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn add_target(&mut self, target: Target) -> TargetId {
-        self.plan.targets.push(target);
-        self.plan.targets.len() - 1
+        self.plan.targets.push(target)
     }
 
     pub fn link(&mut self, target: TargetId, library: TargetId, force_load: bool) {
@@ -92,7 +91,7 @@ impl<'a> Draft<'a> {
     pub fn add_program(&mut self, root: TargetId, platform: Platform, basis: Basis) -> &mut Program {
         let index = self.plan.programs.len();
         self.plan.programs.push(Program {
-            name: self.plan.targets[root].name,
+            name: self.plan.targets[root].name.clone(),
             root,
             host: None,
             platform: self.request.platform.unwrap_or(platform),
@@ -124,7 +123,7 @@ impl<'a> Draft<'a> {
             InputKind::Swift | InputKind::Binary => self.plain_settings(settings.platform),
         };
         let file = self.sources.id(path);
-        let next = self.plan.inputs.len();
+        let next = self.plan.inputs.next_idx();
         let input = *self.input_ids.entry((file, Arc::as_ptr(&settings))).or_insert(next);
         if input == next {
             let owner = self.owner(file, path, kind, owner);
@@ -141,7 +140,7 @@ impl<'a> Draft<'a> {
         }
         let owner = Owner { name: kind::stem_of(path).into(), is_vendored: true };
         let order = LinkOrder::Known(self.sources.display(path));
-        let target = self.add_target(Target::new(owner.name, TargetKind::Objects, order));
+        let target = self.add_target(Target::new(owner.name.clone(), TargetKind::Objects, order));
         let settings = self.plain_settings(platform);
         self.add_file(target, path, &settings, &owner);
         self.prebuilt.insert(key, target);
@@ -190,10 +189,10 @@ impl<'a> Draft<'a> {
         };
         let owner = self.last_folder.1.clone().or_else(configured);
         let owner = owner.unwrap_or_else(|| fallback.clone());
-        let id = *self.owner_ids.entry((owner.name, owner.is_vendored)).or_insert_with(|| {
-            self.plan.owners.push(owner);
-            self.plan.owners.len() - 1
-        });
+        let id = *self
+            .owner_ids
+            .entry((owner.name.clone(), owner.is_vendored))
+            .or_insert_with(|| self.plan.owners.push(owner));
         self.file_owners.insert(file, id);
         id
     }

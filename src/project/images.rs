@@ -16,15 +16,15 @@ pub fn add_images(draft: &mut Draft<'_>, tree: &Tree) -> Result<(), Error> {
     let Some(config_path) = draft.config.path.clone() else { return Ok(()) };
     let config_name = draft.sources.display(&config_path);
     let settings = draft.plain_settings(Platform::default());
-    let first = draft.plan.targets.len();
+    let first = draft.plan.targets.next_idx();
     for image in images {
         let name = Name::from(&image.name);
-        let owner = Owner { name, is_vendored: false };
+        let owner = Owner { name: name.clone(), is_vendored: false };
         let target = draft.add_target(Target {
             manifest: Some(config_path.clone()),
             objc_flag: image.objc_flag,
             all_load: image.all_load,
-            ..Target::new(name, image.kind, LinkOrder::Known(config_name.clone()))
+            ..Target::new(name.clone(), image.kind, LinkOrder::Known(config_name.clone()))
         });
         for pattern in &image.sources {
             let mut unlisted = Vec::new();

@@ -46,7 +46,9 @@ pub fn apply(path: &Path, plan: &mut BuildPlan, sources: &Sources) -> Result<(),
         let is_root = plan.programs.iter().any(|it| it.root == *target && it.basis != Basis::Unlinked);
         is_root || plan.targets[*target].kind == TargetKind::Dylib
     };
-    let matches = (0..plan.targets.len())
+    let matches = plan
+        .targets
+        .indices()
         .filter(is_image)
         .map(|target| (target, match_objects(&map, target, plan, sources)));
     let best = matches.filter(|(_, matched)| !matched.objects.is_empty()).max_by_key(|(target, matched)| {

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::description::{Context, Description};
+use super::formats::{pods, swiftpm, xcode};
 use super::kind::Manifest;
-use super::{compdb, cordova, pods, swiftpm, xcode};
+use super::{compdb, cordova};
 use crate::model::Platform;
 
 pub struct Entry {

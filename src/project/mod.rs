@@ -15,6 +15,7 @@ mod disk;
 mod draft;
 mod error;
 mod flags;
+mod formats;
 #[cfg(test)]
 mod fuzz;
 mod images;
@@ -26,20 +27,19 @@ mod named;
 mod node;
 mod offer;
 mod owners;
-mod pods;
 mod prune;
 mod reach;
 mod resolve;
 mod scope;
 mod select;
 mod split;
-mod swiftpm;
 mod system;
 mod walk;
-mod xcode;
 mod xml;
 
 use std::path::{Path, PathBuf};
+
+use index_vec::IndexVec;
 
 use self::description::Context;
 use self::discover::Discovery;
@@ -51,7 +51,7 @@ use self::scope::PathSet;
 pub use self::scope::repository_of;
 use self::walk::Tree;
 use crate::config::Config;
-use crate::model::{Arch, BuildPlan, Define, Platform, Target};
+use crate::model::{Arch, BuildPlan, Define, Platform, Target, TargetId};
 use crate::source::Sources;
 
 /// What the command line says about the build. Paths are absolute and normalized.
@@ -197,8 +197,8 @@ fn left_over<'t>(
 }
 
 /// What is missing from a static library is missing from the link of every image that takes it.
-fn spread_incompleteness(targets: &mut [Target]) {
-    for image in 0..targets.len() {
+fn spread_incompleteness(targets: &mut IndexVec<TargetId, Target>) {
+    for image in targets.indices() {
         if targets[image].kind.is_image() {
             let linked = reach::linked_into(image, targets);
             targets[image].is_incomplete = linked.iter().any(|target| targets[*target].is_incomplete);

@@ -1,5 +1,6 @@
 //! Removes from a plan whatever no program reaches.
 
+use index_vec::{Idx, IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
 use super::reach::{reached_from, roots};
@@ -33,12 +34,12 @@ pub fn prune(plan: &mut BuildPlan) {
 }
 
 /// Keeps the items at `used` in their order, and gives the new index for each old one.
-fn keep<T>(items: &mut Vec<T>, used: impl IntoIterator<Item = usize>) -> Vec<usize> {
-    let mut is_used = vec![false; items.len()];
+fn keep<I: Idx, T>(items: &mut IndexVec<I, T>, used: impl IntoIterator<Item = I>) -> IndexVec<I, I> {
+    let mut is_used: IndexVec<I, bool> = index_vec![false; items.len()];
     used.into_iter().for_each(|index| is_used[index] = true);
     let mut flags = is_used.iter();
     items.retain(|_| flags.next() == Some(&true));
     let indices =
         is_used.iter().scan(0, |kept, is_used| Some(std::mem::replace(kept, *kept + usize::from(*is_used))));
-    indices.collect()
+    indices.map(I::from_usize).collect()
 }

@@ -1,11 +1,12 @@
 //! Which targets a program or a target leads to.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
 use crate::model::{BuildPlan, Program, Target, TargetId};
 
 /// The targets that a program links, its roots included, each once.
-pub fn targets_of(program: &Program, targets: &[Target]) -> Vec<TargetId> {
+pub fn targets_of(program: &Program, targets: &IndexVec<TargetId, Target>) -> Vec<TargetId> {
     reached_from(program.host.into_iter().chain([program.root]), targets)
 }
 
@@ -14,18 +15,21 @@ pub fn roots(plan: &BuildPlan) -> impl Iterator<Item = TargetId> {
     plan.programs.iter().flat_map(|program| program.host.into_iter().chain([program.root]))
 }
 
-pub fn reached_from(roots: impl IntoIterator<Item = TargetId>, targets: &[Target]) -> Vec<TargetId> {
+pub fn reached_from(
+    roots: impl IntoIterator<Item = TargetId>,
+    targets: &IndexVec<TargetId, Target>,
+) -> Vec<TargetId> {
     search(roots, targets, |_| true)
 }
 
 /// An image's target, and the static libraries whose code may go into it.
-pub fn linked_into(image: TargetId, targets: &[Target]) -> Vec<TargetId> {
+pub fn linked_into(image: TargetId, targets: &IndexVec<TargetId, Target>) -> Vec<TargetId> {
     search([image], targets, |library| !library.kind.is_image())
 }
 
 fn search(
     roots: impl IntoIterator<Item = TargetId>,
-    targets: &[Target],
+    targets: &IndexVec<TargetId, Target>,
     follows: fn(&Target) -> bool,
 ) -> Vec<TargetId> {
     let mut seen = FxHashSet::default();

@@ -6,7 +6,7 @@ use super::Error;
 use super::draft::Draft;
 use super::reach::{reached_from, roots, targets_of};
 use super::scope::PathSet;
-use crate::model::{Basis, BuildPlan};
+use crate::model::{Basis, BuildPlan, InputId};
 use crate::source::Sources;
 
 /// `--target`. A library that is named becomes a program of its own.
@@ -33,7 +33,7 @@ pub fn by_name(draft: &mut Draft<'_>) -> Result<(), Error> {
 /// Leaves the programs that hold a file in `scope`, or any file if there is no scope.
 pub fn by_scope(plan: &mut BuildPlan, scope: Option<&PathSet>, sources: &Sources) {
     let is_in_scope =
-        |input: &usize| scope.is_none_or(|scope| scope.holds(sources.path(plan.inputs[*input].file)));
+        |input: &InputId| scope.is_none_or(|scope| scope.holds(sources.path(plan.inputs[*input].file)));
     let mut answers = FxHashMap::default();
     plan.programs.retain(|program| {
         let mut targets = targets_of(program, &plan.targets).into_iter();

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use crate::model::{Basis, BuildPlan, CompileSettings, Define, InputKind, Target, TargetKind, flag_name};
+use crate::model::{
+    Basis, BuildPlan, CompileSettings, Define, InputId, InputKind, Target, TargetId, TargetKind, flag_name,
+};
 use crate::source::Sources;
 use crate::view::{
     LinkView, OrderView, PlanView, PlannedFileView, PlannedProgramView, SettingsView, TargetView,
@@ -22,7 +25,7 @@ pub fn plan(plan: &BuildPlan, sources: &Sources) -> PlanView {
             settings.len() - 1
         }),
     });
-    let files: Vec<_> = files.collect();
+    let files: IndexVec<InputId, _> = files.collect();
     let programs = plan.programs.iter().map(|program| PlannedProgramView {
         name: program.name.to_string(),
         basis: match program.basis {
@@ -31,8 +34,8 @@ pub fn plan(plan: &BuildPlan, sources: &Sources) -> PlanView {
             Basis::Unlinked => "unlinked",
         },
         platform: flag_name(&program.platform),
-        root: program.root,
-        host: program.host,
+        root: program.root.index(),
+        host: program.host.map(TargetId::index),
     });
     PlanView {
         programs: programs.collect(),
@@ -44,14 +47,14 @@ pub fn plan(plan: &BuildPlan, sources: &Sources) -> PlanView {
 
 fn target_view(
     target: &Target,
-    files: &[PlannedFileView],
+    files: &IndexVec<InputId, PlannedFileView>,
     plan: &BuildPlan,
     sources: &Sources,
 ) -> TargetView {
     let is_prebuilt = matches!(target.inputs[..], [input] if plan.inputs[input].kind == InputKind::Binary);
     let links = target.deps.iter().map(|dependency| LinkView {
         name: plan.targets[dependency.target].name.to_string(),
-        target: dependency.target,
+        target: dependency.target.index(),
         force_load: dependency.force_load,
     });
     let mapped_objects = target.mapped_objects.as_ref().map(|objects| {

@@ -69,8 +69,8 @@ fn of_units<T: Send>(evidence: Evidence<'_>, views: impl Fn(&Unit, &str) -> Vec<
     let mut is_listed = vec![false; facts.units.len()];
     let mut units = Vec::new();
     for (input, ids) in plan.inputs.iter().zip(&facts.units_of_input) {
-        for id in ids.clone() {
-            if !std::mem::replace(&mut is_listed[id], true) {
+        for &id in ids {
+            if !std::mem::replace(&mut is_listed[id.index()], true) {
                 units.push((&facts.units[id], plan.owners[input.owner].name.as_str()));
             }
         }

@@ -7,7 +7,7 @@ use super::sends::Receiver;
 use super::value::{NIL, Queue, Value};
 use crate::analysis::graph::{Effect, Hazard};
 use crate::catalog::{Api, ApiKind};
-use crate::model::{Name, Severity, Side};
+use crate::model::{Severity, Side};
 use crate::runtime::ClassRef;
 use crate::source::Place;
 
@@ -50,7 +50,7 @@ impl<'a> Tracer<'_, 'a> {
             return value;
         }
         if let Some(text) = built_string(frame, receiver.value, selector, arguments) {
-            return Value::String(Name::new(&text).as_str());
+            return Value::String(self.evidence.texts.add(&text));
         }
         match receiver.start {
             Some((class @ ClassRef::External(name), Side::Class)) if self.is_system(class) => {

@@ -160,7 +160,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
 
     fn initializer(&mut self, frame: &mut Frame<'a>, initializer: &'a Initializer) {
         let body = self.body(frame.object, initializer.body);
-        let routine = Routine::Function(initializer.name);
+        let routine = Routine::Function(initializer.name.clone());
         let callee = Callee { routine, object: frame.object, body, closure: None };
         let value = self.call(frame, callee, &[Value::Unknown], initializer.place);
 

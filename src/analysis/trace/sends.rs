@@ -111,7 +111,7 @@ impl<'a> Tracer<'_, 'a> {
         };
         let setter = declared
             .and_then(|property| property.setter.as_deref())
-            .unwrap_or_else(|| Property::default_setter(name).as_str());
+            .unwrap_or_else(|| self.evidence.texts.add(&Property::default_setter(name)));
         self.send(frame, receiver, setter, &[new], place)
     }
 

@@ -27,10 +27,10 @@ impl Gaps<'_> {
             let twin = classes.get(&class.name);
             self.members(&mut class.members, twin.map(|twin| &twin.members));
             if let Some(twin) = twin.filter(|_| self.has_errors) {
-                restore(&mut class.ivars, &twin.ivars, |it| it.name);
+                restore(&mut class.ivars, &twin.ivars, |it| it.name.clone());
             }
             // libclang hides a superclass that only the `@implementation` names.
-            class.superclass = class.superclass.take().or_else(|| twin?.superclass);
+            class.superclass = class.superclass.take().or_else(|| twin?.superclass.clone());
         }
         let categories: FxHashMap<_, _> =
             scanned.categories.iter().map(|it| ((&it.class, &it.name), it)).collect();
@@ -63,13 +63,13 @@ impl Gaps<'_> {
     /// Clang drops a declaration whose type it does not know, and skips text to recover from an error.
     fn restore_declarations(&self, unit: &mut Unit) {
         let scanned = self.scanned;
-        restore(&mut unit.functions, &scanned.functions, |it| it.name);
-        restore(&mut unit.globals, &scanned.globals, |it| it.variable.name);
+        restore(&mut unit.functions, &scanned.functions, |it| it.name.clone());
+        restore(&mut unit.globals, &scanned.globals, |it| it.variable.name.clone());
         // With an SDK the two may have taken different arms of an `#if`, and the error is reported.
         if !self.has_sdk {
-            restore(&mut unit.initializers, &scanned.initializers, |it| it.name);
-            restore(&mut unit.classes, &scanned.classes, |it| it.name);
-            restore(&mut unit.categories, &scanned.categories, |it| (it.class, it.name));
+            restore(&mut unit.initializers, &scanned.initializers, |it| it.name.clone());
+            restore(&mut unit.classes, &scanned.classes, |it| it.name.clone());
+            restore(&mut unit.categories, &scanned.categories, |it| (it.class.clone(), it.name.clone()));
         }
     }
 
@@ -83,8 +83,8 @@ impl Gaps<'_> {
         let Some(twin) = twin.filter(|_| !self.has_sdk) else { return };
         allow_for_system_superclass(members, twin);
         if self.has_errors {
-            restore(&mut members.properties, &twin.properties, |it| (it.side, it.name));
-            restore(&mut members.methods, &twin.methods, |it| (it.side, it.selector));
+            restore(&mut members.properties, &twin.properties, |it| (it.side, it.name.clone()));
+            restore(&mut members.methods, &twin.methods, |it| (it.side, it.selector.clone()));
         }
         if members.load().is_some() {
             members.nonlazy = Some(NonLazy::Load);

@@ -71,7 +71,7 @@ impl<'p> Interfaces<'p> {
         let mut members = self.members(implementation, &class, &own, context, bodies);
         let from_protocols = protocol_methods(&own, |_| true);
         for method in &mut members.methods {
-            method.is_from_protocol = from_protocols.contains(&(method.side, method.selector));
+            method.is_from_protocol = from_protocols.contains(&(method.side, method.selector.clone()));
         }
         let is_empty =
             members.methods.is_empty() && members.protocols.is_empty() && members.properties.is_empty();
@@ -90,7 +90,7 @@ impl<'p> Interfaces<'p> {
                 in_sdk.into_iter().filter(|it| superclass.is_some() || is_primary(*it)).collect();
             let mut methods = protocol_methods(&implemented, |method| !method.is_optional());
             methods.extend(implemented.iter().flat_map(|it| it.children()).filter_map(method_key));
-            Some(SdkClass { name: *name, superclass, methods: methods.into_iter().collect() })
+            Some(SdkClass { name: name.clone(), superclass, methods: methods.into_iter().collect() })
         };
         self.0.keys().filter_map(class).collect()
     }
@@ -108,7 +108,9 @@ impl<'p> Interfaces<'p> {
     }
 
     fn runtime_name(&self, class: &Name) -> Name {
-        self.primary(class).and_then(|it| attribute_argument(it, "objc_runtime_name")).unwrap_or(*class)
+        self.primary(class)
+            .and_then(|it| attribute_argument(it, "objc_runtime_name"))
+            .unwrap_or(class.clone())
     }
 
     fn members(

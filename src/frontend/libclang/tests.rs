@@ -26,8 +26,9 @@ fn body(file: &str, statements: &str, frontend: Frontend) -> Option<(String, boo
     let sources = Sources::new("/".into());
     let text = format!("{DECLARATIONS} @implementation Sub - (id)run:(Base *)base {{ {statements} }} @end");
     let file = sources.insert(&Path::new("/repo").join(file), &text);
-    let input = Input { file, kind: InputKind::Source, settings: Default::default(), owner: 0 };
-    let (plan, store) = (BuildPlan { inputs: vec![input], ..BuildPlan::default() }, Store::default());
+    let input = Input { file, kind: InputKind::Source, settings: Default::default(), owner: 0.into() };
+    let (plan, store) =
+        (BuildPlan { inputs: [input].into_iter().collect(), ..BuildPlan::default() }, Store::default());
     let (facts, reader) = match read(&plan, &Options { frontend, ..Options::default() }, &sources, &store) {
         Ok(read) => read,
         Err(error) => {
@@ -37,10 +38,10 @@ fn body(file: &str, statements: &str, frontend: Frontend) -> Option<(String, boo
         }
     };
     let id = facts.units[0].classes[0].members.methods[0].body.unwrap();
-    let is_clangs = reader.parsed.get(&0).is_some_and(|bodies| bodies.get(id).is_some());
+    let is_clangs = reader.parsed.get(&0.into()).is_some_and(|bodies| bodies.get(id).is_some());
     // libclang gives `super` no place of its own.
     let of_super = regex::Regex::new(r#""super", Place \{[^}]*\}"#).unwrap();
-    let text = format!("{:?}", reader.body(0, id).unwrap());
+    let text = format!("{:?}", reader.body(0.into(), id).unwrap());
     Some((of_super.replace_all(&text, "super").into_owned(), is_clangs))
 }
 

@@ -75,7 +75,7 @@ pub fn read<'p>(
                 // The priority may be on a prototype.
                 let priority =
                     attribute_argument(declaration, "constructor").and_then(|text| text.parse().ok());
-                priorities.extend(priority.map(|priority| (name, priority)));
+                priorities.extend(priority.map(|priority| (name.clone(), priority)));
                 let is_constructor = has_attribute(declaration, "constructor");
                 let is_shared_inline = declaration.is_inline() && place().file != context.main;
                 if !declaration.is_definition() || (is_shared_inline && !is_constructor) {
@@ -84,7 +84,7 @@ pub fn read<'p>(
                 let (place, body) = (place(), bodies.add(body::of_function(declaration, context)));
                 if is_constructor {
                     let kind = InitializerKind::Constructor;
-                    unit.initializers.push(Initializer { name, kind, place, body });
+                    unit.initializers.push(Initializer { name: name.clone(), kind, place, body });
                 }
                 unit.functions.push(Function { name, is_static: !declaration.is_exported(), place, body });
             }
@@ -92,7 +92,7 @@ pub fn read<'p>(
                 let (variable, place) = (variable(declaration), place());
                 let mut initial = bodies.add(body::of_initializer(declaration, context));
                 if declaration.initializer().is_some_and(runs_code) {
-                    let (name, kind) = (variable.name, InitializerKind::CxxGlobal);
+                    let (name, kind) = (variable.name.clone(), InitializerKind::CxxGlobal);
                     unit.initializers.push(Initializer { name, kind, place, body: initial });
                 } else if declaration.integer() == Some(0) {
                     initial = None;

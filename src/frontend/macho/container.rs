@@ -99,6 +99,6 @@ fn read_archive(bytes: &[u8], arch: Arch, file: FileId) -> Result<Reading, Error
 
 fn read_member(name: &Name, bytes: &[u8], arch: Arch, file: FileId) -> Result<ReadUnit, Error> {
     let mut member = unit::read(&Image::parse(slice(bytes, arch)?)?, file, name)?;
-    member.unit.linkage = Linkage::Member(*name);
+    member.unit.linkage = Linkage::Member(name.clone());
     Ok(member)
 }

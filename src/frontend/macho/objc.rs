@@ -170,7 +170,7 @@ impl Records<'_> {
         members.protocols = self.protocol_names(at(category_t::PROTOCOLS))?;
         let declared = self.protocol_methods(at(category_t::PROTOCOLS))?;
         for method in &mut members.methods {
-            method.is_from_protocol = declared.contains(&(method.side, method.selector));
+            method.is_from_protocol = declared.contains(&(method.side, method.selector.clone()));
         }
         Ok(Category { class, name, place: self.place, members })
     }
@@ -203,7 +203,8 @@ impl Records<'_> {
         category: Option<&str>,
     ) -> Result<Vec<Method>, Error> {
         let (entries, mut methods) = (self.method_entries(list)?, Vec::new());
-        let last_of: FxHashMap<Name, usize> = entries.iter().map(|entry| entry.selector).zip(0..).collect();
+        let last_of: FxHashMap<Name, usize> =
+            entries.iter().map(|entry| entry.selector.clone()).zip(0..).collect();
         for (index, entry) in entries.into_iter().enumerate() {
             if matches!(entry.selector.as_str(), ".cxx_construct" | ".cxx_destruct") {
                 continue;

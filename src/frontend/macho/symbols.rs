@@ -40,7 +40,7 @@ impl<'a> Symbols<'a> {
 
     /// The category in whose source a method is written. Each symbol accounts for one list entry.
     pub fn take_category(&self, address: u64, side: Side, class: &Name, selector: &Name) -> Option<Name> {
-        self.categories.borrow_mut().get_mut(&(address, side, *class, *selector))?.pop()
+        self.categories.borrow_mut().get_mut(&(address, side, class.clone(), selector.clone()))?.pop()
     }
 }
 

@@ -54,7 +54,7 @@ impl<'a, 's> Bodies<'a, 's> {
         let all = parameters(self.dialect.items.tokens, signature.parameters.clone());
         let after_self_and_cmd = all.into_iter().skip(2).collect();
         let parsed = self.restorer.restore(body.clone()).and_then(|tokens| {
-            body::function(&tokens, after_self_and_cmd, signature.return_type, &self.dialect)
+            body::function(&tokens, after_self_and_cmd, signature.return_type.clone(), &self.dialect)
         });
         self.add(parsed, self.place(signature.name_index))
     }

@@ -143,7 +143,7 @@ fn plain_receiver(receiver: Expr, place: Place) -> Expr {
         Expr::AddressOf(inner) if is_super(inner) => Expr::Name("super".into(), place),
         direct if is_super(direct) => Expr::Name("super".into(), place),
         Expr::Call { callee, arguments, .. } if name_of(callee) == "objc_getClass" => match &arguments[..] {
-            [Expr::String(class)] => Expr::Name(*class, place),
+            [Expr::String(class)] => Expr::Name(class.clone(), place),
             _ => receiver,
         },
         _ => receiver,

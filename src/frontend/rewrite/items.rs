@@ -114,7 +114,7 @@ impl<'a, 's> Items<'a, 's> {
                 return false;
             }
             let body = tokens.inside(body.start);
-            self.functions.entry(signature.name).or_default().push(Definition { signature, body });
+            self.functions.entry(signature.name.clone()).or_default().push(Definition { signature, body });
             return true;
         }
         let (mut name, mut index) = ("", head.start);

@@ -159,7 +159,7 @@ impl<'r, 's> Reader<'r, '_, 's> {
         let mut properties: Vec<Property> = Vec::new();
         let mut indices = FxHashMap::default();
         for property in self.remarks.properties(owner).into_iter().chain(listed) {
-            let index = *indices.entry((property.side, property.name)).or_insert(properties.len());
+            let index = *indices.entry((property.side, property.name.clone())).or_insert(properties.len());
             match properties.get_mut(index) {
                 Some(first) => first.setter = first.setter.take().or(property.setter),
                 None => properties.push(property),

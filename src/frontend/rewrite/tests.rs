@@ -13,7 +13,7 @@ fn fixtures() -> PathBuf {
 }
 
 fn input(file: FileId) -> Input {
-    Input { file, kind: InputKind::Source, settings: Default::default(), owner: 0 }
+    Input { file, kind: InputKind::Source, settings: Default::default(), owner: 0.into() }
 }
 
 fn fixture(name: &str) -> String {
@@ -42,7 +42,7 @@ fn spell(body: &Body, file: FileId, sources: &Sources) -> String {
 fn describe(name: &str) -> Vec<String> {
     let (sources, store) = (Sources::new(fixtures()), Store::default());
     let file = sources.id(&fixtures().join(name));
-    let plan = BuildPlan { inputs: vec![input(file)], ..BuildPlan::default() };
+    let plan = BuildPlan { inputs: [input(file)].into_iter().collect(), ..BuildPlan::default() };
     let (facts, code) = frontend::read(&plan, &Options::default(), &sources, &store).unwrap();
     assert_eq!(facts.problems, []);
 
@@ -51,7 +51,7 @@ fn describe(name: &str) -> Vec<String> {
         format!("{}:{}", location.file, location.line.unwrap())
     };
     let body = |id: Option<BodyId>| {
-        id.map(|id| spell(code.body(0, id).unwrap(), file, &sources)).unwrap_or_default()
+        id.map(|id| spell(code.body(0.into(), id).unwrap(), file, &sources)).unwrap_or_default()
     };
     let members = |members: &Members| {
         let mut lines = Vec::new();

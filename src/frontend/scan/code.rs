@@ -102,9 +102,9 @@ impl<'s> Scanner<'s> {
         let mut add = |body: &Body, names: &mut Vec<Name>| {
             body.walk(&mut |expr| {
                 if let Expr::Name(name, _) = expr
-                    && seen.insert(*name)
+                    && seen.insert(name.clone())
                 {
-                    names.push(*name);
+                    names.push(name.clone());
                 }
             });
         };

@@ -47,7 +47,7 @@ pub fn initializers(unit: &dyn Surroundings, scope: &mut Scope<'_>) -> Vec<Initi
     let mut initializers: Vec<_> = constructors
         .into_iter()
         .map(|(_, function)| Initializer {
-            name: function.name,
+            name: function.name.clone(),
             kind: InitializerKind::Constructor,
             place: function.place,
             body: function.body,
@@ -60,7 +60,7 @@ pub fn initializers(unit: &dyn Surroundings, scope: &mut Scope<'_>) -> Vec<Initi
     let mut judge = Judge { unit, functions, classes: FxHashMap::default() };
     for found in &scope.globals {
         if let Some(body) = found.cxx.as_ref().and_then(|value| judge.code_of(value)) {
-            let (name, place) = (found.global.variable.name, found.global.place);
+            let (name, place) = (found.global.variable.name.clone(), found.global.place);
             let body_id = Some(BodyId(scope.bodies.len() as u32));
             initializers.push(Initializer { name, kind: InitializerKind::CxxGlobal, place, body: body_id });
             scope.bodies.push(body);
@@ -100,7 +100,10 @@ impl Judge<'_> {
     fn has_constructor(&mut self, class: &str) -> bool {
         let class = Name::from(class);
         let in_class = || self.unit.declares_constructor(&class);
-        *self.classes.entry(class).or_insert_with(|| self.functions.get(&class) == Some(&false) || in_class())
+        *self
+            .classes
+            .entry(class.clone())
+            .or_insert_with(|| self.functions.get(&class) == Some(&false) || in_class())
     }
 
     /// Whether a send or a call is evaluated, rather than only held in a block.

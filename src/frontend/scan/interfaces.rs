@@ -116,7 +116,7 @@ impl<'a, 's> Interfaces<'a, 's> {
             let name = self.translation.class_of_alias(&written).unwrap_or(&written);
             let found = self.of(Subject::Class(name));
             lineage.extend(found.all());
-            let Some(primary) = found.own.first() else { return (lineage, Some(*name)) };
+            let Some(primary) = found.own.first() else { return (lineage, Some(name.clone())) };
             class.clone_from(&primary.superclass);
         }
         (lineage, None)
@@ -128,7 +128,7 @@ impl<'a, 's> Interfaces<'a, 's> {
             adopters.iter().flat_map(|adopter| &adopter.protocols).cloned().collect();
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         while let Some(name) = pending.pop() {
-            if seen.insert(name) {
+            if seen.insert(name.clone()) {
                 for protocol in self.of(Subject::Protocol(&name)).all() {
                     pending.extend_from_slice(&protocol.protocols);
                     found.push(protocol);

@@ -22,7 +22,7 @@ pub struct Emitter<'a, 's> {
 impl Emitter<'_, '_> {
     pub fn emit(&mut self, mut implementation: Implementation, unit: &mut Unit) {
         if let Some(class) = self.translation.class_of_alias(&implementation.name) {
-            implementation.name = *class;
+            implementation.name = class.clone();
         }
         match implementation.category.take() {
             None => unit.classes.push(self.class(implementation)),
@@ -35,15 +35,15 @@ impl Emitter<'_, '_> {
         implementation.is_nonlazy |= declared.is_nonlazy;
         let declared: Vec<_> = declared.all().collect();
         let superclass =
-            declared.first().and_then(|first| first.superclass).or(implementation.superclass.take());
+            declared.first().and_then(|first| first.superclass.clone()).or(implementation.superclass.take());
         let mut members = self.members(&mut implementation, &declared);
         let mut ivars: Vec<Variable> =
             declared.iter().flat_map(|interface| &interface.ivars).cloned().collect();
         ivars.append(&mut implementation.ivars);
         self.synthesize(&implementation, &declared, superclass.as_ref(), &mut members, &mut ivars);
-        let runtime_name = declared.first().and_then(|first| first.runtime_name);
+        let runtime_name = declared.first().and_then(|first| first.runtime_name.clone());
         Class {
-            source_name: runtime_name.as_ref().map(|_| implementation.name),
+            source_name: runtime_name.as_ref().map(|_| implementation.name.clone()),
             name: runtime_name.unwrap_or(implementation.name),
             superclass: superclass.map(|name| self.runtime_name(name)),
             place: implementation.place,
@@ -79,7 +79,11 @@ impl Emitter<'_, '_> {
 
     fn runtime_name(&mut self, written: Name) -> Name {
         let name = self.translation.class_of_alias(&written).cloned().unwrap_or(written);
-        self.interfaces.of(Subject::Class(&name)).first().and_then(|first| first.runtime_name).unwrap_or(name)
+        self.interfaces
+            .of(Subject::Class(&name))
+            .first()
+            .and_then(|first| first.runtime_name.clone())
+            .unwrap_or(name)
     }
 
     /// The written methods and the protocols. `declared` are the implementation's own interfaces.
@@ -119,12 +123,12 @@ impl Emitter<'_, '_> {
 
     /// Whatever can declare a method of `class`, and its first superclass that no header declares.
     fn all_declarations(&mut self, class: &Name) -> (Vec<Arc<Interface>>, Option<Name>) {
-        let (mut found, outside) = self.interfaces.lineage(Some(*class));
+        let (mut found, outside) = self.interfaces.lineage(Some(class.clone()));
         let classes = found
             .iter()
             .filter(|interface| interface.kind == InterfaceKind::Class)
-            .map(|interface| interface.name);
-        for name in classes.chain(outside).chain(["NSObject".into()]).collect::<Vec<_>>() {
+            .map(|interface| interface.name.clone());
+        for name in classes.chain(outside.clone()).chain(["NSObject".into()]).collect::<Vec<_>>() {
             found.extend(self.interfaces.of(Subject::CategoriesOf(&name)).all());
         }
         let protocols = self.interfaces.protocols(&found);
@@ -177,13 +181,13 @@ impl Emitter<'_, '_> {
         let system_classes = self.system_lineage(outside.as_deref());
         let mut ivar_names =
             FxHashSet::with_capacity_and_hasher(ivars.len() + properties.len(), FxBuildHasher);
-        ivar_names.extend(ivars.iter().map(|ivar| ivar.name));
+        ivar_names.extend(ivars.iter().map(|ivar| ivar.name.clone()));
         ivars.reserve_exact(properties.len());
         let (mut accessors, mut direct_accessors) = (Vec::with_capacity(2 * properties.len()), Vec::new());
         for DeclaredProperty { property, spelled_type, is_direct } in &properties {
             let name = match explicit.get(&property.name) {
                 _ if property.side == Side::Class => continue,
-                Some(ivar) => *(*ivar),
+                Some(&ivar) => ivar.clone(),
                 None if not_implicit.contains(&property.name) => continue,
                 None if property.accessors().all(|selector| defined.contains(selector)) => continue,
                 None if implements(&system_classes, Side::Instance, &property.getter) => continue,
@@ -191,16 +195,17 @@ impl Emitter<'_, '_> {
             };
             for selector in property.accessors().filter(|selector| defined.insert(*selector)) {
                 let is_getter = *selector == property.getter;
-                let types = if is_getter { *spelled_type } else { Name::joined(&["(void)", spelled_type]) };
+                let types =
+                    if is_getter { spelled_type.clone() } else { Name::joined(&["(void)", spelled_type]) };
                 let method = Method {
                     is_synthesized: true,
                     types: Types::Spelled(types),
-                    ..Method::new(Side::Instance, *selector, property.place)
+                    ..Method::new(Side::Instance, selector.clone(), property.place)
                 };
                 if *is_direct { direct_accessors.push(method) } else { accessors.push(method) }
             }
-            if ivar_names.insert(name) {
-                ivars.push(Variable { name, type_name: property.type_name });
+            if ivar_names.insert(name.clone()) {
+                ivars.push(Variable { name, type_name: property.type_name.clone() });
             }
         }
         members.methods.reserve_exact(accessors.len());

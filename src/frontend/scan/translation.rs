@@ -193,7 +193,9 @@ impl<'s> Translation<'s> {
 impl Dialect for Translation<'_> {
     fn expr(&self, expr: Expr) -> Expr {
         match &expr {
-            Expr::Name(name, place) => self.class_of_alias(name).map(|class| Expr::Name(*class, *place)),
+            Expr::Name(name, place) => {
+                self.class_of_alias(name).map(|class| Expr::Name(class.clone(), *place))
+            }
             _ => None,
         }
         .unwrap_or(expr)

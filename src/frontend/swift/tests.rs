@@ -10,7 +10,7 @@ use crate::source::Sources;
 fn reading(text: &str) -> Reading {
     let sources = Sources::new("/app".into());
     let file = sources.insert(Path::new("/app/A.swift"), text);
-    read(&Input { file, kind: InputKind::Swift, settings: Default::default(), owner: 0 }, &sources)
+    read(&Input { file, kind: InputKind::Swift, settings: Default::default(), owner: 0.into() }, &sources)
 }
 
 /// One line for each class and category.

@@ -72,7 +72,7 @@ impl<'d> Discovery<'d> {
         let mut libraries = self.named_together(draft, &loose);
         libraries.extend(self.dependencies_without_project(&loose));
         let mut names = FxHashSet::default();
-        libraries.retain(|library| names.insert(draft.plan.targets[*library].name));
+        libraries.retain(|library| names.insert(draft.plan.targets[*library].name.clone()));
         let folders =
             PathSet::new(self.area.iter().filter(|path| kind::of_path(path).is_none()), self.context.tree);
         let (base, name) = self.named.base_and_name(self.context);

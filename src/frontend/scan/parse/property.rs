@@ -58,7 +58,7 @@ impl Parser<'_, '_> {
                 )
             };
             let property = Property {
-                getter: getter.map_or_else(|| variable.name, Name::from),
+                getter: getter.map_or_else(|| variable.name.clone(), Name::from),
                 setter: (!is_readonly).then(setter),
                 name: variable.name,
                 side,

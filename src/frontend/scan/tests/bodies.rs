@@ -21,7 +21,7 @@ fn calls(body: &Body) -> Vec<String> {
 
 impl Program<'_> {
     fn method(&self, index: usize) -> &Body {
-        self.code.body(0, self.facts.units[0].classes[0].members.methods[index].body.unwrap()).unwrap()
+        self.code.body(0.into(), self.facts.units[0].classes[0].members.methods[index].body.unwrap()).unwrap()
     }
 }
 
@@ -73,7 +73,8 @@ fn a_digest_ignores_layout_and_parameter_names() {
 fn inline_functions_and_members_come_from_headers() {
     let header = "NS_INLINE void swap(Class c, SEL s) { exchange(c, s); }\nstruct Reg { Reg() { enrol(); } static void go() { run(); } };";
     scan(&[("A.mm", "#import \"A.h\""), ("A.h", header)], |program| {
-        let calls_of = |name| program.code.inline_function(0, name).map(|(_, body)| calls(body).join(" "));
+        let calls_of =
+            |name| program.code.inline_function(0.into(), name).map(|(_, body)| calls(body).join(" "));
         let found = ["swap", "Reg", "Reg::go", "exchange"].map(calls_of);
         assert_eq!(found, [Some("exchange".into()), Some("enrol".into()), Some("run".into()), None]);
     });
@@ -93,7 +94,8 @@ fn a_unit_with_launch_code_finds_inline_functions_wherever_they_are() {
         let headers =
             [("P.h", "inline void early() { first(); }"), ("A.h", "inline void late() { second(); }")];
         scan_with(&[(file, &source), headers[0], headers[1]], std::slice::from_ref(&settings), |program| {
-            let calls_of = |name| program.code.inline_function(0, name).map(|(_, body)| calls(body).concat());
+            let calls_of =
+                |name| program.code.inline_function(0.into(), name).map(|(_, body)| calls(body).concat());
             let found =
                 ["early", "late", "Own::go", "absent"].map(|name| calls_of(name).unwrap_or("-".into()));
             assert_eq!(found.join(" "), expected);
@@ -120,7 +122,7 @@ fn a_body_of_launch_code_stays_the_same_after_a_second_scan() {
 fn references_are_uses_not_declarations() {
     let source = "#import \"A.h\"\nvoid unused(void);\n@implementation A : Base -(void)f:(Typed *)x { [Used new]; helper(); } @end";
     scan(&[("A.m", source), ("A.h", "static inline void helper(void) { deeper(); }")], |program| {
-        assert_eq!(program.code.references(0).unwrap(), ["Used", "helper", "deeper"]);
+        assert_eq!(program.code.references(0.into()).unwrap(), ["Used", "helper", "deeper"]);
     });
 }
 
@@ -136,9 +138,9 @@ fn a_body_past_a_limit_is_a_problem_only_once_it_is_needed() {
         let text = format!("@implementation A {header} {{ {} }} @end", "(".repeat(300));
         scan(&[("A.m", &text)], |program| {
             let body = program.facts.units[0].classes[0].members.methods[0].body.unwrap();
-            assert!(program.code.prepare(0, body).is_none());
+            assert!(program.code.prepare(0.into(), body).is_none());
             assert_eq!(program.problems(), [""; 0]);
-            assert!(program.code.body(0, body).is_none());
+            assert!(program.code.body(0.into(), body).is_none());
             let expected = "A.m:1: this body was not analysed: brackets nest deeper than the limit of 256";
             assert_eq!(program.problems(), [expected]);
         });

@@ -46,9 +46,9 @@ EXPORT(name, 1)
 /// Scans, and reads all that is read on demand. Gives whether the class was found.
 fn read_all(source: &str, header: &str) -> bool {
     scan(&[("A.mm", source), ("A.h", header)], |program| {
-        (0..32).for_each(|body| _ = program.code.body(0, BodyId(body)));
-        program.code.references(0);
-        program.code.inline_function(0, "Reg");
+        (0..32).for_each(|body| _ = program.code.body(0.into(), BodyId(body)));
+        program.code.references(0.into());
+        program.code.inline_function(0.into(), "Reg");
         program.problems();
         program.facts.units[0].classes.iter().any(|class| class.name == "R")
     })

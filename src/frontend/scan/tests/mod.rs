@@ -31,7 +31,7 @@ fn scan_with<T>(
         file: ids[0],
         kind: InputKind::Source,
         settings: Arc::new(settings.clone()),
-        owner: 0,
+        owner: 0.into(),
     };
     let mut headers: Vec<_> = files[1..].iter().map(|(name, _)| path(name)).collect();
     headers.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));

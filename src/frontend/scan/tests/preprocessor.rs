@@ -161,7 +161,7 @@ fn settings_share_a_unit_unless_it_looks_at_what_differs() {
     let settings = [defining(&[]), defining(&["UNUSED"]), defining(&["PRO", "UNUSED"])];
     scan_with(&files, &settings, |program| {
         assert_eq!(program.outline(), "NAME; Pro");
-        assert_eq!(program.facts.units_of_input, [0..1, 0..1, 1..2]);
+        assert_eq!(program.facts.units_of_input.raw, [[0], [0], [1]]);
     });
 }
 

@@ -194,7 +194,7 @@ impl Parser<'_, '_> {
         for declared in found {
             let variable = declared.variable(self.tokens);
             let constructor =
-                variable.type_name.filter(|name| !declared.is_pointer && !is_builtin_type(name));
+                variable.type_name.clone().filter(|name| !declared.is_pointer && !is_builtin_type(name));
             let value = match (declared.value, constructor) {
                 (Value::Assigned(range) | Value::Braced(range), _) => {
                     Some(self.within(range, Self::sequence)?)

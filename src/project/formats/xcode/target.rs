@@ -11,7 +11,8 @@ use super::xcconfig::{self, Xcconfig};
 use super::{Project, configurations, linking, members};
 use crate::model::{Arch, CompileSettings, Define, LinkOrder, Platform, Target, TargetKind};
 use crate::project::description::{Merging, Module, Role, product_name, version};
-use crate::project::{disk, flags, pods};
+use crate::project::formats::pods;
+use crate::project::{disk, flags};
 use crate::source::last_component;
 
 pub struct Reader<'a> {

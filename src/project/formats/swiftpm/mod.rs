@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::syntax::{Call, Expression};
-use super::description::{Context, Description, Library, Module, Role, version};
-use super::kind::Manifest;
-use super::{conflicts, disk, flags};
 use crate::model::{CompileSettings, Define, LinkOrder, Platform, Problem, Target, TargetKind};
+use crate::project::description::{Context, Description, Library, Module, Role, version};
+use crate::project::kind::Manifest;
+use crate::project::{conflicts, disk, flags};
 use crate::source::normalize;
 
 const TARGETS: [&str; 4] = ["target", "executableTarget", "testTarget", "binaryTarget"];

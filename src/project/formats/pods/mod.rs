@@ -7,7 +7,7 @@ mod ruby;
 
 use std::path::{Path, PathBuf};
 
-use super::description::{Context, Module};
+use crate::project::description::{Context, Module};
 
 const UNSEEN: &str = "pods that are not installed";
 

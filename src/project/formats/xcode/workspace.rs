@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::model::Problem;
 use crate::project::description::{Context, Description};
+use crate::project::formats::pods;
 use crate::project::kind::Manifest;
-use crate::project::{conflicts, disk, pods, xml};
+use crate::project::{conflicts, disk, xml};
 use crate::source::normalize;
 
 const MAX_PATH_BYTES: usize = 4096;

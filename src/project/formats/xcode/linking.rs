@@ -9,8 +9,9 @@ use super::settings::Settings;
 
 use crate::project::description::{Library, Link, Module, Product, product_name};
 use crate::project::flags::{self, BUILD_FOLDER, LinkerFlag};
+use crate::project::formats::pods;
 use crate::project::system::{is_system_library, is_system_path};
-use crate::project::{disk, kind, pods, walk};
+use crate::project::{disk, kind, walk};
 use crate::source::is_listed;
 
 pub fn add<'a>(project: &Project<'a>, target: Object<'a>, settings: &Settings<'_>, module: &mut Module) {

@@ -15,13 +15,14 @@ use rustc_hash::FxHashMap;
 
 use self::pbxproj::{Graph, Object};
 use self::settings::{Assignment, Settings};
-use super::conflicts::{self, Keep};
-use super::description::{Context, Description};
-use super::flags::{BUILD_FOLDER, SDK_FOLDER};
-use super::kind::Manifest;
-use super::{disk, pods};
 use crate::model::{Platform, Problem};
-use crate::project::swiftpm::package_in;
+use crate::project::conflicts::{self, Keep};
+use crate::project::description::{Context, Description};
+use crate::project::disk;
+use crate::project::flags::{BUILD_FOLDER, SDK_FOLDER};
+use crate::project::formats::pods;
+use crate::project::formats::swiftpm::package_in;
+use crate::project::kind::Manifest;
 use crate::source::normalize;
 
 const MAX_GROUP_DEPTH: usize = 256;
@@ -88,7 +89,7 @@ impl<'a> Project<'a> {
             normalize(&path.with_file_name("").join(root.text("projectDirPath").unwrap_or_default()));
         let parents =
             graph.objects().flat_map(|group| group.texts("children").map(move |child| (child, group)));
-        let name = super::kind::stem_of(path);
+        let name = crate::project::kind::stem_of(path);
         // The project's own folder is `.`, so that a space in its path never splits a word.
         let values: [(&str, &str); 4] = [
             ("SRCROOT SOURCE_ROOT PROJECT_DIR", "."),
