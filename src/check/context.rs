@@ -68,8 +68,7 @@ impl<'c, 'a> Context<'c, 'a> {
 
     pub fn are_rivals(&self, a: Definition<'a>, b: Definition<'a>) -> bool {
         let (first, second) = (self.process.object_of(a.holder), self.process.object_of(b.holder));
-        let is_same_text =
-            a.method.place == b.method.place && a.method.place.at != crate::source::At::Unknown;
+        let is_same_text = a.method.place == b.method.place && self.process.has_lines(a);
         self.process.link.are_paired(first, second)
             && !std::ptr::eq(a.method, b.method)
             && !(is_same_text && first != second)

@@ -7,7 +7,6 @@ use super::context::{Context, signed};
 use crate::finding::{Finding, Group, Label, Severity, listed};
 use crate::model::{Method, Types};
 use crate::runtime::Definition;
-use crate::source::At;
 
 pub fn between_categories(context: &Context<'_, '_>) -> Vec<Finding> {
     for_each_contest(context, |categories, _| {
@@ -91,7 +90,7 @@ fn for_each_contest<'a>(
         contests.filter(|contest| !contest.definitions[0].method.is_initialize()).filter_map(|contest| {
             let (winner, mut places) = (contest.definitions[0], FxHashSet::default());
             let is_new = |other: &&Definition<'a>| {
-                other.method.place.at == At::Unknown || places.insert(other.method.place)
+                !context.process.has_lines(**other) || places.insert(other.method.place)
             };
             let rivals = contest.definitions[1..]
                 .iter()
@@ -132,7 +131,7 @@ fn hidden_label<'a>(
         None => String::new(),
     };
     // In a binary there is no source line to tell the definitions apart.
-    let name = if loser.method.place.at == At::Unknown { context.origin(loser) + " " } else { String::new() };
+    let name = if context.process.has_lines(loser) { String::new() } else { context.origin(loser) + " " };
     Label::new(loser.method.place, format!("{name}{fate}{remark}"))
 }
 

@@ -70,7 +70,7 @@ fn finding<'a>(context: &Context<'_, 'a>, hook: &Hook<'_, 'a>) -> Option<Finding
 /// The nearest class that has the method. `None` if a class on the way cannot be seen in full.
 fn holder_of<'a>(process: &Process<'a>, method: MethodRef<'a>) -> Option<ClassRef<'a>> {
     let is_seen = |class: &ClassRef<'a>| match *class {
-        ClassRef::Own(id) => !process.link.objects[process.link.classes[id].0].unit.is_swift,
+        ClassRef::Own(id) => process.link.class_abilities(id).has_all_metadata,
         ClassRef::External(_) => process.is_system(*class),
     };
     let has_method = |class: &ClassRef<'a>| {

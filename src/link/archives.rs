@@ -52,7 +52,8 @@ pub fn select<'a>(
             Entry::Library(_) => continue,
         };
         candidates.extend(members.iter().map(|&(input, object)| {
-            let is_given = is_forced || target.objc_flag && (object.has_metadata() || object.unit.is_swift);
+            let may_have_metadata = object.has_metadata() || !object.unit.abilities.has_all_metadata;
+            let is_given = is_forced || target.objc_flag && may_have_metadata;
             let state = if is_given { State::Given } else { State::Open };
             Candidate { input, object, entry, state, is_forced }
         }));
@@ -130,7 +131,9 @@ fn has_unseen_symbols(build: Build<'_>, unit: &Unit) -> bool {
     let has_direct_methods =
         unit.categories.iter().any(|category| !category.members.direct_methods.is_empty());
     let is_cxx = Language::of(build.sources.path(unit.file)).is_cxx();
-    unit.is_swift || has_direct_methods || is_cxx && unit.functions.iter().any(|function| !function.is_static)
+    !unit.abilities.has_symbols
+        || has_direct_methods
+        || is_cxx && unit.functions.iter().any(|function| !function.is_static)
 }
 
 struct Resolver<'r, 'a> {

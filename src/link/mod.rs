@@ -13,8 +13,8 @@ use std::ops::Range;
 pub use self::merge::Lists;
 pub use self::symbols::{Exports, Symbol};
 use crate::model::{
-    Basis, BuildPlan, Category, Class, Code, Facts, LinkOrder, Linker, Name, OwnerId, Problem, Program,
-    TargetId, Unit, UnitId,
+    Abilities, Basis, BuildPlan, Category, Class, Code, Facts, LinkOrder, Linker, Name, OwnerId, Problem,
+    Program, TargetId, Unit, UnitId,
 };
 use crate::source::Sources;
 
@@ -150,6 +150,15 @@ impl<'a> Link<'a> {
 
     pub fn image_of(&self, object: ObjectId) -> &Image {
         &self.images[self.objects[object].image]
+    }
+
+    pub fn abilities(&self, object: ObjectId) -> Abilities {
+        self.objects[object].unit.abilities
+    }
+
+    /// What the unit that defines a class can tell.
+    pub fn class_abilities(&self, class: ClassId) -> Abilities {
+        self.abilities(self.classes[class].0)
     }
 
     /// Whether two objects are taken to be in one process. Sources in no target are not.

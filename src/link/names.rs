@@ -47,7 +47,8 @@ impl Link<'_> {
         let bearers = self.names.bearers(name);
         let from_user = &bearers[bearers.partition_point(|class| self.classes[*class].0 < from)..];
         let own = &from_user[..from_user.partition_point(|class| self.classes[*class].0 == from)];
-        let is_visible = |class: &ClassId| self.is_visible(*class, name, user.unit.is_swift);
+        let uses_runtime_names = user.unit.abilities.has_runtime_names;
+        let is_visible = |class: &ClassId| !uses_runtime_names || self.is_visible_to_objc(*class, name);
         if let Some(class) = own.iter().copied().find(is_visible) {
             return Some(class);
         }
@@ -59,7 +60,8 @@ impl Link<'_> {
         visible.min_by_key(|class| {
             let object = &self.objects[self.classes[*class].0];
             let distance = reach.iter().position(|image| *image == object.image).unwrap_or(reach.len());
-            (object.unit.is_swift && !user.unit.is_swift, distance, object.target != user.target)
+            let is_of_other_language = uses_runtime_names && !object.unit.abilities.has_runtime_names;
+            (is_of_other_language, distance, object.target != user.target)
         })
     }
 
@@ -88,15 +90,14 @@ impl Link<'_> {
         self.names.bearers(name).iter().copied().filter(move |id| {
             let (object, class) = self.classes[*id];
             // Swift mangles the name of a class unless `@objc(Name)` gives it another.
-            class.name == name && (!self.objects[object].unit.is_swift || class.source_name.is_some())
+            class.name == name && (self.abilities(object).has_runtime_names || class.source_name.is_some())
         })
     }
 
     /// Objective-C sees a Swift class only if it has a superclass, and only by its Objective-C name.
-    fn is_visible(&self, class: ClassId, name: &str, is_from_swift: bool) -> bool {
+    fn is_visible_to_objc(&self, class: ClassId, name: &str) -> bool {
         let (object, class) = self.classes[class];
-        is_from_swift
-            || !self.objects[object].unit.is_swift
+        self.abilities(object).has_runtime_names
             || class.name == name
                 && class.superclass.is_some()
                 && catalog::system(self.program.platform).class(name).is_none()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Name, Variable};
 use crate::source::Place;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Body {
     /// Without `self` and `_cmd`.
     pub parameters: Vec<Variable>,
@@ -16,7 +16,7 @@ pub struct Body {
     pub digest: u64,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub enum Statement {
     Expr(Expr),
     Declare {
@@ -46,7 +46,7 @@ pub enum Statement {
     Failure(Vec<Statement>),
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     /// A variable, class, function or constant; also `self`, `super`, `_cmd`, `nil`, `YES` and `NO`.
     Name(Name, Place),
@@ -115,7 +115,7 @@ pub enum Expr {
     Other(Vec<Expr>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
     Equal,
     NotEqual,

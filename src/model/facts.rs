@@ -52,8 +52,30 @@ pub struct Unit {
     pub globals: Vec<Global>,
     /// The headers that were read, in lists that units with the same prefix header share.
     pub includes: Vec<Arc<[FileId]>>,
-    /// Whether the unit is a Swift file, of which only declarations are read.
-    pub is_swift: bool,
+    pub abilities: Abilities,
+}
+
+/// What a unit can tell. Later stages ask this, never which front end read it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Abilities {
+    /// Whether its places have lines, so that two definitions at one place are the same text.
+    pub has_lines: bool,
+    /// Whether it lists every class and method that the compiler emits for it.
+    pub has_all_metadata: bool,
+    /// Whether its classes bear the names that the runtime sees. Otherwise a name lacks its module, and the
+    /// compiler mangles it.
+    pub has_runtime_names: bool,
+    /// Whether the symbols that it defines and needs can be spelled.
+    pub has_symbols: bool,
+}
+
+impl Abilities {
+    pub const SOURCE: Self =
+        Self { has_lines: true, has_all_metadata: true, has_runtime_names: true, has_symbols: true };
+    pub const BINARY: Self = Self { has_lines: false, ..Self::SOURCE };
+    /// A source of which only the declarations are read, as a Swift file is.
+    pub const DECLARATIONS: Self =
+        Self { has_lines: true, has_all_metadata: false, has_runtime_names: false, has_symbols: false };
 }
 
 impl Unit {
@@ -67,7 +89,7 @@ impl Unit {
             functions: Vec::new(),
             globals: Vec::new(),
             includes: Vec::new(),
-            is_swift: false,
+            abilities: Abilities::SOURCE,
         }
     }
 
@@ -157,6 +179,18 @@ impl Members {
     pub fn load(&self) -> Option<&Method> {
         self.methods.iter().find(|method| method.is_load())
     }
+
+    /// Sets `nonlazy` as clang's `ImplementationIsNonLazy` does, once the methods are listed. `has_attribute` says
+    /// whether `objc_nonlazy_class` applies.
+    pub fn decide_laziness(&mut self, has_attribute: bool) {
+        self.nonlazy = if self.load().is_some() {
+            Some(NonLazy::Load)
+        } else if self.direct_methods.iter().any(Method::is_load) {
+            Some(NonLazy::DirectLoad)
+        } else {
+            has_attribute.then_some(NonLazy::Attribute)
+        };
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -219,7 +253,7 @@ impl Method {
     }
 
     pub fn is_folded_from(&self, category: &str) -> bool {
-        self.folded_from.clone().is_some_and(|name| name == category)
+        self.folded_from.as_deref() == Some(category)
     }
 
     pub fn is_load(&self) -> bool {
@@ -268,7 +302,7 @@ impl Property {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variable {
     pub name: Name,
     /// The class or typedef that its type names, without `*`.

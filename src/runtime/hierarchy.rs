@@ -14,7 +14,8 @@ pub(super) fn superclasses<'a>(link: &Link<'a>) -> (Vec<Option<ClassRef<'a>>>, V
     let resolve = |(id, &(object, class)): (usize, &(ObjectId, &'a Class))| {
         let name = class.superclass.as_deref()?;
         // In Swift, `class Logger: Vendor.Logger` names another class.
-        let own = link.bind(object, name).filter(|found| *found != id || !link.objects[object].unit.is_swift);
+        let own =
+            link.bind(object, name).filter(|found| *found != id || link.abilities(object).has_runtime_names);
         Some(own.map_or(ClassRef::External(name), ClassRef::Own))
     };
     let mut superclasses: Vec<_> = link.classes.iter().enumerate().map(resolve).collect();
@@ -42,7 +43,7 @@ pub(super) fn superclasses<'a>(link: &Link<'a>) -> (Vec<Option<ClassRef<'a>>>, V
                     _ => format!("has more superclasses than the limit of {MAX_ANCESTRY}"),
                 };
                 // Swift names are read without their modules, so a cycle among them proves nothing.
-                if !link.objects[object].unit.is_swift {
+                if link.abilities(object).has_runtime_names {
                     problems.push(Problem::new(
                         class.place,
                         format!("{} {fault}, so its superclass is ignored", class.name),

@@ -20,7 +20,7 @@ impl<'a> Process<'a> {
         let ClassRef::Own(id) = class else { return name.into() };
         let image = self.link.image_of(self.link.classes[id].0);
         let mut copies = self.link.registered(name);
-        if !self.link.objects[self.link.classes[id].0].unit.is_swift
+        if self.link.class_abilities(id).has_runtime_names
             && copies.any(|copy| !image.classes.contains(&copy))
         {
             return format!("{name}@{}", image.name).into();

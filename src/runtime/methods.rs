@@ -67,6 +67,10 @@ impl<'a> Process<'a> {
         }
     }
 
+    pub fn has_lines(&self, definition: Definition<'a>) -> bool {
+        self.link.abilities(self.object_of(definition.holder)).has_lines
+    }
+
     /// `None` where it cannot be read.
     pub fn body<'c>(&self, definition: Definition<'a>, code: &'c dyn Code) -> Option<&'c Body> {
         code.body(self.link.objects[self.object_of(definition.holder)].id, definition.method.body?)

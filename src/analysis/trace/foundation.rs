@@ -70,7 +70,7 @@ impl<'a> Tracer<'_, 'a> {
     /// Whether no class between this one and the system's can hide a method.
     fn is_answered_by_system(&mut self, class: ClassRef<'a>) -> bool {
         let link = &self.process.link;
-        let is_read = |class: &ClassRef<'_>| matches!(class, ClassRef::Own(id) if !link.objects[link.classes[*id].0].unit.is_swift);
+        let is_read = |class: &ClassRef<'_>| matches!(class, ClassRef::Own(id) if link.class_abilities(*id).has_all_metadata);
         self.process.ancestry(class).find(|class| !is_read(class)).is_some_and(|class| self.is_system(class))
     }
 

@@ -8,7 +8,7 @@ use super::symbols::{Symbols, c_name, function_name, owning_class};
 use super::{Error, objc};
 use crate::frontend::{ReadUnit, References};
 use crate::model::{
-    Function, Global, Initializer, InitializerKind, Linkage, LinkedImage, Name, Unit, Variable,
+    Abilities, Function, Global, Initializer, InitializerKind, Linkage, LinkedImage, Name, Unit, Variable,
 };
 use crate::source::{FileId, Place, last_component};
 
@@ -24,6 +24,7 @@ pub fn read(image: &Image<'_>, file: FileId, file_name: &str) -> Result<ReadUnit
         classes: metadata.classes,
         categories: metadata.categories,
         initializers: initializers(image, &pointers, &symbols, name, place)?,
+        abilities: Abilities::BINARY,
         ..Unit::new(file)
     };
     if image.file_type != macho::MH_OBJECT {

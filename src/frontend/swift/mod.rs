@@ -14,7 +14,7 @@ use self::declarations::{Kind, TypeDeclaration};
 use self::lexer::Lexer;
 use super::{ReadUnit, Reading, References};
 use crate::catalog::{self, SystemTable};
-use crate::model::{Category, Class, Comment, Input, Members, Name, Problem, SwiftClass, Unit};
+use crate::model::{Abilities, Category, Class, Comment, Input, Members, Name, Problem, SwiftClass, Unit};
 use crate::source::{FileId, Place, Sources};
 
 pub fn read(input: &Input, sources: &Sources) -> Reading {
@@ -38,7 +38,7 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
         methods: members::objc_methods(text, declaration, input),
         ..Members::default()
     };
-    let mut unit = Unit { is_swift: true, ..Unit::new(input.file) };
+    let mut unit = Unit { abilities: Abilities::DECLARATIONS, ..Unit::new(input.file) };
     // The types of this file by their Swift names, with the index of each that is a listed class.
     let mut local_types = FxHashMap::default();
     for declaration in file.types.iter().filter(|declaration| declaration.kind != Kind::Extension) {
