@@ -6,7 +6,7 @@ use crate::source::Place;
 
 #[derive(Clone, Debug)]
 pub struct Finding {
-    /// The id of its page in `rules/`.
+    /// The id of the rule's page in `rules/`.
     pub rule: &'static str,
     pub severity: Severity,
     pub message: String,
@@ -20,14 +20,14 @@ pub struct Finding {
     pub help: String,
     /// What was assumed, or why the severity was lowered.
     pub notes: Vec<String>,
-    /// What it is about, without lines, wording or winner. With the rule, it identifies the finding
+    /// What the finding is about, without lines, wording or winner. With the rule, it identifies the finding
     /// across programs and in baselines.
     pub subject: String,
-    /// How many things it stands for, as a budget's roots or a root's calls. A baseline accepts up to as many.
+    /// How many things the finding counts, such as a budget's roots or a root's calls. A baseline accepts up to as many.
     pub total: Option<usize>,
     /// Findings of one rule with the same group are one thing to fix, and a terminal shows them as one.
     pub group: Option<Group>,
-    /// The programs in which it holds.
+    /// The programs in which the finding holds.
     pub programs: Vec<Name>,
 }
 
@@ -75,7 +75,7 @@ impl Finding {
         }
     }
 
-    /// Whether it is about a whole program, and so beyond what `all` silences in one place.
+    /// Whether the finding is about a whole program. Suppressing `all` in one place does not silence it.
     pub fn is_about_program(&self) -> bool {
         self.rule == "load-budget"
     }

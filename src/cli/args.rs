@@ -7,6 +7,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::Error;
 use super::defines::Defines;
+use crate::driver::{BaselineChoice, BaselineRequest};
 use crate::finding::Severity;
 use crate::frontend::{self, Frontend};
 use crate::model::{Arch, Linker, Platform, RuntimeEra};
@@ -248,6 +249,22 @@ impl FailOn {
     }
 }
 
+impl CheckArgs {
+    pub fn options(&self) -> Result<driver::Options, Error> {
+        let mut options = self.input.options()?;
+        let absolute = |path: &PathBuf| normalize(&options.working_folder.join(path));
+        let choice =
+            self.baseline.as_ref().map(absolute).map_or(BaselineChoice::FromSettings, BaselineChoice::File);
+        options.baseline = match &self.write_baseline {
+            Some(path) => BaselineRequest::Record(absolute(path)),
+            None if self.no_baseline => BaselineRequest::Ignore,
+            None if self.prune_baseline => BaselineRequest::Prune(choice),
+            None => BaselineRequest::Apply(choice),
+        };
+        Ok(options)
+    }
+}
+
 impl InputArgs {
     pub fn options(&self) -> Result<driver::Options, Error> {
         let mut options = self.build.options(&self.paths)?;
@@ -283,6 +300,7 @@ impl BuildArgs {
             },
             config: self.config.as_deref().map(absolute),
             linker: self.linker,
+            baseline: BaselineRequest::Ignore,
             working_folder,
         })
     }

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::args::{Cli, Command, InputArgs, ViewArgs, ViewFormat};
 use super::console::Console;
-use super::{Error, Status, check, diff};
+use super::{Error, Status, check, diff, last_run};
 use crate::catalog::{self, RulePage, did_you_mean, unknown_rule_help};
-use crate::driver::{self, Analysis};
+use crate::driver::{Analysis, Run};
 use crate::report::terminal::printable;
 use crate::report::{html, views};
 use crate::view::{CategoryView, ModelView, ProblemView, ProgramView};
@@ -20,41 +20,23 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
     match command {
         Command::Check(args) => return check::run(&args, console),
         Command::Model { only, view } => {
-            let analysis = analyze(&view)?;
-            let mut model = query::model(analysis.simulation);
-            if let Some(name) = &only {
-                keep_only(&mut model, name)?;
-            }
-            let write = if only.is_some() { views::write_structs } else { views::write_model };
-            show(console, view.format, &model, &analysis.problems(), |out| write(out, &model))?;
+            analyze(&view.input, |analysis| show_model(analysis, only.as_deref(), view.format, console))?;
         }
-        Command::Order(view) => {
-            let analysis = analyze(&view)?;
-            let launch = Programs { programs: query::programs(analysis.simulation) };
-            show(console, view.format, &launch, &analysis.problems(), |out| {
-                views::write_order(out, &launch.programs)
-            })?;
-        }
-        Command::Cost(view) => {
-            let analysis = analyze(&view)?;
-            let costs = Programs { programs: query::programs(analysis.simulation) };
-            show(console, view.format, &costs, &analysis.problems(), |out| {
-                views::write_cost(out, &costs.programs)
-            })?;
-        }
-        Command::Why { subject, view } => {
-            let analysis = analyze(&view)?;
-            let why = query::why(analysis.simulation, &subject, view.input.build.runtime)?;
-            show(console, view.format, &why, &analysis.problems(), |out| views::write_why(out, &why))?;
-        }
+        Command::Order(view) => show_programs(&view, views::write_order, console)?,
+        Command::Cost(view) => show_programs(&view, views::write_cost, console)?,
+        Command::Why { subject, view } => analyze(&view.input, |analysis| {
+            let why = query::why(&analysis.simulation, &subject, view.input.build.runtime)?;
+            show(console, view.format, &why, &analysis.problems(), |out| views::write_why(out, &why))
+        })?,
         Command::Plan(view) => {
-            let planned = driver::plan(view.input.options()?)?;
-            let plan = query::plan(planned.plan, planned.sources);
-            show(console, view.format, &plan, &planned.problems(), |out| report::plan::write(out, &plan))?;
+            let run = Run::plan(view.input.options()?)?;
+            let plan = query::plan(&run.plan, &run.sources);
+            show(console, view.format, &plan, &run.problems(), |out| views::write_plan(out, &plan))?;
         }
-
         Command::Diff { old, new, format, build } => return diff::run([&old, &new], format, &build, console),
-        Command::Report { output, input } => write_report(&output, &input, console)?,
+        Command::Report { output, input } => {
+            analyze(&input, |analysis| write_report(&output, analysis, console))?
+        }
         Command::Explain { rule, format } => {
             let unknown = || Error::NoSuchRule { suggestion: unknown_rule_help(&rule), name: rule.clone() };
             let page = catalog::rule(&rule).ok_or_else(unknown)?;
@@ -64,9 +46,8 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
             let list = Rules { rules: catalog::rules() };
             show(console, format, &list, &[], |out| views::write_rules(out, list.rules))?;
         }
-
         Command::Completions { shell } => {
-            // The generator panics on a failed write, so it gets memory and not the pipe.
+            // The generator panics on a failed write, so it writes to memory and not to the pipe.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "loadlint", &mut script);
             console.print(|out| out.write_all(&script))?;
@@ -85,10 +66,39 @@ struct Rules {
     rules: &'static [RulePage],
 }
 
-fn write_report(output: &Path, input: &InputArgs, console: &Console) -> Result<(), Error> {
-    let analysis = driver::analyze(input.options()?)?;
-    let (programs, findings) = (query::programs(analysis.simulation), analysis.findings());
-    let (problems, sources) = (analysis.problems(), analysis.simulation.evidence.sources);
+fn analyze(input: &InputArgs, answer: impl FnOnce(&Analysis<'_>) -> Result<(), Error>) -> Result<(), Error> {
+    last_run::analyze(Run::plan(input.options()?)?, answer)
+}
+
+fn show_model(
+    analysis: &Analysis<'_>,
+    only: Option<&str>,
+    format: ViewFormat,
+    console: &Console,
+) -> Result<(), Error> {
+    let mut model = query::model(&analysis.simulation);
+    if let Some(name) = only {
+        keep_only(&mut model, name)?;
+    }
+    let write = if only.is_some() { views::write_structs } else { views::write_model };
+    show(console, format, &model, &analysis.problems(), |out| write(out, &model))
+}
+
+/// `order` and `cost` have the same JSON, and differ in what they print for people.
+fn show_programs(
+    view: &ViewArgs,
+    write: fn(&mut dyn Write, &[ProgramView]) -> io::Result<()>,
+    console: &Console,
+) -> Result<(), Error> {
+    analyze(&view.input, |analysis| {
+        let list = Programs { programs: query::programs(&analysis.simulation) };
+        show(console, view.format, &list, &analysis.problems(), |out| write(out, &list.programs))
+    })
+}
+
+fn write_report(output: &Path, analysis: &Analysis<'_>, console: &Console) -> Result<(), Error> {
+    let (programs, findings) = (query::programs(&analysis.simulation), analysis.select().findings);
+    let (problems, sources) = (analysis.problems(), &analysis.run.sources);
     let page =
         html::page(&html::Report { programs: &programs, findings: &findings, problems: &problems, sources });
     console.problems(&problems);
@@ -96,10 +106,6 @@ fn write_report(output: &Path, input: &InputArgs, console: &Console) -> Result<(
         .map_err(|cause| Error::Write { destination: output.display().to_string(), cause })?;
     console.remark(|out| writeln!(out, "Wrote {}", printable(&output.to_string_lossy())));
     Ok(())
-}
-
-fn analyze(view: &ViewArgs) -> Result<Analysis, Error> {
-    Ok(driver::analyze(view.input.options()?)?)
 }
 
 /// Prints a view as JSON, or through `human` with the problems on standard error.

@@ -25,7 +25,7 @@ impl Console {
         Self { color }
     }
 
-    /// Prints text for people. It may always hold styles: they are removed where colour is off.
+    /// Prints text for people. Its styles are removed where colour is off.
     pub fn print_styled(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
         finish(buffered(AutoStream::new(io::stdout().lock(), self.color), write))
     }
@@ -70,7 +70,7 @@ fn buffered(stream: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result
     out.flush()
 }
 
-/// A reader that has seen enough is no failure, and leaves the exit status as the findings set it.
+/// A closed pipe, as with `| head`, is no failure, so the findings still decide the exit status.
 fn finish(written: io::Result<()>) -> Result<(), Error> {
     match written {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {

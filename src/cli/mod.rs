@@ -6,9 +6,11 @@ mod commands;
 mod console;
 mod defines;
 mod diff;
+mod last_run;
 mod parse;
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use self::args::Command;
@@ -22,27 +24,23 @@ pub fn run() -> ExitCode {
     let cli = parse::arguments();
     let console = Console::new(cli.color);
     let command = cli.command.unwrap_or(Command::Check(cli.check));
-    report_panics(Console::new(cli.color));
-    let outcome = driver::on_workers(cli.threads, || commands::dispatch(command, &console));
-    let status = outcome.map_err(Error::from).and_then(|status| status).unwrap_or_else(|error| {
-        if let Error::Driver(driver::Error::NothingRead(problems)) = &error {
-            console.problems(problems);
-        }
-        console.error(&error);
-        console.hint_at_sandbox(&error.to_string());
-        Status::CouldNotRun
-    });
+    let outcome = catch_panic(|| driver::on_workers(cli.threads, || commands::dispatch(command, &console))?);
+    let status = outcome.unwrap_or_else(|error| report_error(&error, &console));
     ExitCode::from(status as u8)
 }
 
-/// A release build does not unwind, and a bug must still end with the status of a run that failed.
-fn report_panics(console: Console) {
-    let print_message = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        print_message(panic);
-        console.error(&Error::Panicked);
-        std::process::exit(Status::CouldNotRun as i32)
-    }));
+/// A bug must end with the status of a run that could not be done. The panic prints its own message.
+fn catch_panic(command: impl FnOnce() -> Result<Status, Error>) -> Result<Status, Error> {
+    catch_unwind(AssertUnwindSafe(command)).unwrap_or(Err(Error::Panicked))
+}
+
+fn report_error(error: &Error, console: &Console) -> Status {
+    if let Error::Driver(driver::Error::NothingRead(problems)) = error {
+        console.problems(problems);
+    }
+    console.error(error);
+    console.hint_at_sandbox(&error.to_string());
+    Status::CouldNotRun
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,12 +59,6 @@ enum Error {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Query(#[from] query::Error),
-    #[error(transparent)]
-    #[diagnostic(transparent)]
-    Baseline(#[from] driver::BaselineError),
-    #[error("there is no baseline to prune")]
-    #[diagnostic(help("name one with --baseline FILE, or with `baseline` in loadlint.toml"))]
-    NoBaseline,
     #[error("loadlint has a bug, and the run was not finished")]
     #[diagnostic(help("please report the message above; `exclude` in loadlint.toml can leave a file out"))]
     Panicked,
@@ -86,4 +78,15 @@ enum Error {
         #[help]
         suggestion: Option<String>,
     },
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_on_a_worker_becomes_an_error() {
+        let command = || rayon::join(|| Ok(Status::Clean), || panic!("a bug")).0;
+        assert!(matches!(catch_panic(|| driver::on_workers(None, command)?), Err(Error::Panicked)));
+    }
 }

@@ -55,7 +55,7 @@ impl Mistake {
     }
 }
 
-/// Serde's words for TOML's things.
+/// Phrases in serde's messages, each with the wording that a TOML user would expect.
 const PLAIN_WORDS: [(&str, &str); 10] = [
     ("wanted string or table", "expected a word in quotes"),
     ("unknown field", "unknown key"),

@@ -11,9 +11,9 @@ use crate::model::TargetKind;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
-pub struct Image {
+pub struct WrittenImage {
     name: Spanned<String>,
-    kind: Kind,
+    kind: ImageKind,
     #[serde(default)]
     sources: Vec<String>,
     #[serde(default)]
@@ -28,21 +28,21 @@ pub struct Image {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum ImageKind {
     Executable,
     Dylib,
     Archive,
 }
 
-pub fn validate(images: Vec<Image>) -> Result<Vec<ImageConfig>, Mistake> {
+pub fn validate(images: Vec<WrittenImage>) -> Result<Vec<ImageConfig>, Mistake> {
     reject_cycles(&images, &resolve_deps(&images)?)?;
     let plain = |names: Vec<Spanned<String>>| names.into_iter().map(Spanned::into_inner).collect();
     let configs = images.into_iter().map(|image| ImageConfig {
         name: image.name.into_inner(),
         kind: match image.kind {
-            Kind::Executable => TargetKind::Executable,
-            Kind::Dylib => TargetKind::Dylib,
-            Kind::Archive => TargetKind::Archive,
+            ImageKind::Executable => TargetKind::Executable,
+            ImageKind::Dylib => TargetKind::Dylib,
+            ImageKind::Archive => TargetKind::Archive,
         },
         sources: image.sources,
         deps: plain(image.deps),
@@ -54,7 +54,7 @@ pub fn validate(images: Vec<Image>) -> Result<Vec<ImageConfig>, Mistake> {
 }
 
 /// Each image's `deps`, as indices.
-fn resolve_deps(images: &[Image]) -> Result<Vec<Vec<usize>>, Mistake> {
+fn resolve_deps(images: &[WrittenImage]) -> Result<Vec<Vec<usize>>, Mistake> {
     let mut indices = FxHashMap::default();
     for (index, image) in images.iter().enumerate() {
         if indices.insert(image.name.get_ref(), index).is_some() {
@@ -77,7 +77,7 @@ fn resolve_deps(images: &[Image]) -> Result<Vec<Vec<usize>>, Mistake> {
     images.iter().map(|image| image.deps.iter().map(resolve).collect()).collect()
 }
 
-fn reject_cycles(images: &[Image], deps: &[Vec<usize>]) -> Result<(), Mistake> {
+fn reject_cycles(images: &[WrittenImage], deps: &[Vec<usize>]) -> Result<(), Mistake> {
     let mut next_dep = vec![0; images.len()];
     let mut is_on_path = vec![false; images.len()];
     for start in 0..images.len() {

@@ -33,10 +33,10 @@ pub struct Config {
     pub prefixes: Vec<String>,
     pub apis: Vec<Api>,
     pub budgets: Vec<Budget>,
-    /// `None` turns a rule off.
+    /// The level that `[rules]` gives each rule. `None` turns the rule off.
     pub levels: BTreeMap<&'static str, Option<Severity>>,
     pub ignores: Vec<Ignore>,
-    /// Absolute and normalized.
+    /// The baseline's path, absolute and normalized.
     pub baseline: Option<PathBuf>,
     pub linker: Option<Linker>,
     pub platform: Option<Platform>,
@@ -69,7 +69,7 @@ impl Config {
 #[derive(Debug)]
 pub struct Ignore {
     pub paths: GlobSet,
-    /// `None` means every rule.
+    /// The rules that are ignored. `None` means every rule.
     pub rules: Option<Vec<&'static str>>,
 }
 
@@ -89,9 +89,9 @@ pub struct ImageConfig {
 
 #[derive(Debug, Default)]
 pub struct Budget {
-    /// `None` means each program.
+    /// The program that is limited. `None` means each program.
     pub program: Option<String>,
-    /// `None` means the program as a whole.
+    /// The owner that is limited. `None` means the program as a whole.
     pub owner: Option<String>,
     pub loads: Option<usize>,
     pub constructors: Option<usize>,

@@ -8,22 +8,22 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::error::{Mistake, misplaced_key_help};
-use super::images::{self, Image};
+use super::images::{self, WrittenImage};
 use super::{Budget, Config, Ignore, globs};
 use crate::catalog::{self, Api, did_you_mean, unknown_rule_help};
 use crate::finding::Severity;
 use crate::model::{Arch, Define, Linker, Platform};
 use crate::source::normalize;
 
-/// Changes only when a key is removed or changes its meaning. A file without `version` has version 1.
+/// The format's version. It changes only when a key is removed or changes its meaning. A file without `version` has version 1.
 const VERSION: u64 = 1;
 
 type Word = Spanned<String>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct Settings {
-    /// Checked before the rest, by [`check_version`].
+struct WrittenSettings {
+    /// [`check_version`] reads this key before the others.
     #[serde(rename = "version")]
     _version: IgnoredAny,
     exclude: Vec<Word>,
@@ -37,8 +37,8 @@ struct Settings {
     rules: BTreeMap<Word, Spanned<toml::Value>>,
     ignore: BTreeMap<Word, Vec<Word>>,
     api: Vec<Spanned<Api>>,
-    budget: Vec<Spanned<Limits>>,
-    image: Vec<Image>,
+    budget: Vec<Spanned<WrittenBudget>>,
+    image: Vec<WrittenImage>,
 }
 
 const LEVELS: [(&str, Option<Severity>); 4] = [
@@ -50,7 +50,7 @@ const LEVELS: [(&str, Option<Severity>); 4] = [
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
-struct Limits {
+struct WrittenBudget {
     program: Option<String>,
     owner: Option<String>,
     loads: Option<usize>,
@@ -60,7 +60,7 @@ struct Limits {
 
 pub fn parse(text: &str, path: &Path, line_of: impl Fn(usize) -> u32) -> Result<Config, Mistake> {
     check_version(text)?;
-    let settings: Settings = toml::from_str(text)?;
+    let settings: WrittenSettings = toml::from_str(text)?;
     let folder = path.parent().unwrap_or(path);
     Ok(Config {
         path: Some(path.to_owned()),
@@ -151,13 +151,13 @@ fn api(entry: Spanned<Api>) -> Result<Api, Mistake> {
     Ok(entry.into_inner())
 }
 
-fn budget(entry: Spanned<Limits>, line_of: impl Fn(usize) -> u32) -> Result<Budget, Mistake> {
-    let Limits { loads, constructors, realized_classes, .. } = *entry.get_ref();
+fn budget(entry: Spanned<WrittenBudget>, line_of: impl Fn(usize) -> u32) -> Result<Budget, Mistake> {
+    let WrittenBudget { loads, constructors, realized_classes, .. } = *entry.get_ref();
     if loads.or(constructors).or(realized_classes).is_none() {
         return Err(Mistake::at(&entry, "this budget limits nothing")
             .with_help("give it `loads`, `constructors` or `realized-classes`".to_owned()));
     }
     let line = line_of(entry.span().start);
-    let Limits { program, owner, .. } = entry.into_inner();
+    let WrittenBudget { program, owner, .. } = entry.into_inner();
     Ok(Budget { program, owner, loads, constructors, realized_classes, line })
 }

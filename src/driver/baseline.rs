@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::Analysis;
-use crate::filter::{Baseline, BaselineError, Entry, Scope, Selection};
+use crate::config::Config;
+use crate::filter::{Baseline, BaselineEntry, BaselineError, Scope, Selection};
 use crate::finding::Finding;
 use crate::report::json;
 use crate::source::{ReadError, Sources, normalize, read_text, relative};
@@ -27,25 +28,92 @@ pub enum Error {
     },
     #[error("the baseline {name} cannot be written: {cause}")]
     Unwritable { name: String, cause: io::Error },
+    #[error("there is no baseline to prune")]
+    #[diagnostic(help("name one with --baseline FILE, or with `baseline` in loadlint.toml"))]
+    NothingToPrune,
+}
+
+/// Which baseline a run uses, and whether it changes the file.
+#[derive(Debug, Default)]
+pub enum BaselineRequest {
+    #[default]
+    Ignore,
+    Apply(BaselineChoice),
+    /// Applies the baseline, then removes its stale entries.
+    Prune(BaselineChoice),
+    /// Accepts the findings of this run, and writes them to the file.
+    Record(PathBuf),
+}
+
+#[derive(Debug)]
+pub enum BaselineChoice {
+    /// The file that `loadlint.toml` names, if it names one.
+    FromSettings,
+    File(PathBuf),
+}
+
+/// What a run wrote to a baseline's file.
+pub enum BaselineChange {
+    Recorded { path: PathBuf, findings: usize },
+    Pruned { path: PathBuf, removed: usize },
+}
+
+/// What a baseline did to a run, and the run to the baseline.
+#[derive(Default)]
+pub struct BaselineEffect {
+    pub accepted: usize,
+    /// How many stale entries the file still holds.
+    pub stale: usize,
+    pub change: Option<BaselineChange>,
 }
 
 pub struct BaselineFile {
-    pub path: PathBuf,
-    /// The path as users see it.
-    pub name: String,
+    path: PathBuf,
     baseline: Baseline,
 }
 
-/// What a baseline did to a run.
-#[derive(Default)]
-pub struct Applied {
-    pub accepted: usize,
-    /// The entries, by index, whose findings this run would have seen and did not.
-    pub stale: FxHashSet<usize>,
-}
-
 impl BaselineFile {
-    pub fn read(path: &Path, sources: &Sources) -> Result<Self, Error> {
+    pub fn open(
+        request: &BaselineRequest,
+        config: &Config,
+        sources: &Sources,
+    ) -> Result<Option<Self>, Error> {
+        use BaselineChoice::{File, FromSettings};
+        use BaselineRequest::{Apply, Ignore, Prune, Record};
+
+        let file = match (request, &config.baseline) {
+            (Ignore, _) | (Apply(FromSettings), None) => return Ok(None),
+            (Prune(FromSettings), None) => return Err(Error::NothingToPrune),
+            (Apply(File(path)) | Prune(File(path)), _)
+            | (Apply(FromSettings) | Prune(FromSettings), Some(path)) => Self::read(path, sources)?,
+            (Record(path), _) => Self::blank(path, sources)?,
+        };
+        Ok(Some(file))
+    }
+
+    /// Takes the accepted findings out of `selection`, and rewrites the file if the run asks for that.
+    pub fn settle(
+        &self,
+        selection: &mut Selection,
+        analysis: &Analysis<'_>,
+    ) -> Result<BaselineEffect, Error> {
+        let (path, sources) = (self.path.clone(), &analysis.run.sources);
+        let request = &analysis.run.options.baseline;
+        if let BaselineRequest::Record(_) = request {
+            let (accepted, stale) = self.record(&selection.findings, sources)?.apply(selection, analysis);
+            let change = BaselineChange::Recorded { path, findings: accepted };
+            return Ok(BaselineEffect { accepted, stale: stale.len(), change: Some(change) });
+        }
+        let (accepted, stale) = self.apply(selection, analysis);
+        if let BaselineRequest::Prune(_) = request {
+            self.prune(&stale, sources)?;
+            let change = BaselineChange::Pruned { path, removed: stale.len() };
+            return Ok(BaselineEffect { accepted, stale: 0, change: Some(change) });
+        }
+        Ok(BaselineEffect { accepted, stale: stale.len(), change: None })
+    }
+
+    fn read(path: &Path, sources: &Sources) -> Result<Self, Error> {
         let name = sources.display(path);
         let text = match read_text(path) {
             Ok(text) => text,
@@ -55,7 +123,7 @@ impl BaselineFile {
             Err(cause) => return Err(Error::Unreadable { name, cause }),
         };
         match Baseline::parse(&text) {
-            Ok(baseline) => Ok(Self { path: path.to_owned(), name, baseline }),
+            Ok(baseline) => Ok(Self { path: path.to_owned(), baseline }),
             Err(cause @ BaselineError::Newer(_)) => {
                 Err(Error::Invalid { name, cause, help: "upgrade loadlint" })
             }
@@ -67,30 +135,31 @@ impl BaselineFile {
     }
 
     /// A baseline that is about to be recorded. Only an empty file or an older recording is replaced.
-    pub fn blank(path: &Path, sources: &Sources) -> Result<Self, Error> {
+    fn blank(path: &Path, sources: &Sources) -> Result<Self, Error> {
         if path.metadata().is_ok_and(|file| !file.is_file() || file.len() > 0) {
             Self::read(path, sources)?;
         }
-        Ok(Self { path: path.to_owned(), name: sources.display(path), baseline: Baseline::new(Vec::new()) })
+        Ok(Self { path: path.to_owned(), baseline: Baseline::new(Vec::new()) })
     }
 
-    pub fn record(&mut self, findings: &[Finding], sources: &Sources) -> Result<(), Error> {
-        let entry = |finding: &Finding| Entry {
+    fn record(&self, findings: &[Finding], sources: &Sources) -> Result<Self, Error> {
+        let entry = |finding: &Finding| BaselineEntry {
             rule: finding.rule.to_owned(),
             subject: finding.subject.clone(),
             total: finding.total,
             file: self.file_of(finding, sources),
         };
-        self.save(findings.iter().map(entry).collect())
+        self.save(findings.iter().map(entry).collect(), sources)
     }
 
-    pub fn prune(&mut self, stale: &FxHashSet<usize>) -> Result<(), Error> {
+    fn prune(&self, stale: &FxHashSet<usize>, sources: &Sources) -> Result<Self, Error> {
         let live = self.baseline.entries().iter().enumerate().filter(|(index, _)| !stale.contains(index));
-        self.save(live.map(|(_, entry)| entry.clone()).collect())
+        self.save(live.map(|(_, entry)| entry.clone()).collect(), sources)
     }
 
-    /// Takes the accepted findings out of `selection`.
-    pub fn apply(&self, selection: &mut Selection, analysis: &Analysis) -> Applied {
+    /// Takes the accepted findings out of `selection`. Returns their number, and the indices of the
+    /// entries whose findings this run would have seen and did not.
+    fn apply(&self, selection: &mut Selection, analysis: &Analysis<'_>) -> (usize, FxHashSet<usize>) {
         let evidence = &analysis.simulation.evidence;
         // Findings out of scope claim their entries first, or a new twin in scope would hide behind one.
         let all: Vec<_> = selection.out_of_scope.iter().chain(&selection.findings).collect();
@@ -99,19 +168,19 @@ impl BaselineFile {
         let accepted = in_scope.clone().flatten().count();
         selection.findings.retain(|_| in_scope.next().is_some_and(Option::is_none));
 
-        let request = &analysis.request;
+        let request = &analysis.run.options.request;
         // A finding can be missing because its file, or the pod that it collides with, was not read.
         if request.focus || analysis.is_partial() || !analysis.problems().is_empty() {
-            return Applied { accepted, ..Applied::default() };
+            return (accepted, FxHashSet::default());
         }
         let matched: FxHashSet<usize> = matches.into_iter().flatten().collect();
         let totals: Vec<_> = selection.findings.iter().filter(|finding| finding.total.is_some()).collect();
-        let is_outgrown = |entry: &Entry| {
+        let is_outgrown = |entry: &BaselineEntry| {
             totals.iter().any(|finding| finding.rule == entry.rule && finding.subject == entry.subject)
         };
         let inputs: FxHashSet<_> = evidence.plan.inputs.iter().map(|input| input.file).collect();
         let scope = Scope::new(evidence);
-        let was_looked_for = |entry: &Entry| {
+        let was_looked_for = |entry: &BaselineEntry| {
             let path = normalize(&self.folder().join(&entry.file));
             let file = evidence.sources.id(&path);
             let is_named = request.paths.iter().any(|named| path.starts_with(named));
@@ -121,7 +190,7 @@ impl BaselineFile {
         let stale = entries.filter(|(index, entry)| {
             !matched.contains(index) && !is_outgrown(entry) && was_looked_for(entry)
         });
-        Applied { accepted, stale: stale.map(|(index, _)| index).collect() }
+        (accepted, stale.map(|(index, _)| index).collect())
     }
 
     fn folder(&self) -> &Path {
@@ -132,10 +201,11 @@ impl BaselineFile {
         relative(sources.path(finding.primary.place.file), self.folder())
     }
 
-    fn save(&mut self, entries: Vec<Entry>) -> Result<(), Error> {
-        self.baseline = Baseline::new(entries);
-        replace(&self.path, |out| json::write_value(out, &self.baseline))
-            .map_err(|cause| Error::Unwritable { name: self.name.clone(), cause })
+    fn save(&self, entries: Vec<BaselineEntry>, sources: &Sources) -> Result<Self, Error> {
+        let baseline = Baseline::new(entries);
+        replace(&self.path, |out| json::write_value(out, &baseline))
+            .map_err(|cause| Error::Unwritable { name: sources.display(&self.path), cause })?;
+        Ok(Self { path: self.path.clone(), baseline })
     }
 }
 

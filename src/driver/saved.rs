@@ -25,7 +25,7 @@ pub fn is_model(path: &Path) -> bool {
 }
 
 pub fn read(path: &Path) -> Result<(ModelView, Vec<ProblemView>), Error> {
-    /// Read first, since another version's model may have another shape.
+    /// The version is read before the model, since another version's model may have another shape.
     #[derive(Deserialize)]
     struct Envelope {
         version: u32,

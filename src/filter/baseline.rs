@@ -10,24 +10,24 @@ use crate::catalog;
 use crate::finding::Finding;
 use crate::source::first_conflict_marker;
 
-/// Changes when the layout changes, or the subject of any rule.
+/// The file's version. It changes when the layout does, or the subject of any rule.
 const VERSION: u64 = 1;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Baseline {
     version: u64,
     #[serde(rename = "accepted")]
-    entries: Vec<Entry>,
+    entries: Vec<BaselineEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Entry {
+pub struct BaselineEntry {
     pub rule: String,
     pub subject: String,
     /// The most that is accepted, for a finding about a total.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub total: Option<usize>,
-    /// Where it was, relative to the baseline. It tells which runs can call the entry stale.
+    /// Where the finding was, relative to the baseline. It tells which runs can call the entry stale.
     pub file: String,
 }
 
@@ -42,7 +42,7 @@ pub enum BaselineError {
 }
 
 impl Baseline {
-    pub fn new(mut entries: Vec<Entry>) -> Self {
+    pub fn new(mut entries: Vec<BaselineEntry>) -> Self {
         entries.sort();
         Self { version: VERSION, entries }
     }
@@ -61,7 +61,7 @@ impl Baseline {
         }
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[BaselineEntry] {
         &self.entries
     }
 
@@ -110,7 +110,7 @@ mod tests {
             let label = Label::new(Place::whole(sources.id(Path::new(path))), "");
             Finding::new("io-before-main", Severity::Warning, "setup".into(), String::new(), label)
         };
-        let entry = Entry {
+        let entry = BaselineEntry {
             rule: "io-before-main".into(),
             subject: "setup".into(),
             total: None,

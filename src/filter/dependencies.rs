@@ -1,6 +1,6 @@
 //! The user cannot edit a dependency, so a warning wholly inside one is only a note.
 //!
-//! This follows the rule levels: a rule that a team makes an error is one in dependencies too.
+//! This runs after the rule levels are applied: a rule that a team makes an error is one in dependencies too.
 
 use rustc_hash::FxHashMap;
 

@@ -4,7 +4,7 @@ use crate::catalog;
 use crate::catalog::{did_you_mean, unknown_rule_help};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum SuppressionCommand {
     Next,
     This,
     Previous,
@@ -15,29 +15,29 @@ pub enum Command {
     Enable,
 }
 
-const COMMANDS: [(&str, Command); 6] = [
-    ("disable:next", Command::Next),
-    ("disable:this", Command::This),
-    ("disable:previous", Command::Previous),
-    ("disable:file", Command::File),
-    ("disable", Command::Disable),
-    ("enable", Command::Enable),
+const COMMANDS: [(&str, SuppressionCommand); 6] = [
+    ("disable:next", SuppressionCommand::Next),
+    ("disable:this", SuppressionCommand::This),
+    ("disable:previous", SuppressionCommand::Previous),
+    ("disable:file", SuppressionCommand::File),
+    ("disable", SuppressionCommand::Disable),
+    ("enable", SuppressionCommand::Enable),
 ];
 
-/// Stands for every rule that is about code.
+/// The word that stands for every rule that is about code.
 pub const ALL: &str = "all";
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Directive {
-    /// `None` for prose, and where the command is mistyped.
-    pub command: Option<Command>,
+    /// The command, or `None` for prose and where the command is mistyped.
+    pub command: Option<SuppressionCommand>,
     /// Rule ids, or [`ALL`].
     pub rules: Vec<&'static str>,
-    pub mistakes: Vec<Mistake>,
+    pub mistakes: Vec<CommentMistake>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Mistake {
+pub struct CommentMistake {
     pub message: String,
     pub help: String,
 }
@@ -56,7 +56,7 @@ pub fn parse(text: &str) -> Directive {
         let suggestion = did_you_mean(typed, COMMANDS.map(|(name, _)| name));
         // "loadlint: see the docs" is a sentence, not a command.
         let is_prose = rest.starts_with(char::is_whitespace) && !typed.contains(':');
-        let mistake = Mistake {
+        let mistake = CommentMistake {
             message: format!("`loadlint:{typed}` is not a command"),
             help: suggestion.unwrap_or_else(|| "write `loadlint:disable:next RULE - reason`".to_owned()),
         };
@@ -78,9 +78,10 @@ pub fn parse(text: &str) -> Directive {
                 } else {
                     unknown_rule_help(word)
                 };
-                directive
-                    .mistakes
-                    .push(Mistake { message: format!("unknown rule `{word}` in a suppression"), help });
+                directive.mistakes.push(CommentMistake {
+                    message: format!("unknown rule `{word}` in a suppression"),
+                    help,
+                });
                 if !word.contains('-') {
                     break;
                 }
@@ -88,7 +89,7 @@ pub fn parse(text: &str) -> Directive {
         }
     }
     if directive.rules.is_empty() && directive.mistakes.is_empty() {
-        directive.mistakes.push(Mistake {
+        directive.mistakes.push(CommentMistake {
             message: format!("`loadlint:{typed}` names no rule"),
             help: "add the rule's id, or `all`".to_owned(),
         });
@@ -111,7 +112,7 @@ mod tests {
             let rules = vec!["super-load", "io-before-main"];
             assert_eq!(
                 parse(text),
-                Directive { command: Some(Command::Next), rules, mistakes: vec![] },
+                Directive { command: Some(SuppressionCommand::Next), rules, mistakes: vec![] },
                 "{text}"
             );
         }

@@ -1,7 +1,7 @@
 //! Decides which findings are reported, and at what severity.
 //!
 //! Comments are applied first, so that one counts as used even when the settings or the scope would
-//! have hidden its finding. The baseline comes last and is applied by the caller, which owns its file.
+//! have hidden its finding. The baseline comes last and is applied by the driver, which owns its file.
 
 mod baseline;
 mod dependencies;
@@ -12,14 +12,14 @@ mod suppress;
 
 use rayon::prelude::*;
 
-pub use self::baseline::{Baseline, BaselineError, Entry};
+pub use self::baseline::{Baseline, BaselineEntry, BaselineError};
 pub use self::scope::Scope;
 use crate::analysis::Evidence;
 use crate::finding::Finding;
 
 #[derive(Debug, Default)]
 pub struct Selection {
-    /// In path and line order.
+    /// The findings to report, in path and line order.
     pub findings: Vec<Finding>,
     /// Findings that would be reported if the scope were wider. Their baseline entries are not stale.
     pub out_of_scope: Vec<Finding>,

@@ -10,7 +10,7 @@ use crate::source::{At, FileId, Sources, is_listed};
 
 pub struct Scope<'a> {
     sources: &'a Sources,
-    /// Files and folders. `None` means everything.
+    /// The files and folders that are reported on. `None` means everything.
     paths: Option<FxHashSet<&'a Path>>,
     /// The sources that include a named header: a change to it can cause their findings. Also the sources
     /// that named rewriter output was made from.

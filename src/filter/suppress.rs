@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::directive::{self, ALL, Command, Mistake};
+use super::directive::{self, ALL, CommentMistake, SuppressionCommand};
 use crate::analysis::Evidence;
 use crate::finding::{Finding, Label, Severity};
 use crate::model::Comment;
@@ -57,7 +57,7 @@ struct Suppressions<'a> {
 }
 
 impl<'a> Suppressions<'a> {
-    /// Also gives the findings about comments that cannot be read.
+    /// The suppressions in the comments, and the findings about comments that cannot be understood.
     fn read(comments: &[Comment], sources: &'a Sources) -> (Self, Vec<Finding>) {
         let mut this = Self { sources, all: Vec::new(), by_file: FxHashMap::default() };
         let mut mistakes = Vec::new();
@@ -77,24 +77,24 @@ impl<'a> Suppressions<'a> {
                 continue;
             };
             let lines = match command {
-                Command::Next => line + 1..=next_line_of_code(self.sources, place.file, line),
-                Command::This => line..=line,
-                Command::Previous => line - 1..=line - 1,
-                Command::File => 0..=u32::MAX,
-                Command::Disable => line..=u32::MAX,
-                Command::Enable => {
+                SuppressionCommand::Next => line + 1..=next_line_of_code(self.sources, place.file, line),
+                SuppressionCommand::This => line..=line,
+                SuppressionCommand::Previous => line - 1..=line - 1,
+                SuppressionCommand::File => 0..=u32::MAX,
+                SuppressionCommand::Disable => line..=u32::MAX,
+                SuppressionCommand::Enable => {
                     for rule in directive.rules {
                         if !self.close(&mut open, rule, line) && is_well_formed {
                             let message = format!("`loadlint:enable {rule}` closes no range");
                             let help = format!("delete it, or open the range with `loadlint:disable {rule}`");
-                            mistakes.push(invalid(*place, Mistake { message, help }));
+                            mistakes.push(invalid(*place, CommentMistake { message, help }));
                         }
                     }
                     continue;
                 }
             };
             for rule in directive.rules {
-                open.extend((command == Command::Disable).then_some(self.all.len()));
+                open.extend((command == SuppressionCommand::Disable).then_some(self.all.len()));
                 self.by_file.entry(place.file).or_default().push(self.all.len());
                 self.all.push(Suppression { comment: *place, rule, lines: lines.clone(), is_used: false });
             }
@@ -103,7 +103,7 @@ impl<'a> Suppressions<'a> {
             let Suppression { comment, rule, .. } = self.all[index];
             let message = format!("`loadlint:disable {rule}` is never closed");
             let help = format!("add `loadlint:enable {rule}`, or write `loadlint:disable:file {rule}`");
-            invalid(comment, Mistake { message, help })
+            invalid(comment, CommentMistake { message, help })
         }));
     }
 
@@ -154,7 +154,7 @@ fn next_line_of_code(sources: &Sources, file: FileId, line: u32) -> u32 {
     line + 1 + below.unwrap_or_default().lines().take_while(is_filler).count() as u32
 }
 
-fn invalid(place: Place, Mistake { message, help }: Mistake) -> Finding {
+fn invalid(place: Place, CommentMistake { message, help }: CommentMistake) -> Finding {
     Finding {
         help,
         ..Finding::new(INVALID, Severity::Warning, message.clone(), message, Label::new(place, ""))

@@ -18,17 +18,17 @@ const AFTER: usize = 100;
 #[derive(Clone, Debug)]
 pub struct Excerpt {
     name: Option<String>,
-    /// From 1.
+    /// The line number, from 1.
     pub line: usize,
-    /// In characters, from 1.
+    /// The column in characters, from 1.
     column: usize,
-    /// Safe for a terminal.
+    /// The part of the line that is shown, with control characters made visible.
     text: String,
     underlined: Range<usize>,
 }
 
 impl Excerpt {
-    /// `None` for a place without text, as in a binary.
+    /// The excerpt at a place, or `None` for a place without text, as in a binary.
     pub fn of(place: Place, sources: &Sources) -> Option<Self> {
         let at = sources.locate(place);
         let (line, column) = (at.line?, at.column? as usize);
@@ -56,7 +56,7 @@ impl Excerpt {
         self.text[self.underlined.clone()].chars().count()
     }
 
-    /// Draws it with room for line numbers up to `last_line`, so that excerpts line up.
+    /// Draws the excerpt with room for line numbers up to `last_line`, so that excerpts line up.
     pub fn write(&self, out: &mut dyn io::Write, label: &str, last_line: usize) -> io::Result<()> {
         let label = (!label.is_empty()).then(|| printable(label).into_owned());
         let span = LabeledSpan::new_with_span(label, self.underlined.clone());
@@ -66,7 +66,7 @@ impl Excerpt {
             .render_report(&mut drawn, report.as_ref())
             .map_err(io::Error::other)?;
         let indent = last_line.to_string().len().saturating_sub(self.line.to_string().len());
-        // The first line is the empty message and the last only closes the frame.
+        // miette's first line is the empty message and its last only closes the frame, so both are cut.
         let mut lines = drawn.lines().skip(1).collect::<Vec<_>>();
         lines.pop();
         lines.iter().try_for_each(|line| writeln!(out, "{:indent$}{line}", ""))

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::view::ProblemView;
 
-/// Changes only when a field is removed or changes its meaning.
+/// The JSON's version. It changes only when a field is removed or changes its meaning.
 pub const VERSION: u32 = 1;
 
 pub fn write(out: &mut dyn Write, view: &impl Serialize, problems: &[ProblemView]) -> io::Result<()> {

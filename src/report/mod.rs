@@ -7,7 +7,6 @@ pub mod diff;
 mod excerpt;
 pub mod html;
 pub mod json;
-pub mod plan;
 mod table;
 pub mod terminal;
 pub mod trouble;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use clap::builder::styling::Style;
+use unicode_width::UnicodeWidthStr;
 
 use crate::report::terminal::{DIM, printable};
 use crate::source::Location;
@@ -35,7 +36,7 @@ impl Cell {
     }
 
     fn width(&self) -> usize {
-        self.text.chars().count()
+        self.text.width()
     }
 }
 
@@ -61,7 +62,7 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
     }
 
     pub fn write_row(&self, out: &mut dyn Write, row: usize) -> io::Result<()> {
-        // Spaces are owed until text follows them, so that no line ends in spaces.
+        // Padding is written only when text follows it, so that no line ends in spaces.
         let mut owed = 0;
         for (cell, width) in self.rows[row].iter().zip(self.widths) {
             let padding = width.saturating_sub(cell.width());
@@ -80,5 +81,18 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
     /// The spaces that put a line of its own under `column`.
     pub fn indent(&self, column: usize) -> String {
         " ".repeat(2 + self.widths[..column].iter().map(|width| width + 2).sum::<usize>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wide_and_combining_characters_keep_the_columns_aligned() {
+        let rows = ["商店", "Cafe\u{301}", "Store"].map(|name| [Cell::plain(name), Cell::plain("x")]);
+        let mut text = Vec::new();
+        Table::from_iter(rows).write(&mut text).unwrap();
+        assert_eq!(String::from_utf8(text).unwrap(), "  商店   x\n  Cafe\u{301}   x\n  Store  x\n");
     }
 }

@@ -10,11 +10,11 @@ use crate::source::Location;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct CostView {
-    /// Heaviest first.
+    /// The roots, heaviest first.
     pub roots: Vec<RootCostView>,
-    /// Heaviest first.
+    /// The owners, heaviest first.
     pub owners: Vec<OwnerCostView>,
-    /// Work that roots share is counted once.
+    /// The program's total, in which work that roots share is counted once.
     pub total: Counts,
 }
 
@@ -53,7 +53,7 @@ pub struct Counts {
     pub categories_attached: usize,
     pub initializes: usize,
     pub swizzles: usize,
-    /// By kind: `blocking`, `concurrency`, `ui`, `io`, `class-scan`.
+    /// The number of heavy calls of each kind: `blocking`, `concurrency`, `ui`, `io`, `class-scan`.
     pub heavy_calls: BTreeMap<String, usize>,
     pub calls_not_followed: usize,
 }

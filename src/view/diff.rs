@@ -31,7 +31,7 @@ pub struct ProgramDiffView {
     pub reordered: Vec<MoveView>,
     /// Methods that gained a competing definition.
     pub new_collisions: Vec<DispatchView>,
-    /// Methods that lost one, as they were.
+    /// Methods that lost a competing definition, as they were in the old version.
     pub resolved_collisions: Vec<DispatchView>,
     pub changed_winners: Vec<WinnerChangeView>,
 }

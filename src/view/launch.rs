@@ -14,9 +14,9 @@ pub struct ProgramView {
     pub order: OrderView,
     pub linker: String,
     pub platform: String,
-    /// In the order in which they are initialized.
+    /// The images, in the order in which they are initialized.
     pub images: Vec<ImageView>,
-    /// In order. Triggered work follows its root, with a greater depth.
+    /// The bodies that run before `main`, in order. Triggered work follows its root, with a greater depth.
     pub events: Vec<EventView>,
     pub realized: Vec<RealizedView>,
     pub dispatch: Vec<DispatchView>,
@@ -55,7 +55,7 @@ pub struct ImageView {
     pub name: String,
     pub classes: usize,
     pub categories: usize,
-    /// Whether it was read from a linked binary.
+    /// Whether the image was read from a linked binary.
     pub prebuilt: bool,
 }
 
@@ -66,12 +66,12 @@ pub struct EventView {
     pub kind: EventKind,
     pub image: String,
     pub owner: String,
-    /// 0 for a root.
+    /// How deeply the event is nested in the one that triggers it. A root has depth 0.
     pub depth: usize,
-    /// Whether control flow decides if it runs.
+    /// Whether control flow decides if the body runs.
     pub may: bool,
     pub body_read: bool,
-    /// Why it stands here, where that is surprising: `promoted by the linker`.
+    /// Why the event has this position, where that is surprising: `promoted by the linker`.
     pub note: Option<String>,
     #[serde(flatten)]
     pub location: Location,
@@ -93,22 +93,22 @@ pub struct RealizedView {
     pub class: String,
     pub image: String,
     pub owner: String,
-    /// `defines +load`, `superclass of Label`, `sent a message by +[Store load]`.
+    /// Why the class is realized: `defines +load`, `superclass of Label`, `sent a message by +[Store load]`.
     pub reason: String,
-    /// Whether control flow decides it.
+    /// Whether control flow decides if the class is realized.
     pub may: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct DispatchView {
-    /// `-[Store refresh]`.
+    /// The contested method: `-[Store refresh]`.
     pub method: String,
-    /// `Class` or `Class(Category)`, the winner first.
+    /// Who defines the method, each as `Class` or `Class(Category)`, the winner first.
     pub order: Vec<String>,
-    /// One for each entry of `order`.
+    /// The definition for each entry of `order`.
     pub definitions: Vec<DefinitionView>,
-    /// Why the first one wins.
+    /// Why the first definition wins.
     pub reason: String,
     /// Whether the winner holds without assuming a link order.
     pub winner_known: bool,

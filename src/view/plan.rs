@@ -7,9 +7,9 @@ use super::OrderView;
 #[derive(Clone, Debug, Serialize)]
 pub struct PlanView {
     pub programs: Vec<PlannedProgramView>,
-    /// Programs and links refer to these by index, since two targets may share a name.
+    /// Programs and links refer to targets by index, since two targets may share a name.
     pub targets: Vec<TargetView>,
-    /// Files refer to these by index.
+    /// Files refer to their settings by index.
     pub settings: Vec<SettingsView>,
     /// The paths that findings must touch, unless all are reported.
     pub scope: Option<Vec<String>>,
@@ -39,9 +39,9 @@ pub struct TargetView {
     pub is_test: bool,
     pub is_incomplete: bool,
     pub unseen: Vec<String>,
-    /// In link order.
+    /// The target's own files, in link order.
     pub files: Vec<PlannedFileView>,
-    /// In link order.
+    /// The targets that it links, in link order.
     pub links: Vec<LinkView>,
     /// The objects of a link map, which replace the files and static libraries.
     pub mapped_objects: Option<Vec<String>>,
@@ -65,6 +65,6 @@ pub struct LinkView {
 #[derive(Clone, Debug, Serialize)]
 pub struct SettingsView {
     pub platform: String,
-    /// As clang would take them.
+    /// The settings as flags that clang would take.
     pub flags: Vec<String>,
 }

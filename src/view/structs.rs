@@ -31,7 +31,7 @@ pub struct MembersView {
     pub location: Location,
     pub owner: String,
     pub nonlazy: bool,
-    /// Why it is lazy or non-lazy: `defines +load`.
+    /// Why the class or category is lazy or non-lazy: `defines +load`.
     pub reason: String,
     pub methods: Vec<MethodView>,
     pub direct_methods: Vec<MethodView>,

@@ -8,7 +8,7 @@ use crate::source::Location;
 #[derive(Clone, Debug, Serialize)]
 pub struct WhyView {
     pub subject: String,
-    /// One for each program that holds the subject.
+    /// An answer for each program that holds the subject.
     pub answers: Vec<AnswerView>,
 }
 
@@ -19,7 +19,7 @@ pub struct AnswerView {
     pub order: OrderView,
     /// The answer in one sentence.
     pub summary: String,
-    /// Further sentences.
+    /// Further sentences of the answer.
     pub details: Vec<String>,
     /// For a method: every definition that a send would consider, the winner first, then superclasses'.
     pub lookup: Vec<DefinitionView>,

@@ -7,9 +7,9 @@ use crate::finding::Severity;
 use crate::report::terminal::{Position, printable, visible};
 use crate::source::Location;
 
-/// The runner cuts longer messages.
+/// GitHub's runner cuts longer messages.
 const MAX_MESSAGE_CHARACTERS: usize = 4096;
-/// The runner refuses a summary above 1 MiB whole. Other commands of the step may add to it.
+/// GitHub's runner drops a summary above 1 MiB. Other commands of the step may add to it.
 const MAX_SUMMARY_BYTES: usize = 900 * 1024;
 
 /// GitHub keeps only the first ten annotations of each level, so problems come last.

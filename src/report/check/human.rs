@@ -29,7 +29,7 @@ pub fn write_summary(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<(
     summary::next_steps(checked).iter().try_for_each(|step| writeln!(out, "{DIM}{step}{DIM:#}"))
 }
 
-/// Each group stands where its first finding does.
+/// Gathers the findings into groups, each at the position of its first finding.
 fn groups(findings: Vec<&Finding>) -> impl Iterator<Item = Vec<&Finding>> {
     let mut groups = OrderedMap::<_, Vec<_>>::default();
     for (position, finding) in findings.into_iter().enumerate() {

@@ -13,20 +13,20 @@ use crate::source::Location;
 use crate::view::RunView;
 
 #[derive(Serialize)]
-struct Document<'a> {
-    findings: Vec<Item<'a>>,
+struct CheckJson<'a> {
+    findings: Vec<FindingJson<'a>>,
     summary: &'a RunView,
 }
 
 #[derive(Serialize)]
-struct Item<'a> {
+struct FindingJson<'a> {
     rule: &'a str,
     severity: Severity,
     message: &'a str,
     #[serde(flatten)]
     location: Location,
     label: &'a str,
-    related: Vec<Related<'a>>,
+    related: Vec<RelatedJson<'a>>,
     notes: &'a [String],
     help: &'a str,
     programs: &'a [Name],
@@ -35,7 +35,7 @@ struct Item<'a> {
 }
 
 #[derive(Serialize)]
-struct Related<'a> {
+struct RelatedJson<'a> {
     #[serde(flatten)]
     location: Location,
     message: &'a str,
@@ -45,13 +45,13 @@ struct Related<'a> {
 
 pub fn write<'a>(out: &mut dyn Write, checked: &Checked<'a>) -> io::Result<()> {
     let related = |kind| {
-        move |label: &'a Label| Related {
+        move |label: &'a Label| RelatedJson {
             location: checked.sources.locate(label.place),
             message: &label.message,
             kind,
         }
     };
-    let item = |(finding, fingerprint): (&'a Finding, String)| Item {
+    let item = |(finding, fingerprint): (&'a Finding, String)| FindingJson {
         rule: finding.rule,
         severity: finding.severity,
         message: &finding.message,
@@ -67,5 +67,5 @@ pub fn write<'a>(out: &mut dyn Write, checked: &Checked<'a>) -> io::Result<()> {
         fingerprint,
     };
     let findings = checked.findings.par_iter().zip(checked.fingerprints()).map(item).collect();
-    json::write(out, &Document { findings, summary: checked.run }, checked.problems)
+    json::write(out, &CheckJson { findings, summary: checked.run }, checked.problems)
 }

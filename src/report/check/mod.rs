@@ -44,7 +44,7 @@ impl Checked<'_> {
         self.fail_on.is_some_and(|least| finding.severity >= least)
     }
 
-    /// What people are shown, worst first.
+    /// The findings that people are shown, worst first.
     fn shown(&self) -> Vec<&Finding> {
         let is_shown = |finding: &&Finding| self.shows_notes || finding.severity > Severity::Note;
         let mut shown: Vec<_> = self.findings.iter().filter(is_shown).collect();
@@ -56,7 +56,8 @@ impl Checked<'_> {
         self.rebased(&self.sources.locate(place))
     }
 
-    /// Services know a file only by its own path, and `Pods/Headers` is all links.
+    /// A location relative to the repository. Links, such as those in `Pods/Headers`, are resolved, since CI
+    /// services know a file only by its real path.
     fn rebased(&self, location: &Location) -> Location {
         let path = self.sources.absolute(&location.file);
         let resolved = path.canonicalize().ok().filter(|real| real.starts_with(self.repository));
@@ -75,7 +76,7 @@ impl Checked<'_> {
         lines
     }
 
-    /// One for each finding. It is the same for as long as the rule and the subject are.
+    /// A fingerprint for each finding, which stays the same for as long as its rule and subject do.
     fn fingerprints(&self) -> Vec<String> {
         let mut seen: FxHashMap<_, usize> = FxHashMap::default();
         let keys = self.findings.iter().map(|Finding { rule, subject, .. }| {

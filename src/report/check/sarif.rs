@@ -88,7 +88,7 @@ fn result(finding: &Finding, fingerprint: &str, checked: &Checked<'_>) -> Value 
     result
 }
 
-/// One line, since a pull request shows an alert only if all its lines are in the diff.
+/// A region covers one line, since a pull request shows an alert only if all its lines are in the diff.
 fn physical(at: &Location, width: usize) -> Value {
     let (line, column) = (at.line.unwrap_or(1), at.column.unwrap_or(1) as usize);
     json!({

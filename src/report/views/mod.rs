@@ -1,8 +1,9 @@
-//! The output for people of `model`, `order`, `cost`, `why`, `explain` and `rules`.
+//! The output for people of `model`, `order`, `cost`, `why`, `plan`, `explain` and `rules`.
 
 mod cost;
 mod model;
 mod order;
+mod plan;
 mod rules;
 mod structs;
 mod why;
@@ -12,6 +13,7 @@ use std::io::{self, Write};
 pub use self::cost::write_cost;
 pub use self::model::write_model;
 pub use self::order::write_order;
+pub use self::plan::write_plan;
 pub use self::rules::{write_rule, write_rules};
 pub use self::structs::write_structs;
 pub use self::why::write_why;

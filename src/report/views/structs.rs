@@ -9,12 +9,12 @@ use crate::report::wording;
 use crate::view::{CategoryView, ClassView, MembersView, MethodView, ModelView};
 
 pub fn write_structs(out: &mut dyn Write, model: &ModelView) -> io::Result<()> {
-    let mut out = Code { out, depth: 0, is_at_start: true };
+    let mut out = InitializerWriter { out, depth: 0, is_at_start: true };
     model.classes.iter().try_for_each(|class| write_class(&mut out, class))?;
     model.categories.iter().try_for_each(|category| write_category(&mut out, category))
 }
 
-fn write_class(out: &mut Code<'_>, class: &ClassView) -> io::Result<()> {
+fn write_class(out: &mut InitializerWriter<'_>, class: &ClassView) -> io::Result<()> {
     let ClassView { name, members, .. } = class;
     out.introduce(members, "__objc_classlist", "__objc_nlclslist")?;
     for (sign, symbol) in [('-', "CLASS"), ('+', "METACLASS")] {
@@ -46,7 +46,7 @@ fn write_class(out: &mut Code<'_>, class: &ClassView) -> io::Result<()> {
     write_direct_methods(out, members)
 }
 
-fn write_category(out: &mut Code<'_>, category: &CategoryView) -> io::Result<()> {
+fn write_category(out: &mut InitializerWriter<'_>, category: &CategoryView) -> io::Result<()> {
     let CategoryView { class, name, members } = category;
     out.introduce(members, "__objc_catlist", "__objc_nlcatlist")?;
     out.block(&format!("struct _category_t _OBJC_$_CATEGORY_{class}_$_{name}"), ";", |out| {
@@ -61,7 +61,7 @@ fn write_category(out: &mut Code<'_>, category: &CategoryView) -> io::Result<()>
     write_direct_methods(out, members)
 }
 
-fn write_direct_methods(out: &mut Code<'_>, members: &MembersView) -> io::Result<()> {
+fn write_direct_methods(out: &mut InitializerWriter<'_>, members: &MembersView) -> io::Result<()> {
     let mut methods = members.direct_methods.iter();
     methods.try_for_each(|method| out.comment(&format!("{} is direct, so it is in no list", method.name)))
 }
@@ -93,13 +93,13 @@ fn properties(members: &MembersView, of_class: bool) -> impl Iterator<Item = Ent
 }
 
 /// Writes indented C initializers.
-struct Code<'a> {
+struct InitializerWriter<'a> {
     out: &'a mut dyn Write,
     depth: usize,
     is_at_start: bool,
 }
 
-impl Code<'_> {
+impl InitializerWriter<'_> {
     fn introduce(&mut self, members: &MembersView, list: &str, nonlazy_list: &str) -> io::Result<()> {
         if !std::mem::take(&mut self.is_at_start) {
             writeln!(self.out)?;

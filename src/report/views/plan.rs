@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::terminal::{BOLD, DIM, counted, printable};
+use crate::report::terminal::{BOLD, DIM, counted, printable};
 use crate::view::{Certainty, PlanView, PlannedProgramView, TargetView};
 
-pub fn write(out: &mut dyn Write, plan: &PlanView) -> io::Result<()> {
+pub fn write_plan(out: &mut dyn Write, plan: &PlanView) -> io::Result<()> {
     // For each target, the program under which its files are listed.
     let mut listed_in: Vec<Option<&str>> = vec![None; plan.targets.len()];
     for program in &plan.programs {
@@ -44,7 +44,7 @@ fn write_heading(out: &mut dyn Write, plan: &PlanView, program: &PlannedProgramV
     writeln!(out, "{BOLD}{}{BOLD:#} ({}){}", printable(&program.name), program.platform, printable(&basis))
 }
 
-/// The host first; each target before what it links.
+/// A program's targets: the host first, and each target before those that it links.
 fn targets_of(program: &PlannedProgramView, plan: &PlanView) -> Vec<usize> {
     let mut is_seen = vec![false; plan.targets.len()];
     let mut order = Vec::new();
