@@ -12,10 +12,11 @@ use crate::model::{Severity, Side};
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Api {
     pub kind: ApiKind,
-    /// C functions. A `*` in a name stands for any text.
+    /// The names of C functions. A `*` in a name stands for any text.
     #[serde(default)]
     pub functions: Vec<String>,
-    /// Receivers, with their subclasses. Empty means any receiver that is not known to be the project's.
+    /// The receiving classes, subclasses included. With none, any receiver matches that is not known to be
+    /// the project's own.
     #[serde(default)]
     pub classes: Vec<String>,
     /// Selectors, with `+` or `-` where the side matters. A `*` stands for any text.
@@ -24,9 +25,9 @@ pub struct Api {
     /// Selectors that the patterns match but that are harmless.
     #[serde(default)]
     pub except: Vec<String>,
-    /// Completes "+[Store load] … before main": `reads user defaults`.
+    /// The words that complete "+[Store load] … before main", such as `reads user defaults`.
     pub does: String,
-    /// A warning unless it says otherwise.
+    /// The severity of a finding about the call. `None` means a warning.
     pub severity: Option<Severity>,
 }
 
@@ -61,17 +62,17 @@ fn apis() -> &'static [Api] {
 /// Finds the row for a call. A team's rows come before the built-in ones, exact names before
 /// patterns, and a class before its superclasses.
 pub struct ApiTable<'a> {
-    functions: Names<'a>,
+    functions: RowsByName<'a>,
     by_class: FxHashMap<&'a str, Vec<&'a Api>>,
-    any_receiver: Names<'a>,
+    any_receiver: RowsByName<'a>,
 }
 
 impl<'a> ApiTable<'a> {
     pub fn new(extra: &'a [Api]) -> Self {
         let mut table = Self {
-            functions: Names::default(),
+            functions: RowsByName::default(),
             by_class: FxHashMap::default(),
-            any_receiver: Names::default(),
+            any_receiver: RowsByName::default(),
         };
         for api in extra.iter().chain(apis()) {
             table.functions.add(&api.functions, api);
@@ -101,14 +102,15 @@ impl<'a> ApiTable<'a> {
     }
 }
 
+/// Rows by the name of a function or a selector.
 #[derive(Default)]
-struct Names<'a> {
-    /// Keyed without the `+` or `-`.
+struct RowsByName<'a> {
+    /// The names without a `*`, keyed without their `+` or `-`.
     exact: FxHashMap<&'a str, Vec<(&'a str, &'a Api)>>,
     patterns: Vec<(&'a str, &'a Api)>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> RowsByName<'a> {
     fn add(&mut self, names: &'a [String], api: &'a Api) {
         for name in names {
             if name.contains('*') {
@@ -139,7 +141,7 @@ fn matches(pattern: &str, side: Option<Side>, name: &str) -> bool {
 }
 
 fn wildcard_matches(pattern: &str, name: &str) -> bool {
-    // Most candidates differ in their first letter.
+    // Comparing the first letters rules out most patterns cheaply.
     if !pattern.starts_with('*') && pattern.as_bytes().first() != name.as_bytes().first() {
         return false;
     }

@@ -1,4 +1,4 @@
-//! What a user probably meant to type.
+//! Suggestions for a mistyped word.
 
 use super::rules;
 

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Platform, Side};
 
+/// How many files make up a platform's table.
 const PARTS: usize = 4;
 
 pub struct SystemTable {
@@ -18,15 +19,15 @@ pub struct SystemTable {
 
 #[derive(Default)]
 struct Index {
-    classes: FxHashMap<&'static str, Entry>,
+    classes: FxHashMap<&'static str, ClassRecord>,
     protocol_methods: FxHashSet<(Side, &'static str)>,
 }
 
 #[derive(Debug, Default)]
-struct Entry {
+struct ClassRecord {
     name: &'static str,
     superclass: Option<&'static str>,
-    /// What follows its name in each part.
+    /// The rest of the class's line in each of the table's files.
     lines: [&'static str; PARTS],
     methods: OnceLock<FxHashSet<(Side, &'static str)>>,
 }
@@ -96,14 +97,15 @@ impl Index {
             return self.protocol_methods.extend(method(line));
         }
         let (name, rest) = line.split_once(' ').unwrap_or((line, ""));
-        let entry = self.classes.entry(name).or_insert_with(|| Entry { name, ..Entry::default() });
-        entry.superclass = entry.superclass.or(rest.split(' ').next().filter(|word| is_class_name(word)));
-        entry.lines[part] = rest;
+        let record =
+            self.classes.entry(name).or_insert_with(|| ClassRecord { name, ..ClassRecord::default() });
+        record.superclass = record.superclass.or(rest.split(' ').next().filter(|word| is_class_name(word)));
+        record.lines[part] = rest;
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct SystemClass(&'static Entry);
+pub struct SystemClass(&'static ClassRecord);
 
 impl SystemClass {
     pub fn name(self) -> &'static str {
