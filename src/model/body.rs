@@ -7,12 +7,13 @@ use crate::source::Place;
 
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Body {
-    /// Without `self` and `_cmd`.
+    /// The parameters, without `self` and `_cmd`.
     pub parameters: Vec<Variable>,
     /// The class or typedef that the return type names: `NSString`, `instancetype`.
     pub return_type: Option<Name>,
     pub statements: Vec<Statement>,
-    /// Equal for two bodies that differ only in layout, comments and parameter names. 0 if unknown.
+    /// A hash that is equal for bodies that differ only in layout, comments and parameter names. It is 0
+    /// if unknown.
     pub digest: u64,
 }
 
@@ -96,7 +97,7 @@ pub enum Expr {
         left: Box<Expr>,
         right: Box<Expr>,
     },
-    /// `then` is absent in `a ?: b`.
+    /// `condition ? then : otherwise`. In `a ?: b`, `then` is absent.
     Conditional {
         condition: Box<Expr>,
         then: Option<Box<Expr>>,

@@ -32,7 +32,7 @@ pub struct SdkClass {
 pub struct Comment {
     /// Where `loadlint:` starts.
     pub place: Place,
-    /// From `loadlint:` to the end of the line or the comment.
+    /// The text from `loadlint:` to the end of the line or the comment.
     pub text: String,
 }
 
@@ -41,11 +41,11 @@ pub struct Comment {
 pub struct Unit {
     pub file: FileId,
     pub linkage: Linkage,
-    /// In the order of `__objc_classlist`.
+    /// The classes, in the order of `__objc_classlist`.
     pub classes: Vec<Class>,
-    /// In the order of `__objc_catlist`.
+    /// The categories, in the order of `__objc_catlist`.
     pub categories: Vec<Category>,
-    /// In the order in which they run.
+    /// The constructors and C++ initializers, in the order in which they run.
     pub initializers: Vec<Initializer>,
     /// The C functions that the unit defines; of a binary, those that it exports.
     pub functions: Vec<Function>,
@@ -118,7 +118,7 @@ pub enum Linkage {
     Linked(Box<LinkedImage>),
 }
 
-/// What a linker has already decided. It is never merged or ordered again.
+/// An image that a linker has already built. It is never merged or ordered again.
 #[derive(Debug, Default)]
 pub struct LinkedImage {
     pub name: Name,
@@ -136,9 +136,9 @@ pub struct LinkedImage {
 pub struct Class {
     /// The runtime name: `objc_runtime_name` applied, Swift names mangled.
     pub name: Name,
-    /// The name in the source, where it is another.
+    /// The name in the source, where it differs from the runtime name.
     pub source_name: Option<Name>,
-    /// `None` for a root class, and where no `@interface` was found.
+    /// The superclass's name. It is `None` for a root class, and where no `@interface` was found.
     pub superclass: Option<Name>,
     pub place: Place,
     pub members: Members,
@@ -166,11 +166,11 @@ pub struct Category {
 pub struct Members {
     /// Both method lists, in lookup order. A list that a linker folded can hold a selector twice.
     pub methods: Vec<Method>,
-    /// Called without the runtime and in no method list, so they never shadow.
+    /// Direct methods are called without the runtime and are in no method list, so they never shadow.
     pub direct_methods: Vec<Method>,
     pub protocols: Vec<Name>,
     pub properties: Vec<Property>,
-    /// Why it is in `__objc_nlclslist` or `__objc_nlcatlist`; `None` if it is lazy.
+    /// Why the class or category is in `__objc_nlclslist` or `__objc_nlcatlist`; `None` if it is lazy.
     pub nonlazy: Option<NonLazy>,
 }
 
@@ -224,18 +224,18 @@ pub struct Method {
     /// The `+` or `-`, the use of the macro that makes it, or the property of an accessor.
     pub place: Place,
     pub is_synthesized: bool,
-    /// Whether a protocol that its category adopts declares it.
+    /// Whether the method is declared by a protocol that its category adopts.
     pub is_from_protocol: bool,
     /// Whether it is a class method whose text has `[super load]`.
     pub mentions_super_load: bool,
     pub types: Types,
-    /// The category that it came from, where a linker folded it: see also [`Self::UNNAMED_CATEGORY`].
+    /// The category that the method came from, where a linker folded it: see also [`Self::UNNAMED_CATEGORY`].
     pub folded_from: Option<Name>,
     pub body: Option<BodyId>,
 }
 
 impl Method {
-    /// Stands for the category of a folded duplicate whose symbol was stripped.
+    /// The category name that a folded duplicate gets when its symbol was stripped.
     pub const UNNAMED_CATEGORY: &str = "?";
 
     pub fn new(side: Side, selector: Name, place: Place) -> Self {
@@ -268,7 +268,7 @@ impl Method {
 /// A method's return and parameter types. Only two of the same kind can be compared.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Types {
-    /// As spelled, without qualifiers that leave the call unchanged: `(NSString *)(int)`.
+    /// The types as the source spells them, without qualifiers that leave the call unchanged: `(NSString *)(int)`.
     Spelled(Name),
     /// The runtime's type string: `@20@0:8i16`.
     Encoded(Name),
@@ -282,7 +282,7 @@ pub struct Property {
     /// The class or typedef that its type names, without `*`.
     pub type_name: Option<Name>,
     pub getter: Name,
-    /// `None` if it is read-only.
+    /// The setter's selector, or `None` if the property is read-only.
     pub setter: Option<Name>,
     pub place: Place,
 }
@@ -349,7 +349,7 @@ pub struct BodyId(pub u32);
 
 /// The code of the units. Launch code is a small part of any program, so it is read on demand.
 pub trait Code: Sync {
-    /// `None` where it cannot be read.
+    /// A body of the unit, or `None` where it cannot be read.
     fn body(&self, unit: UnitId, body: BodyId) -> Option<&Body>;
 
     /// The same for a body that may never be needed: that it cannot be read is not yet a problem.
