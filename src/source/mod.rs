@@ -3,6 +3,7 @@
 //! A file is read on first use, from any thread. Ids follow thread timing, so nothing may be sorted by
 //! [`FileId`].
 
+mod caseless;
 mod markers;
 mod paths;
 mod read;
@@ -19,6 +20,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
+pub use caseless::{caseless_eq, caseless_hash};
 pub use markers::{first_conflict_marker, merge_conflict};
 pub use paths::{extension, is_glob, is_listed, last_component, normalize, relative};
 pub use read::{NOT_TEXT, ReadError, is_text, read_bytes, read_start, read_text};

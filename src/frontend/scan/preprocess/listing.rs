@@ -1,17 +1,14 @@
 //! The project's headers by file name, in any letter case, as macOS finds them.
 
 use std::cell::OnceCell;
-use std::hash::Hasher;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use memchr::{memchr_iter, memrchr};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
-use unicode_normalization::UnicodeNormalization;
-use wide::u8x16;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::frontend::syntax::window::{Window, between};
+use crate::source::{caseless_eq, caseless_hash};
 
 /// An index into the paths that a [`Listing`] was made from.
 pub type Position = u32;
@@ -206,27 +203,12 @@ pub fn split_name(path: &[u8]) -> (&[u8], &[u8]) {
 
 fn matching_components(a: &[u8], b: &[u8]) -> usize {
     let pairs = a.rsplit(|byte| *byte == b'/').zip(b.rsplit(|byte| *byte == b'/'));
-    pairs.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
+    pairs.take_while(|(a, b)| caseless_eq(a, b)).count()
 }
 
 /// The root is the empty path.
 fn parent_of(path: &[u8]) -> Option<&[u8]> {
     (!path.is_empty()).then(|| split_name(path).0)
-}
-
-/// The same for every letter case, and for both of the ways in which Unicode writes an accent.
-fn caseless_hash(bytes: &[u8]) -> u64 {
-    let composed = (!bytes.is_ascii()).then(|| String::from_utf8_lossy(bytes).nfc().collect::<String>());
-    let bytes = composed.as_ref().map_or(bytes, String::as_bytes);
-    let mut hasher = FxHasher::default();
-    let mut add = |chunk: [u8; 16]| {
-        let chunk = u8x16::new(chunk);
-        hasher.write((chunk | between(chunk, b'A', b'Z') & u8x16::splat(0x20)).as_array_ref());
-    };
-    bytes.as_chunks().0.iter().for_each(|chunk| add(*chunk));
-    add(bytes.last_chunk().copied().unwrap_or_else(|| Window::at(bytes, 0).0));
-    hasher.write_usize(bytes.len());
-    hasher.finish()
 }
 
 #[cfg(test)]
@@ -235,18 +217,6 @@ mod tests {
 
     const PATHS: [&str; 6] =
         ["/a-b/K.h", "/a/K.h", "/a/x/Kit/k.h", "/a/y/K.h", "/b/Core/Kit/K.h", "/b/y/z/K.h"];
-
-    #[test]
-    fn every_byte_of_a_name_counts_but_its_case_does_not() {
-        for length in 1..40 {
-            let name = vec![b'k'; length];
-            for at in 0..length {
-                let with = |byte| caseless_hash(&[&name[..at], &[byte], &name[at + 1..]].concat());
-                assert_eq!([b'K', b'j'].map(|byte| with(byte) == caseless_hash(&name)), [true, false]);
-                assert_ne!(with(b'['), with(b'{'));
-            }
-        }
-    }
 
     #[test]
     fn every_folder_of_a_long_path_counts() {
