@@ -1,4 +1,4 @@
-//! Clang's statements and expressions to a [`Body`].
+//! Turns Clang's statements and expressions into a [`Body`].
 //!
 //! Every function here gives `None` where the AST lacks something, so a body is whole or absent.
 
@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use clang_sys::*;
 use regex::Regex;
 
-use super::context::{Context, function_name, type_name, variable};
+use super::context::{ParseContext, function_name, type_name, variable};
 use super::wrapper::Cursor;
 use crate::frontend::syntax::declarator::is_builtin_type;
 use crate::frontend::syntax::{MAX_SYNTAX_DEPTH, literal};
@@ -19,21 +19,21 @@ const NAMED_CONSTANTS: [&str; 9] =
     ["nil", "Nil", "NULL", "YES", "NO", "true", "false", "DISPATCH_TIME_NOW", "DISPATCH_TIME_FOREVER"];
 
 /// The body of a method or a function.
-pub fn of_function<'p>(function: Cursor<'p>, context: &Context<'p>) -> Option<Body> {
+pub fn of_function<'p>(function: Cursor<'p>, context: &ParseContext<'p>) -> Option<Body> {
     let mut translator = Translator::new(function, context)?;
     let body = translator.function(function)?;
     translator.finish(Body { return_type: type_name(&function.result_spelling()), ..body })
 }
 
 /// A body that returns a variable's initial value.
-pub fn of_initializer<'p>(declaration: Cursor<'p>, context: &Context<'p>) -> Option<Body> {
+pub fn of_initializer<'p>(declaration: Cursor<'p>, context: &ParseContext<'p>) -> Option<Body> {
     let mut translator = Translator::new(declaration, context)?;
     let value = translator.expr(declaration.initializer()?)?;
     translator.finish(Body { statements: vec![Statement::Return(Some(value))], ..Body::default() })
 }
 
 struct Translator<'a, 'p> {
-    context: &'a Context<'p>,
+    context: &'a ParseContext<'p>,
     declaration: Cursor<'p>,
     /// The `@selector`s still to come. libclang gives their names only in the printed declaration.
     selectors: Option<std::vec::IntoIter<Name>>,
@@ -41,11 +41,11 @@ struct Translator<'a, 'p> {
 }
 
 impl<'a, 'p> Translator<'a, 'p> {
-    fn new(declaration: Cursor<'p>, context: &'a Context<'p>) -> Option<Self> {
+    fn new(declaration: Cursor<'p>, context: &'a ParseContext<'p>) -> Option<Self> {
         (!context.has_errors(declaration)).then_some(Self { context, declaration, selectors: None, depth: 0 })
     }
 
-    /// A selector that is left over means that the others may have been taken out of turn.
+    /// Rejects the body if a selector is left over, since the others may then have gone to the wrong places.
     fn finish(self, body: Body) -> Option<Body> {
         self.selectors.is_none_or(|left| left.len() == 0).then_some(body)
     }
@@ -57,7 +57,7 @@ impl<'a, 'p> Translator<'a, 'p> {
         result
     }
 
-    /// A function, a block or a lambda. What precedes a C++ constructor's braces runs first.
+    /// Translates a function, a block or a lambda. A C++ constructor's member initializers run before its braces.
     fn function(&mut self, function: Cursor<'p>) -> Option<Body> {
         let parameters = function.children_of(CXCursor_ParmDecl).map(variable).collect();
         let mut statements = Vec::new();
@@ -69,7 +69,7 @@ impl<'a, 'p> Translator<'a, 'p> {
         Some(Body { parameters, statements, ..Body::default() })
     }
 
-    /// The statements in braces, or the one that stands in their place.
+    /// Translates the statements in a pair of braces, or the single statement that stands in their place.
     fn branch(&mut self, branch: Cursor<'p>) -> Option<Vec<Statement>> {
         self.statements(&if branch.kind() == CXCursor_CompoundStmt { code(branch) } else { vec![branch] })
     }
@@ -88,7 +88,7 @@ impl<'a, 'p> Translator<'a, 'p> {
             return Some(());
         }
         let parts = code(cursor);
-        // `if (T x = …)` and its kin declare before their condition.
+        // In `if (T x = …)`, `while` and `switch`, the declaration comes before the condition.
         if cursor.kind() != CXCursor_CXXForRangeStmt && !is_catch(cursor) {
             for declaration in cursor.children_of(CXCursor_VarDecl) {
                 self.declare(declaration, out)?;
@@ -250,12 +250,12 @@ impl<'a, 'p> Translator<'a, 'p> {
         })
     }
 
-    /// libclang has no kinds for these, so their text and their parts tell them apart.
+    /// Translates an expression that libclang has no kind for, telling it by its text and its parts.
     fn unexposed(&mut self, cursor: Cursor<'p>, parts: &[Cursor<'p>]) -> Option<Expr> {
         let is_own_start = parts.first().is_none_or(|first| first.start() != cursor.start());
         let spelling = cursor.type_spelling();
         Some(match parts {
-            // What clang puts in the place of an expression that it could not make sense of.
+            // Clang gives this type to an expression that it could not make sense of.
             _ if spelling == "<dependent type>" => return None,
             _ if is_own_start && spelling.starts_with("NSArray") => Expr::Array(self.exprs(parts)?),
             _ if is_own_start && cursor.start().token() == "@" => Expr::Other(self.exprs(parts)?),
@@ -279,7 +279,8 @@ impl<'a, 'p> Translator<'a, 'p> {
     fn send(&mut self, cursor: Cursor<'p>, parts: &[Cursor<'p>]) -> Option<Expr> {
         // A selector that no header declares has no name in libclang.
         let selector = Some(cursor.name()).filter(|selector| !selector.is_empty())?;
-        // `super` is no child, and a variadic method has more parts than colons either way.
+        // The receiver `super` is not among the parts. Counting them is not enough to tell, because a
+        // variadic method has more parts than colons.
         let has_receiver = parts.len() > selector.matches(':').count()
             && (cursor.is_dynamic_call() || parts[0].type_spelling() == cursor.receiver_spelling());
         let (receiver, arguments) = match cursor.children().first().copied() {
@@ -318,12 +319,12 @@ impl<'a, 'p> Translator<'a, 'p> {
         Some(Expr::Call { callee: Box::new(callee), arguments: self.exprs(arguments)?, place })
     }
 
-    /// A property, an ivar, a field or a C++ method.
+    /// Translates the use of a property, an ivar, a field or a C++ method.
     fn member(&mut self, cursor: Cursor<'p>, base: Option<Cursor<'p>>) -> Option<Expr> {
         let (name, place) = (cursor.location().token(), self.context.written_place(cursor.location()));
         let is_property = cursor.type_spelling() == "<pseudo-object type>";
         let base = match base {
-            // An ivar or a field on its own.
+            // An ivar or a field is named without `self->` or `this->`.
             _ if cursor.start() == cursor.location() => {
                 return Some(Expr::Name(function_name(cursor.referenced()), place));
             }

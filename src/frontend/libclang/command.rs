@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::headers::{INCLUDE_FOLDER, Reach};
+use super::headers::{INCLUDE_FOLDER, ReachableFiles};
 use crate::frontend::scan::predefined;
 use crate::model::{Arch, CompileSettings, Language, Platform, flag_name};
 
@@ -11,14 +11,14 @@ pub const PRELUDE: &str = "/loadlint/prelude.h";
 const TYPES: &str = include_str!("../../../rules/macros/clang-types.h");
 const CLASSES: &str = include_str!("../../../rules/macros/clang-classes.h");
 
-pub struct Command<'a> {
+pub struct ClangCommand<'a> {
     pub settings: &'a CompileSettings,
     pub language: Language,
     pub sdk: Option<&'a Path>,
-    pub reach: &'a Reach,
+    pub reach: &'a ReachableFiles,
 }
 
-impl Command<'_> {
+impl ClangCommand<'_> {
     pub fn arguments(&self) -> Vec<String> {
         let language = match self.language {
             Language::C => "-xc -std=gnu17",
@@ -27,7 +27,7 @@ impl Command<'_> {
             Language::ObjCxx => "-xobjective-c++ -std=gnu++20",
         };
         let memory = if self.settings.without_arc { "-fno-objc-arc -fobjc-weak" } else { "-fobjc-arc" };
-        // A corrected "typo" would be another name than the one in the source.
+        // Spell checking is off, because clang would go on with a name that is not the one in the source.
         let tolerance =
             "-Wno-everything -ferror-limit=0 -fno-spell-checking -Xclang -disable-pragma-debug-crash";
         let fixed = [language, memory, tolerance].into_iter().flat_map(|flags| flags.split(' '));
@@ -49,7 +49,7 @@ impl Command<'_> {
         matches!(self.language, Language::ObjC | Language::ObjCxx)
     }
 
-    /// Whether the prelude declares `NSObject` and its kin. A project may bring its own.
+    /// Whether the prelude declares `NSObject` and other basic classes. It does not if the project has its own.
     pub fn has_classes(&self) -> bool {
         self.sdk.is_none() && self.is_objc() && !self.reach.declares_nsobject
     }
@@ -69,7 +69,7 @@ impl Command<'_> {
             parts.push(TYPES.into());
             parts.extend(self.has_classes().then(|| CLASSES.into()));
         }
-        // These stand in only for macros that no header defines.
+        // The library macros stand in only for those that no header defines.
         parts.push(predefined::REACT_NATIVE_MACROS.into());
         parts.extend(self.reach.defined.iter().map(|name| format!("#undef {name}")));
         parts.push(predefined::command_line_macros(self.settings));

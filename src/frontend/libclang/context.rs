@@ -9,7 +9,7 @@ use super::wrapper::{CompileError, Cursor, File, Location};
 use crate::model::{Name, Variable};
 use crate::source::{FileId, Place, Sources, normalize};
 
-pub struct Context<'p> {
+pub struct ParseContext<'p> {
     pub main: FileId,
     sources: &'p Sources,
     files: RefCell<FxHashMap<File<'p>, FileId>>,
@@ -17,7 +17,7 @@ pub struct Context<'p> {
     errors: FxHashMap<FileId, Vec<u32>>,
 }
 
-impl<'p> Context<'p> {
+impl<'p> ParseContext<'p> {
     pub fn new(main: FileId, errors: &[CompileError<'p>], sources: &'p Sources) -> Self {
         let mut context = Self { main, sources, files: RefCell::default(), errors: FxHashMap::default() };
         for (file, offset) in errors.iter().filter_map(|error| error.location.expansion()) {
@@ -28,12 +28,12 @@ impl<'p> Context<'p> {
         context
     }
 
-    /// What a macro makes is placed where the macro is used.
+    /// The place of a location. Code that a macro makes is placed where the macro is used.
     pub fn place(&self, location: Location<'p>) -> Place {
         self.place_at(location.expansion())
     }
 
-    /// Code that is passed to a macro keeps its own place.
+    /// Like [`Self::place`], except that code which is passed to a macro keeps its own place.
     pub fn written_place(&self, location: Location<'p>) -> Place {
         self.place_at(location.written())
     }
@@ -76,7 +76,7 @@ pub fn type_name(spelling: &str) -> Option<Name> {
     super::words(plain).filter(|word| !is_qualifier(word)).last().map(Name::new)
 }
 
-/// The attributes that libclang has no cursor kind for, which are all that matter here.
+/// A declaration's attributes that libclang has no cursor kind for. All that loadlint needs are among them.
 pub fn attributes(declaration: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
     declaration.children_of(CXCursor_UnexposedAttr)
 }
@@ -92,7 +92,7 @@ pub fn attribute_argument(declaration: Cursor<'_>, name: &str) -> Option<Name> {
     Some(rest.split(')').next()?.trim_matches('"').into())
 }
 
-/// `f`, `Widget::draw`, or `Widget` for a C++ constructor.
+/// A function's name as the scanner gives it: `f`, `Widget::draw`, or `Widget` for a C++ constructor.
 pub fn function_name(function: Cursor<'_>) -> Name {
     match function.kind() {
         CXCursor_CXXMethod => Name::joined(&[&*function.parent().name(), "::", &function.name()]),

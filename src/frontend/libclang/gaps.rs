@@ -1,4 +1,4 @@
-//! Fills from the scanner what clang could not read, as it cannot much without an SDK.
+//! Fills in, from the scanner's results, what clang could not read. Without an SDK that can be a lot.
 //!
 //! Where clang reports no error, its classes, categories, methods and constructors stand as they are.
 
@@ -60,6 +60,7 @@ impl Gaps<'_> {
         unit.includes = scanned.includes.clone();
     }
 
+    /// Adds the declarations that only the scanner found.
     /// Clang drops a declaration whose type it does not know, and skips text to recover from an error.
     fn restore_declarations(&self, unit: &mut Unit) {
         let scanned = self.scanned;
@@ -124,6 +125,7 @@ impl Gaps<'_> {
     }
 }
 
+/// Corrects which methods are direct or synthesized in a subclass of a system class.
 /// What a superclass declares is neither direct nor synthesized again. Clang sees only a stand-in for
 /// a system class, while the scanner has the table of its methods.
 fn allow_for_system_superclass(members: &mut Members, twin: &Members) {

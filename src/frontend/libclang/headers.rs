@@ -16,8 +16,8 @@ use crate::source::{FileId, Sources};
 
 pub const INCLUDE_FOLDER: &str = "/loadlint/include";
 
-/// What an include means.
-pub enum Found {
+/// Where an include leads.
+pub enum IncludeTarget {
     File(FileId),
     /// A header of the SDK, which is empty where there is no SDK.
     System,
@@ -25,7 +25,7 @@ pub enum Found {
 }
 
 struct Include {
-    /// With its quotes or angle brackets.
+    /// The header's name, with its quotes or angle brackets.
     operand: Name,
     is_import: bool,
 }
@@ -36,17 +36,17 @@ pub fn path_of(operand: &str) -> &str {
 
 /// What one file mentions, in any arm of its conditionals.
 #[derive(Default)]
-struct Mentions {
+struct FileMentions {
     includes: Vec<Include>,
     modules: Vec<Name>,
-    /// The words of its conditionals.
+    /// The words that the file's `#if` conditions use.
     tested: Vec<Name>,
     /// The React Native macros that it defines.
     defined: Vec<Name>,
     declares_nsobject: bool,
 }
 
-impl Mentions {
+impl FileMentions {
     fn of(text: &str) -> Self {
         static LINE: LazyLock<Regex> = LazyLock::new(|| {
             let pattern =
@@ -84,11 +84,11 @@ impl Mentions {
 
 /// Reads each file's mentions once for all sources.
 #[derive(Default)]
-pub struct Headers(Mutex<FxHashMap<FileId, Arc<Mentions>>>);
+pub struct Headers(Mutex<FxHashMap<FileId, Arc<FileMentions>>>);
 
 /// Every file that a source can reach, and what they mention.
 #[derive(Default)]
-pub struct Reach {
+pub struct ReachableFiles {
     pub files: Vec<FileId>,
     /// The files in [`INCLUDE_FOLDER`], with their text.
     pub forwarders: BTreeMap<PathBuf, String>,
@@ -99,8 +99,13 @@ pub struct Reach {
 }
 
 impl Headers {
-    pub fn reach(&self, roots: &[FileId], sources: &Sources, find: impl Fn(FileId, &str) -> Found) -> Reach {
-        let mut reach = Reach { files: roots.to_vec(), ..Reach::default() };
+    pub fn reach(
+        &self,
+        roots: &[FileId],
+        sources: &Sources,
+        find: impl Fn(FileId, &str) -> IncludeTarget,
+    ) -> ReachableFiles {
+        let mut reach = ReachableFiles { files: roots.to_vec(), ..ReachableFiles::default() };
         let mut seen: FxHashSet<FileId> = roots.iter().copied().collect();
         let mut next = 0;
         while let Some(&file) = reach.files.get(next) {
@@ -112,13 +117,13 @@ impl Headers {
             reach.declares_nsobject |= mentions.declares_nsobject;
             for include in &mentions.includes {
                 let text = match find(file, &include.operand) {
-                    Found::File(header) => {
+                    IncludeTarget::File(header) => {
                         reach.files.extend(seen.insert(header).then_some(header));
                         let directive = if include.is_import { "import" } else { "include" };
                         format!("#{directive} \"{}\"\n", sources.path(header).display())
                     }
-                    Found::System => String::new(),
-                    Found::Missing => continue,
+                    IncludeTarget::System => String::new(),
+                    IncludeTarget::Missing => continue,
                 };
                 reach
                     .forwarders
@@ -129,12 +134,12 @@ impl Headers {
         reach
     }
 
-    fn mentions(&self, file: FileId, sources: &Sources) -> Arc<Mentions> {
+    fn mentions(&self, file: FileId, sources: &Sources) -> Arc<FileMentions> {
         let known = || self.0.lock();
         if let Some(mentions) = known().get(&file) {
             return Arc::clone(mentions);
         }
-        let mentions = Arc::new(Mentions::of(sources.text(file).unwrap_or_default()));
+        let mentions = Arc::new(FileMentions::of(sources.text(file).unwrap_or_default()));
         Arc::clone(known().entry(file).or_insert(mentions))
     }
 }

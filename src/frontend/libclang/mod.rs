@@ -26,10 +26,10 @@ use parking_lot::Mutex;
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashMap;
 
-use self::command::{Command, PRELUDE};
-use self::context::Context;
+use self::command::{ClangCommand, PRELUDE};
+use self::context::ParseContext;
 use self::gaps::Gaps;
-use self::headers::{Found, Headers, path_of};
+use self::headers::{Headers, IncludeTarget, path_of};
 use self::objc::Interfaces;
 use self::stand_ins::StandIns;
 pub use self::unit::Bodies;
@@ -39,7 +39,7 @@ use super::{Options, Reader};
 use crate::model::{Code, Facts, Input, Name, Problem, SdkClass, Side, Unit, UnitId};
 use crate::source::{Place, Sources};
 
-/// A stand-in can uncover the next unknown name, as `Unknown<Protocol>` does.
+/// How often one source is parsed. A stand-in can uncover the next unknown name, as in `Unknown<Protocol>`.
 const MAX_PARSES: usize = 3;
 
 const INSTALL: &str = "install libclang 17 or later (Debian: `apt install libclang-19-dev`; macOS: \
@@ -59,7 +59,7 @@ pub enum Error {
     NotAnSdk(PathBuf),
 }
 
-/// The superclass and methods of each class. A union, so the order of the sources does not matter.
+/// The superclass and methods of each SDK class. Sources only add to it, so their order does not matter.
 type SdkTable = BTreeMap<Name, (Option<Name>, BTreeSet<(Side, Name)>)>;
 
 pub struct Clang<'a> {
@@ -142,14 +142,14 @@ impl<'a> Clang<'a> {
             return None;
         };
         let errors = errors(&parse);
-        let context = Context::new(scanned.file, &errors, self.sources);
+        let context = ParseContext::new(scanned.file, &errors, self.sources);
         let declarations = unit::file_scope(parse.root());
         let interfaces = Interfaces::new(&declarations);
         let (mut unit, mut bodies) =
             unit::read(&declarations, &interfaces, &context, self.options.sdk.as_deref());
         if let Some(sdk) = &self.options.sdk {
             self.add_sdk_classes(interfaces.sdk_classes(sdk, &context));
-            // Only with an SDK is an error news.
+            // Without an SDK errors are expected, so they are reported only with one.
             problems.extend(errors.first().map(|first| {
                 let message =
                     format!("does not compile ({}), so the scanner read what clang could not", first.message);
@@ -168,15 +168,15 @@ impl<'a> Clang<'a> {
             [file].into_iter().chain(settings.prefix_headers.iter().map(|it| sources.id(it))).collect();
         let reach = self.headers.reach(&roots, sources, |importer, operand| {
             match reader.scanner.header(input, importer, operand) {
-                Some(header) => Found::File(header),
+                Some(header) => IncludeTarget::File(header),
                 None if sdk.is_none() && system_header(path_of(operand), settings.platform) == Some(true) => {
-                    Found::System
+                    IncludeTarget::System
                 }
-                None => Found::Missing,
+                None => IncludeTarget::Missing,
             }
         });
         let command =
-            Command { settings, language: settings.language_of(sources.path(file)), sdk, reach: &reach };
+            ClangCommand { settings, language: settings.language_of(sources.path(file)), sdk, reach: &reach };
         let (arguments, fixed_prelude) = (command.arguments(), command.prelude());
         // A file that cannot be read is shown as empty, so that clang never opens it.
         let texts =
@@ -214,7 +214,7 @@ impl<'a> Clang<'a> {
     }
 }
 
-/// The errors, but for those of `@import`, which the prelude makes up for.
+/// Clang's errors, except those about `@import`, whose headers the prelude includes instead.
 fn errors(parse: &Parse) -> Vec<CompileError<'_>> {
     parse.errors().into_iter().filter(|error| !error.message.starts_with("use of '@import'")).collect()
 }

@@ -1,4 +1,4 @@
-//! `@implementation`s to classes and categories, with what their `@interface`s add.
+//! Turns `@implementation`s into classes and categories, with what their `@interface`s add.
 
 use std::path::Path;
 
@@ -6,10 +6,10 @@ use clang_sys::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body;
-use super::context::{Context, attribute_argument, attributes, has_attribute, type_name, variable};
+use super::context::{ParseContext, attribute_argument, attributes, has_attribute, type_name, variable};
 use super::unit::Bodies;
 use super::wrapper::Cursor;
-use crate::model::{Category, Class, Members, Method, Name, NonLazy, Property, SdkClass, Side, Variable};
+use crate::model::{Category, Class, Members, Method, Name, Property, SdkClass, Side, Variable};
 
 /// The `@interface`s of each class in a translation unit: its own, its extensions and its categories.
 pub struct Interfaces<'p>(FxHashMap<Name, Vec<Cursor<'p>>>);
@@ -30,7 +30,12 @@ impl<'p> Interfaces<'p> {
         Self(by_class)
     }
 
-    pub fn class(&self, implementation: Cursor<'p>, context: &Context<'p>, bodies: &mut Bodies) -> Class {
+    pub fn class(
+        &self,
+        implementation: Cursor<'p>,
+        context: &ParseContext<'p>,
+        bodies: &mut Bodies,
+    ) -> Class {
         let source_name = implementation.name();
         let own: Vec<_> =
             self.of(&source_name).filter(|it| is_primary(*it) || it.name().is_empty()).collect();
@@ -59,11 +64,11 @@ impl<'p> Interfaces<'p> {
         }
     }
 
-    /// `None` for a category that clang does not emit: one with an unknown class, or with nothing in it.
+    /// Reads a category. It is `None` where clang emits none: the class is unknown, or the category is empty.
     pub fn category(
         &self,
         implementation: Cursor<'p>,
-        context: &Context<'p>,
+        context: &ParseContext<'p>,
         bodies: &mut Bodies,
     ) -> Option<Category> {
         let (class, name) = (extended_class(implementation)?, implementation.name());
@@ -80,7 +85,7 @@ impl<'p> Interfaces<'p> {
     }
 
     /// The classes that headers in `sdk` declare, with the methods that those headers give them.
-    pub fn sdk_classes(&self, sdk: &Path, context: &Context<'p>) -> Vec<SdkClass> {
+    pub fn sdk_classes(&self, sdk: &Path, context: &ParseContext<'p>) -> Vec<SdkClass> {
         let class = |name: &Name| {
             let in_sdk: Vec<_> = self.of(name).filter(|it| context.is_under(*it, sdk)).collect();
             in_sdk.iter().find(|interface| is_primary(**interface))?;
@@ -118,7 +123,7 @@ impl<'p> Interfaces<'p> {
         implementation: Cursor<'p>,
         class: &str,
         own: &[Cursor<'p>],
-        context: &Context<'p>,
+        context: &ParseContext<'p>,
         bodies: &mut Bodies,
     ) -> Members {
         let mut members = Members::default();
@@ -147,13 +152,7 @@ impl<'p> Interfaces<'p> {
             .push(method);
         }
         let mut marked = [implementation].into_iter().chain(self.primary(class));
-        members.nonlazy = if members.load().is_some() {
-            Some(NonLazy::Load)
-        } else if members.direct_methods.iter().any(Method::is_load) {
-            Some(NonLazy::DirectLoad)
-        } else {
-            marked.any(|it| has_attribute(it, "objc_nonlazy_class")).then_some(NonLazy::Attribute)
-        };
+        members.decide_laziness(marked.any(|it| has_attribute(it, "objc_nonlazy_class")));
         members
     }
 }
@@ -174,7 +173,8 @@ fn method_key(method: Cursor<'_>) -> Option<(Side, Name)> {
     }
 }
 
-/// Where clang infers `objc_direct`, it puts the attribute on the method's sign or on the property's name.
+/// Whether a method is `objc_direct`.
+/// Where clang infers that, it puts the attribute on the method's sign or on the property's name.
 fn is_direct<'p>(method: Cursor<'p>, properties: &[Cursor<'p>]) -> bool {
     attributes(method).any(|attribute| {
         let location = attribute.location();
@@ -183,7 +183,7 @@ fn is_direct<'p>(method: Cursor<'p>, properties: &[Cursor<'p>]) -> bool {
     })
 }
 
-fn property<'p>(declaration: Cursor<'p>, context: &Context<'p>) -> Property {
+fn property<'p>(declaration: Cursor<'p>, context: &ParseContext<'p>) -> Property {
     let has = |attribute| declaration.has_property_attribute(attribute);
     Property {
         name: declaration.name(),
@@ -195,7 +195,7 @@ fn property<'p>(declaration: Cursor<'p>, context: &Context<'p>) -> Property {
     }
 }
 
-/// Returns its index. An extension may declare a property again to make it writable.
+/// Adds a property and returns its index. An extension may declare a property again to make it writable.
 fn add_property(property: Property, properties: &mut Vec<Property>) -> usize {
     let index =
         properties.iter().position(|known| (&known.name, known.side) == (&property.name, property.side));
@@ -208,7 +208,7 @@ fn add_property(property: Property, properties: &mut Vec<Property>) -> usize {
 }
 
 /// Adds the accessors that are not written out.
-fn synthesize<'p>(declaration: Cursor<'p>, members: &mut Members, context: &Context<'p>) {
+fn synthesize<'p>(declaration: Cursor<'p>, members: &mut Members, context: &ParseContext<'p>) {
     let index = add_property(property(declaration, context), &mut members.properties);
     let Property { getter, setter, place, .. } = members.properties[index].clone();
     for selector in [getter].into_iter().chain(setter) {

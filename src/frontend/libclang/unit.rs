@@ -1,4 +1,4 @@
-//! A translation unit to a [`Unit`]: its file-scope declarations, functions and initializers.
+//! Turns a translation unit into a [`Unit`]: its file-scope declarations, functions and initializers.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use clang_sys::*;
 use rustc_hash::FxHashMap;
 
 use super::body;
-use super::context::{Context, attribute_argument, function_name, has_attribute, variable};
+use super::context::{ParseContext, attribute_argument, function_name, has_attribute, variable};
 use super::objc::Interfaces;
 use super::wrapper::Cursor;
 use crate::frontend::syntax::declaration::DEFAULT_PRIORITY;
@@ -56,7 +56,7 @@ pub fn file_scope(root: Cursor<'_>) -> Vec<Cursor<'_>> {
 pub fn read<'p>(
     declarations: &[Cursor<'p>],
     interfaces: &Interfaces<'p>,
-    context: &Context<'p>,
+    context: &ParseContext<'p>,
     sdk: Option<&Path>,
 ) -> (Unit, Bodies) {
     let (mut unit, mut bodies) = (Unit::new(context.main), Bodies::default());
@@ -72,7 +72,7 @@ pub fn read<'p>(
             }
             CXCursor_FunctionDecl | CXCursor_CXXMethod | CXCursor_Constructor => {
                 let name = function_name(declaration);
-                // The priority may be on a prototype.
+                // A constructor's priority may be written on its prototype alone.
                 let priority =
                     attribute_argument(declaration, "constructor").and_then(|text| text.parse().ok());
                 priorities.extend(priority.map(|priority| (name.clone(), priority)));

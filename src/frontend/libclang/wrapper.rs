@@ -25,7 +25,7 @@ pub enum LoadFailure {
 impl Library {
     pub fn load() -> Result<Self, LoadFailure> {
         let library = load_manually().map_err(LoadFailure::NotFound)?;
-        // The newest function that is called here. A missing one would panic.
+        // Calling a function that the library lacks would panic, so check for the newest one that is used.
         match library.functions.clang_getCursorBinaryOperatorKind {
             Some(_) => Ok(Self(Arc::new(library))),
             None => Err(LoadFailure::TooOld(library.path().to_owned())),
@@ -33,7 +33,7 @@ impl Library {
     }
 
     /// Parses `main` and keeps going after errors. `files` take the place of what is on disk.
-    /// `None` if clang crashed or refused its arguments.
+    /// Returns `None` if clang crashed or refused its arguments.
     pub fn parse(&self, main: &Path, arguments: &[String], files: &[(&Path, &str)]) -> Option<Parse> {
         set_library(Some(Arc::clone(&self.0)));
         let c_path = |path: &Path| CString::new(path.as_os_str().as_encoded_bytes()).ok();
@@ -145,7 +145,7 @@ impl File<'_> {
 }
 
 impl<'p> Location<'p> {
-    /// The file and byte offset; inside a macro, those of the outermost use.
+    /// The location's file and byte offset. Inside a macro, they are those of the macro's outermost use.
     pub fn expansion(self) -> Option<(File<'p>, u32)> {
         let (mut file, mut offset) = (null_mut(), 0);
         // SAFETY: the location belongs to a live unit, and null is allowed for an unwanted result.
@@ -173,7 +173,7 @@ impl<'p> Location<'p> {
         contents.get(offset as usize..).unwrap_or_default()
     }
 
-    /// The token that starts here, also where a macro made it.
+    /// The token that starts at this location, even if a macro made it.
     pub fn token(self) -> Name {
         let (mut tokens, mut count) = (null_mut(), 0);
         // SAFETY: the first token is read only if there is one, and before the array is freed.
@@ -340,7 +340,7 @@ impl<'p> Cursor<'p> {
         unsafe { clang_Cursor_getObjCPropertyAttributes(self.raw, 0) & attribute != 0 }
     }
 
-    /// Where its name is.
+    /// Where the cursor's name is.
     pub fn location(self) -> Location<'p> {
         Location { raw: self.ask(clang_getCursorLocation), parse: self.parse }
     }

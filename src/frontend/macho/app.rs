@@ -58,7 +58,7 @@ pub fn read_ipa(path: &Path, arch: Arch, sources: &Sources) -> Result<Reading, E
             .checked_sub(size)
             .ok_or_else(|| Error::UnpacksTooLarge(format!("{} GiB for one app", MAX_FILE_BYTES >> 30)))?;
         let mut bytes = Vec::new();
-        // One more than the stated size, so that the reader reaches the end and verifies the checksum.
+        // Asking for one byte more than the stated size makes the reader reach the end and verify the checksum.
         entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| Error::corrupt(error.to_string()))?;
         Ok(bytes)
     };
@@ -74,14 +74,14 @@ type ReadFile<'a> = &'a mut dyn FnMut(&str, u64) -> Result<Vec<u8>, Error>;
 
 struct App<'a> {
     root: PathBuf,
-    /// Relative to `root`.
+    /// The paths of the app's files, relative to `root`.
     files: &'a [String],
     read: ReadFile<'a>,
     sources: &'a Sources,
 }
 
 /// A linked image of the app.
-struct Loaded {
+struct LoadedImage {
     unit: ReadUnit,
     arch: Arch,
     install_names: Vec<String>,
@@ -90,7 +90,7 @@ struct Loaded {
 impl<'a> App<'a> {
     fn launch(mut self, arch: Arch) -> Result<Reading, Error> {
         let executable = self.executable()?;
-        let Loaded { unit, arch, install_names } = self.load(executable, arch)?;
+        let LoadedImage { unit, arch, install_names } = self.load(executable, arch)?;
         let mut reading = Reading { units: vec![unit], problems: Vec::new() };
 
         let mut by_name: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
@@ -113,7 +113,7 @@ impl<'a> App<'a> {
                 continue;
             };
             match self.load(file, arch) {
-                Ok(Loaded { mut unit, install_names, .. }) => {
+                Ok(LoadedImage { mut unit, install_names, .. }) => {
                     if let Linkage::Linked(image) = &mut unit.unit.linkage {
                         image.name = name.into();
                     }
@@ -126,7 +126,7 @@ impl<'a> App<'a> {
         Ok(reading)
     }
 
-    /// `CFBundleExecutable`, in the flat layout of iOS or the `Contents` layout of macOS.
+    /// The file that `CFBundleExecutable` names, in the flat layout of iOS or the `Contents` layout of macOS.
     fn executable(&mut self) -> Result<&'a str, Error> {
         let files = self.files;
         let find = |wanted: &str| files.iter().map(String::as_str).find(|file| *file == wanted);
@@ -143,11 +143,11 @@ impl<'a> App<'a> {
         find(&format!("Contents/MacOS/{name}")).or_else(|| find(&name)).ok_or(Error::NoBinary)
     }
 
-    fn load(&mut self, file: &str, arch: Arch) -> Result<Loaded, Error> {
+    fn load(&mut self, file: &str, arch: Arch) -> Result<LoadedImage, Error> {
         let bytes = (self.read)(file, MAX_FILE_BYTES)?;
         let image = Image::parse(container::slice(&bytes, arch)?)?;
         let unit = unit::read(&image, self.sources.id(&self.path(file)), last_component(file))?;
-        Ok(Loaded { unit, arch: image.arch, install_names: image.dependencies })
+        Ok(LoadedImage { unit, arch: image.arch, install_names: image.dependencies })
     }
 
     fn path(&self, file: &str) -> PathBuf {
@@ -155,6 +155,7 @@ impl<'a> App<'a> {
     }
 }
 
+/// Whether a library is loaded from inside the app.
 /// An app may carry the Swift runtime for old systems, but the system's own copy is found first.
 fn is_embedded(install_name: &str) -> bool {
     !install_name.starts_with('/') && !last_component(install_name).starts_with("libswift")

@@ -17,7 +17,7 @@ const MAX_MEMBERS: usize = 100_000;
 /// A Java class file starts like a fat file, with its version (45 or more) in place of the slice count.
 const MAX_SLICES: u8 = 44;
 
-/// One unit for an object or a linked image, and one for each member of an archive.
+/// Reads an object or a linked image as one unit, and an archive as one unit for each member.
 pub fn read(bytes: &[u8], arch: Arch, path: &Path, sources: &Sources) -> Result<Reading, Error> {
     let (bytes, file) = (slice(bytes, arch)?, sources.id(path));
     if bytes.starts_with(&object::archive::THIN_MAGIC) {

@@ -24,9 +24,9 @@ pub struct Image<'a> {
     /// The install names of the libraries that are loaded at launch, in order.
     pub dependencies: Vec<String>,
     pub segments: Vec<Segment<'a>>,
-    /// In load-command order, which symbols refer to.
+    /// The sections in load-command order, by which symbols refer to them.
     pub sections: Vec<Section<'a>>,
-    /// In table order, which relocations refer to.
+    /// The symbols in table order, by which relocations refer to them.
     pub symbols: Vec<Symbol<'a>>,
     pub chained_fixups: Option<&'a macho::LinkeditDataCommand<LE>>,
     pub dyld_info: Option<&'a macho::DyldInfoCommand<LE>>,
@@ -74,7 +74,7 @@ pub struct Symbol<'a> {
 pub enum SymbolKind {
     Code(u64),
     Data(u64),
-    /// Defined, but in no section: a common or absolute symbol, or an alias.
+    /// The symbol is defined, but in no section: it is common, absolute or an alias.
     Unplaced,
     Undefined,
     Debug,

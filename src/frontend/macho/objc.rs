@@ -4,12 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Error;
 use super::image::Image;
-use super::pointers::{Pointers, Target};
+use super::pointers::{Pointee, Pointers};
 use super::symbols::{Symbols, class_of_symbol};
 use crate::frontend::encoding;
-use crate::model::{
-    Category, Class, Members, Method, Name, NonLazy, Property, Side, SwiftClass, Types, Variable,
-};
+use crate::model::{Category, Class, Members, Method, Name, Property, Side, SwiftClass, Types, Variable};
 use crate::source::Place;
 
 /// Field offsets, for 64-bit targets.
@@ -40,7 +38,7 @@ mod category_t {
 mod protocol_t {
     pub const NAME: u64 = 8;
     pub const PROTOCOLS: u64 = 16;
-    /// Required instance and class methods, then the optional ones.
+    /// The lists of required instance and class methods, then those of the optional ones.
     pub const METHOD_LISTS: [u64; 4] = [24, 32, 40, 48];
 }
 
@@ -86,25 +84,20 @@ pub fn read(
         nonlazy_categories: indices(&records.section_list("__objc_nlcatlist")?, &category_list),
     };
     for index in &metadata.nonlazy_classes {
-        mark_nonlazy(&mut metadata.classes[*index].members);
+        metadata.classes[*index].members.decide_laziness(true);
     }
     for index in &metadata.nonlazy_categories {
-        mark_nonlazy(&mut metadata.categories[*index].members);
+        metadata.categories[*index].members.decide_laziness(true);
     }
     Ok(metadata)
 }
 
+/// The position in `all` of each non-lazy entry.
 /// An entry that the full list lacks is left out. That is how libarclite, which Xcode links for old
 /// systems, gets a `+load` without a class that every image would then define.
 fn indices(nonlazy: &[u64], all: &[u64]) -> Vec<usize> {
     let index_of: FxHashMap<u64, usize> = all.iter().copied().zip(0..).collect();
     nonlazy.iter().filter_map(|address| index_of.get(address).copied()).collect()
-}
-
-fn mark_nonlazy(members: &mut Members) {
-    if members.nonlazy.is_none() {
-        members.nonlazy = Some(if members.load().is_some() { NonLazy::Load } else { NonLazy::Attribute });
-    }
 }
 
 struct Records<'a> {
@@ -182,14 +175,16 @@ impl Records<'_> {
     /// The name of the class that a pointer leads to.
     fn class_name(&self, pointer: u64) -> Result<Option<Name>, Error> {
         let symbol = match self.pointers.target(pointer)? {
-            Target::Null => return Ok(None),
-            Target::Import(symbol) => symbol,
+            Pointee::Null => return Ok(None),
+            Pointee::Import(symbol) => symbol,
             // A Swift class stub has the number 1 for its isa, and no name but its symbol.
-            Target::Address(stub) if self.image.u64_at(stub)? == 1 => match self.symbols.at(stub) {
+            Pointee::Address(stub) if self.image.u64_at(stub)? == 1 => match self.symbols.at(stub) {
                 Some(symbol) => symbol,
                 None => return Ok(Some(format!("SwiftClassAt{stub:#x}").into())),
             },
-            Target::Address(class) => return self.string(field(self.ro(class)?, class_ro_t::NAME)).map(Some),
+            Pointee::Address(class) => {
+                return self.string(field(self.ro(class)?, class_ro_t::NAME)).map(Some);
+            }
         };
         self.image.spend(symbol.len())?;
         Ok(Some(class_of_symbol(&String::from_utf8_lossy(symbol))))
@@ -297,7 +292,7 @@ impl Records<'_> {
     fn protocols(&self, pointer: u64) -> Result<Vec<u64>, Error> {
         let Some(list) = self.pointers.local(pointer)? else { return Ok(Vec::new()) };
         let entries = self.array(field(list, 8), self.image.u64_at(list)?, 8)?;
-        entries.filter_map(|entry| self.pointers.target(entry).map(Target::address).transpose()).collect()
+        entries.filter_map(|entry| self.pointers.target(entry).map(Pointee::address).transpose()).collect()
     }
 
     /// The address of each entry of the list that `pointer` leads to, which starts with a size and a count.

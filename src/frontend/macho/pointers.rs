@@ -16,14 +16,14 @@ use crate::model::Arch;
 const POINTER_COST: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target<'a> {
+pub enum Pointee<'a> {
     Null,
     Address(u64),
     /// A symbol that another file defines.
     Import(&'a [u8]),
 }
 
-impl Target<'_> {
+impl Pointee<'_> {
     pub fn address(self) -> Option<u64> {
         match self {
             Self::Address(address) => Some(address),
@@ -34,7 +34,7 @@ impl Target<'_> {
 
 pub struct Pointers<'a> {
     image: &'a Image<'a>,
-    targets: FxHashMap<u64, Target<'a>>,
+    targets: FxHashMap<u64, Pointee<'a>>,
     /// The 32-bit offsets of an object, which are pairs of relocations.
     offsets: FxHashMap<u64, u32>,
     /// Whether a pointer with no entry in `targets` holds its own target.
@@ -69,21 +69,21 @@ impl<'a> Pointers<'a> {
         Ok(pointers)
     }
 
-    pub fn target(&self, address: u64) -> Result<Target<'a>, Error> {
+    pub fn target(&self, address: u64) -> Result<Pointee<'a>, Error> {
         let stored = self.image.u64_at(address)?;
         Ok(match self.targets.get(&address) {
             Some(target) => *target,
-            None if self.are_in_place && stored != 0 => Target::Address(stored),
-            None => Target::Null,
+            None if self.are_in_place && stored != 0 => Pointee::Address(stored),
+            None => Pointee::Null,
         })
     }
 
     /// The target of a pointer that must stay within the image. `None` if it is null.
     pub fn local(&self, address: u64) -> Result<Option<u64>, Error> {
         match self.target(address)? {
-            Target::Null => Ok(None),
-            Target::Address(target) => Ok(Some(target)),
-            Target::Import(_) => {
+            Pointee::Null => Ok(None),
+            Pointee::Address(target) => Ok(Some(target)),
+            Pointee::Import(_) => {
                 Err(Error::corrupt(format!("the pointer at {address:#x} leads into another image")))
             }
         }
@@ -111,7 +111,7 @@ impl<'a> Pointers<'a> {
             if relocation.r_type == subtractor {
                 let minuend =
                     relocations.next().ok_or_else(|| Error::corrupt("a relocation lacks its pair"))?;
-                if let (Target::Address(to), Target::Address(from)) =
+                if let (Pointee::Address(to), Pointee::Address(from)) =
                     (self.relocated(minuend, 0)?, self.relocated(relocation, 0)?)
                 {
                     let offset = self.image.u32_at(address)?.wrapping_add(to.wrapping_sub(from) as u32);
@@ -127,17 +127,17 @@ impl<'a> Pointers<'a> {
         Ok(())
     }
 
-    /// `stored` is added to the relocation's symbol; without a symbol, it is the address itself.
-    fn relocated(&self, relocation: RelocationInfo, stored: u64) -> Result<Target<'a>, Error> {
+    /// The target of a relocation. `stored` is added to the relocation's symbol; without a symbol, it is the address itself.
+    fn relocated(&self, relocation: RelocationInfo, stored: u64) -> Result<Pointee<'a>, Error> {
         if !relocation.r_extern {
-            return Ok(Target::Address(stored));
+            return Ok(Pointee::Address(stored));
         }
         let symbol = self.image.symbols.get(relocation.r_symbolnum as usize);
         let symbol =
             symbol.ok_or_else(|| Error::corrupt("a relocation names a symbol that is not in the table"))?;
         Ok(symbol
             .address()
-            .map_or(Target::Import(symbol.name), |start| Target::Address(start.wrapping_add(stored))))
+            .map_or(Pointee::Import(symbol.name), |start| Pointee::Address(start.wrapping_add(stored))))
     }
 
     fn add_chained_fixups(&mut self, command: &macho::LinkeditDataCommand<LE>) -> Result<(), Error> {
@@ -156,8 +156,8 @@ impl<'a> Pointers<'a> {
             for fixup in chains.fixups(LE, base, segment.bytes) {
                 let (offset, fixup) = fixup?;
                 let target = match fixup {
-                    Fixup::Rebase(rebase) => Some(Target::Address(base.wrapping_add(rebase.target_offset))),
-                    Fixup::Bind(bind) => imports.get(bind.ordinal as usize).copied().map(Target::Import),
+                    Fixup::Rebase(rebase) => Some(Pointee::Address(base.wrapping_add(rebase.target_offset))),
+                    Fixup::Bind(bind) => imports.get(bind.ordinal as usize).copied().map(Pointee::Import),
                     Fixup::KernelCacheRebase(_) | Fixup::SegmentedRebase(_) => None,
                 };
                 let target = target.ok_or_else(|| Error::corrupt("a chained fixup has no target"))?;
@@ -171,7 +171,7 @@ impl<'a> Pointers<'a> {
         for bind in command.binds(LE, self.image.bytes, 8)? {
             let bind = bind?;
             let segment = self.segment(bind.segment_index.into())?;
-            self.insert(segment.address.wrapping_add(bind.segment_offset), Target::Import(bind.symbol))?;
+            self.insert(segment.address.wrapping_add(bind.segment_offset), Pointee::Import(bind.symbol))?;
         }
         Ok(())
     }
@@ -194,9 +194,9 @@ impl<'a> Pointers<'a> {
         let defined: FxHashMap<&[u8], u64> =
             exported.filter_map(|symbol| Some((symbol.name, symbol.address()?))).collect();
         for target in self.targets.values_mut() {
-            if let Target::Import(name) = *target {
+            if let Pointee::Import(name) = *target {
                 self.image.spend(name.len() / 8)?;
-                *target = defined.get(name).map_or(*target, |address| Target::Address(*address));
+                *target = defined.get(name).map_or(*target, |address| Pointee::Address(*address));
             }
         }
         Ok(())
@@ -209,7 +209,7 @@ impl<'a> Pointers<'a> {
             .ok_or_else(|| Error::corrupt("a fixup names a segment that does not exist"))
     }
 
-    fn insert(&mut self, address: u64, target: Target<'a>) -> Result<(), Error> {
+    fn insert(&mut self, address: u64, target: Pointee<'a>) -> Result<(), Error> {
         self.image.spend(POINTER_COST)?;
         self.targets.insert(address, target);
         Ok(())

@@ -86,6 +86,7 @@ fn swift_class(symbol: &str) -> Option<Name> {
     rest.is_empty().then(|| format!("_TtC{}{module}{}{name}", module.len(), name.len()).into())
 }
 
+/// Expands an identifier with word substitutions.
 /// Swift writes a word that it has already spelled as a letter: `a` for the first, in upper case where it
 /// is the last such word of the name.
 fn abbreviated_identifier<'s>(module: &str, mut rest: &'s str) -> Option<(String, &'s str)> {

@@ -3,7 +3,7 @@
 use object::macho;
 
 use super::image::{Image, SymbolKind};
-use super::pointers::{Pointers, Target};
+use super::pointers::{Pointee, Pointers};
 use super::symbols::{Symbols, c_name, function_name, owning_class};
 use super::{Error, objc};
 use crate::frontend::{ReadUnit, References};
@@ -47,7 +47,7 @@ fn initializers(
     image_name: &str,
     place: Place,
 ) -> Result<Vec<Initializer>, Error> {
-    let mut targets: Vec<Target<'_>> = image.init_routine.map(Target::Address).into_iter().collect();
+    let mut targets: Vec<Pointee<'_>> = image.init_routine.map(Pointee::Address).into_iter().collect();
     let base = image.base_address();
     for section in &image.sections {
         if section.flags.typ() == macho::S_MOD_INIT_FUNC_POINTERS {
@@ -56,18 +56,18 @@ fn initializers(
             }
         } else if section.flags.typ() == macho::S_INIT_FUNC_OFFSETS {
             for entry in section.entries(4) {
-                targets.push(Target::Address(base.wrapping_add(image.u32_at(entry)?.into())));
+                targets.push(Pointee::Address(base.wrapping_add(image.u32_at(entry)?.into())));
             }
         }
     }
 
-    let initializer = |(target, number): (Target<'_>, usize)| {
+    let initializer = |(target, number): (Pointee<'_>, usize)| {
         let symbol = match target {
-            Target::Address(address) => symbols.at(address),
-            Target::Import(symbol) => Some(symbol),
-            Target::Null => None,
+            Pointee::Address(address) => symbols.at(address),
+            Pointee::Import(symbol) => Some(symbol),
+            Pointee::Null => None,
         };
-        // Numbered, not named by address, so that the name is the same in the next build.
+        // A stripped initializer is numbered, not named by address, so that the next build gives the same name.
         let name = symbol.map_or_else(
             || Name::from(format!("{image_name} initializer {number}")),
             |symbol| function_name(&String::from_utf8_lossy(symbol)).into(),
@@ -89,7 +89,7 @@ fn add_exports(image: &Image<'_>, unit: &mut Unit, place: Place) -> Vec<Name> {
         match symbol.kind {
             SymbolKind::Undefined => references.push(name),
             SymbolKind::Debug => {}
-            // The unit's classes stand for these.
+            // Class, metaclass and ivar symbols are covered by the unit's classes.
             _ if text.trim_start_matches('_').starts_with("OBJC_") => {}
             SymbolKind::Code(_) => {
                 unit.functions.push(Function { name, is_static: false, place, body: None })

@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::dialect::Rewritten;
-use super::items::{Definition, Items};
+use super::items::{GeneratedFunction, Items};
 use super::lines::Lines;
 use super::restore::Restorer;
 use crate::frontend::scan::initializers::{Surroundings, initializers};
@@ -21,14 +21,14 @@ use crate::model::{BodyId, Function, Global, Initializer, Problem, Unit};
 use crate::source::{At, Place};
 
 /// The bodies of a unit, in the order of their ids.
-pub struct Bodies<'a, 's> {
+pub struct RestoredBodies<'a, 's> {
     dialect: Rewritten<'a, 's>,
     restorer: Restorer<'a, 's>,
     bodies: Vec<Body>,
     problems: &'a mut Vec<Problem>,
 }
 
-impl<'a, 's> Bodies<'a, 's> {
+impl<'a, 's> RestoredBodies<'a, 's> {
     pub fn new(items: &'a Items<'a, 's>, lines: &'a Lines<'s>, problems: &'a mut Vec<Problem>) -> Self {
         Self {
             dialect: Rewritten { items, lines },
@@ -50,7 +50,10 @@ impl<'a, 's> Bodies<'a, 's> {
         self.dialect.lines.place(self.dialect.items.tokens[token].offset)
     }
 
-    pub fn add_method(&mut self, Definition { signature, body }: &Definition) -> Option<BodyId> {
+    pub fn add_method(
+        &mut self,
+        GeneratedFunction { signature, body }: &GeneratedFunction,
+    ) -> Option<BodyId> {
         let all = parameters(self.dialect.items.tokens, signature.parameters.clone());
         let after_self_and_cmd = all.into_iter().skip(2).collect();
         let parsed = self.restorer.restore(body.clone()).and_then(|tokens| {
@@ -72,7 +75,7 @@ impl<'a, 's> Bodies<'a, 's> {
         if let At::Offset(offset) = place.at { self.dialect.lines.place(offset) } else { place }
     }
 
-    /// Adds what a scope defines. Of its bodies, a function and its initializer share one.
+    /// Adds what a scope defines. A constructor function and its initializer entry share one body.
     fn add_scope(
         &mut self,
         tokens: &[Token<'s>],
@@ -108,7 +111,11 @@ impl<'a, 's> Bodies<'a, 's> {
     }
 }
 
-pub fn read<'s>(items: &Items<'_, 's>, bodies: &mut Bodies<'_, 's>, unit: &mut Unit) -> Result<(), Limit> {
+pub fn read<'s>(
+    items: &Items<'_, 's>,
+    bodies: &mut RestoredBodies<'_, 's>,
+    unit: &mut Unit,
+) -> Result<(), Limit> {
     let mut tokens = Vec::new();
     // System functions are known by name, as they are in a source file.
     for range in &items.written {
@@ -127,19 +134,20 @@ pub fn read<'s>(items: &Items<'_, 's>, bodies: &mut Bodies<'_, 's>, unit: &mut U
         inner.functions.iter_mut().for_each(|found| found.function.is_static = true);
         bodies.add_scope(members, inner, Vec::new(), unit);
     }
-    let entries = initializers(&File { tokens: &tokens, constructed, dialect: &bodies.dialect }, &mut scope);
+    let entries =
+        initializers(&RewrittenFile { tokens: &tokens, constructed, dialect: &bodies.dialect }, &mut scope);
     bodies.add_scope(&tokens, scope, entries, unit);
     Ok(())
 }
 
-struct File<'a, 's> {
+struct RewrittenFile<'a, 's> {
     tokens: &'a [Token<'s>],
     /// The C++ classes that have a constructor.
     constructed: FxHashSet<&'s str>,
     dialect: &'a Rewritten<'a, 's>,
 }
 
-impl Surroundings for File<'_, '_> {
+impl Surroundings for RewrittenFile<'_, '_> {
     fn tokens(&self) -> &[Token<'_>] {
         self.tokens
     }
@@ -153,7 +161,7 @@ impl Surroundings for File<'_, '_> {
     }
 
     fn is_constexpr_in_header(&self, _: &str) -> bool {
-        // The headers are part of the file.
+        // Rewriter output has no separate headers: their text is part of the file.
         false
     }
 }

@@ -119,7 +119,7 @@ fn call(callee: Expr, mut arguments: Vec<Expr>, place: Place) -> Expr {
     }
 }
 
-/// From `receiver, selector, arguments…`.
+/// Builds a message send from the operands `receiver, selector, arguments…`.
 fn send(mut operands: Vec<Expr>, place: Place) -> Expr {
     let [receiver, Expr::Selector(selector), ..] = &mut operands[..] else { return Expr::Other(operands) };
     let (receiver, selector) = (plain_receiver(take(receiver), place), std::mem::take(selector));
@@ -150,12 +150,12 @@ fn plain_receiver(receiver: Expr, place: Place) -> Expr {
     }
 }
 
-/// `{self, class_getSuperclass(…)}`, which an array literal could hardly be.
+/// Whether the fields are `{self, class_getSuperclass(…)}`, the receiver of a message to `super`.
 fn is_super_pair(fields: &[Expr]) -> bool {
     matches!(fields, [_, Expr::Call { callee, .. }] if name_of(callee) == "class_getSuperclass")
 }
 
-/// The operand of `*(T *)((char *)object + OBJC_IVAR_$_Class$name)`.
+/// Reads `*(T *)((char *)object + OBJC_IVAR_$_Class$name)` as an ivar, given the operand of the `*`.
 fn ivar(operands: &mut [Expr]) -> Option<Expr> {
     let [address] = operands else { return None };
     let address = if let Expr::Cast { value, .. } = address { &mut **value } else { address };
@@ -187,7 +187,7 @@ fn for_each(statements: &mut [Statement]) -> Option<Statement> {
     }
     let [_, Statement::Scope(batches), ..] = &mut then[..] else { return None };
     let [_, Statement::Scope(step), ..] = &mut batches[..] else { return None };
-    // The check for mutation, the next element, the user's statement and the loop's condition.
+    // A step holds the check for mutation, the next element, the user's statement and the loop's condition.
     let [_, Statement::Expr(Expr::Assign { target, .. }), .., _] = &step[..] else { return None };
     let variable = match declared {
         [Statement::Declare { variable, .. }] => variable.clone(),

@@ -12,7 +12,7 @@ use crate::frontend::syntax::{Kind, Limit, MAX_BRACKET_DEPTH, MAX_TOKENS, Token,
 use crate::model::Name;
 use crate::source::FileId;
 
-/// Every token outside directives. The text has been preprocessed, so none of them matters.
+/// Lexes everything but the directives, which no longer matter in text that has been preprocessed.
 pub fn lex(text: &str, file: FileId) -> Result<Vec<Token<'_>>, Limit> {
     let whole = Text { text, file, offset: 0, version: 0 };
     if text.len() > MAX_TOKENS && whole.kinds().nth(MAX_TOKENS).is_some() {
@@ -41,9 +41,10 @@ pub fn lex(text: &str, file: FileId) -> Result<Vec<Token<'_>>, Limit> {
     Ok(tokens)
 }
 
-pub struct Definition {
+/// A function that the rewriter made.
+pub struct GeneratedFunction {
     pub signature: Signature,
-    /// Without the braces.
+    /// The tokens between the braces.
     pub body: Range<usize>,
 }
 
@@ -53,8 +54,8 @@ pub struct Items<'a, 's> {
     pub written: Vec<Range<usize>>,
     /// What is inside the braces of each generated variable's value.
     tables: FxHashMap<&'s str, Range<usize>>,
-    /// Methods, blocks and set-up functions. Their names can collide, so each has a list, in file order.
-    functions: FxHashMap<Name, Vec<Definition>>,
+    /// The functions for methods, blocks and class set-up. Names can collide, so each has a list, in file order.
+    functions: FxHashMap<Name, Vec<GeneratedFunction>>,
     /// The members of the struct that stands for each `__block` variable.
     pub byref_structs: FxHashMap<&'s str, Range<usize>>,
 }
@@ -92,7 +93,7 @@ impl<'a, 's> Items<'a, 's> {
         Ok(&self.tokens[range.clone()])
     }
 
-    pub fn functions(&self, name: &str) -> &[Definition] {
+    pub fn functions(&self, name: &str) -> &[GeneratedFunction] {
         self.functions.get(name).map_or(&[], Vec::as_slice)
     }
 
@@ -114,7 +115,10 @@ impl<'a, 's> Items<'a, 's> {
                 return false;
             }
             let body = tokens.inside(body.start);
-            self.functions.entry(signature.name.clone()).or_default().push(Definition { signature, body });
+            self.functions
+                .entry(signature.name.clone())
+                .or_default()
+                .push(GeneratedFunction { signature, body });
             return true;
         }
         let (mut name, mut index) = ("", head.start);

@@ -1,8 +1,8 @@
-//! From places in the rewriter's output to lines of the original source.
+//! Maps places in the rewriter's output to lines of the original source.
 //!
 //! `#line` marks only where a function starts. From there, lines are counted without those that the
 //! rewriter adds. It also joins the lines of a message, after which the count runs behind; where the
-//! original is on disk, its indentation shows by how much.
+//! original is on disk, its indentation shows how far behind.
 
 use std::path::{Path, PathBuf};
 
@@ -12,17 +12,17 @@ use crate::frontend::syntax::lexer::is_word_byte;
 use crate::source::{At, FileId, Place, Sources, normalize};
 
 /// How many lines of the original are searched for one that the count has missed.
-const REACH: u32 = 200;
+const SEARCHED_LINES: u32 = 200;
 
 pub struct Lines<'s> {
     output: FileId,
     sources: &'s Sources,
-    /// Where each line of the output starts, and its origin. Empty without `-g`.
-    origins: Vec<(u32, Origin)>,
+    /// Where each line of the output starts, and its origin. The list is empty for output made without `-g`.
+    origins: Vec<(u32, OriginalLine)>,
 }
 
 #[derive(Clone, Copy)]
-struct Origin {
+struct OriginalLine {
     file: FileId,
     line: u32,
     is_system: bool,
@@ -32,15 +32,15 @@ impl<'s> Lines<'s> {
     pub fn new(text: &'s str, output: FileId, sources: &'s Sources) -> Self {
         let mut lines = Self { output, sources, origins: Vec::new() };
         let mut files: FxHashMap<&str, (FileId, bool)> = FxHashMap::default();
-        let mut counter: Option<Counter<'_>> = None;
+        let mut counter: Option<LineCounter<'_>> = None;
         let (mut rest, mut offset) = (text.split('\n').peekable(), 0);
         while let Some(line) = rest.next() {
-            if let Some(marker) = Marker::parse(line) {
+            if let Some(marker) = LineMarker::parse(line) {
                 let (file, is_system) = files.entry(marker.file).or_insert_with(|| {
                     (sources.id(&original_path(marker.file, output, sources)), marker.is_system)
                 });
-                let origin = Origin { file: *file, line: marker.line, is_system: *is_system };
-                counter.get_or_insert_with(|| Counter::new(origin)).jump(origin);
+                let origin = OriginalLine { file: *file, line: marker.line, is_system: *is_system };
+                counter.get_or_insert_with(|| LineCounter::new(origin)).jump(origin);
             } else if let Some(counter) = &mut counter {
                 if counter.may_lag && counter.is_at_line_start && !line.trim_ascii().is_empty() {
                     counter.may_lag = false;
@@ -61,7 +61,7 @@ impl<'s> Lines<'s> {
         }
     }
 
-    /// As [`Self::place`], but moved to the nearest line of the original that holds all of `words`.
+    /// The place of `offset`, moved to the nearest line of the original that holds all of `words`.
     pub fn place_of_words(&self, offset: u32, words: &[&str]) -> Place {
         let found = self.origin(offset).and_then(|origin| {
             let holds_words = |line: &u32| {
@@ -71,7 +71,7 @@ impl<'s> Lines<'s> {
                     && words.iter().all(|word| text.split(is_break).any(|found| found == *word))
             };
             let around = |step| [origin.line.saturating_add(step), origin.line.saturating_sub(step)];
-            let line = (0..REACH).flat_map(around).find(holds_words)?;
+            let line = (0..SEARCHED_LINES).flat_map(around).find(holds_words)?;
             Some(Place { file: origin.file, at: At::Line(line) })
         });
         found.unwrap_or_else(|| self.place(offset))
@@ -81,26 +81,26 @@ impl<'s> Lines<'s> {
         self.origin(offset).is_some_and(|origin| origin.is_system)
     }
 
-    fn origin(&self, offset: u32) -> Option<Origin> {
+    fn origin(&self, offset: u32) -> Option<OriginalLine> {
         let after = self.origins.partition_point(|(start, _)| *start <= offset);
         Some(self.origins[after.checked_sub(1)?].1)
     }
 
-    /// The first line from `origin` that starts in the column where `printed` does, and as it could.
-    fn catch_up(&self, origin: Origin, printed: &str) -> u32 {
+    /// The first line from `origin` on that is indented like `printed`, and closes a brace only if `printed` does.
+    fn catch_up(&self, origin: OriginalLine, printed: &str) -> u32 {
         let shape = |line: &str| {
             let code = line.trim_ascii_start();
             let is_code = !code.is_empty() && !code.starts_with(['/', '#', ']', ')']);
             is_code.then_some((line.len() - code.len(), code.starts_with('}')))
         };
         let Some(wanted) = shape(printed) else { return origin.line };
-        let candidates = origin.line..origin.line.saturating_add(REACH);
+        let candidates = origin.line..origin.line.saturating_add(SEARCHED_LINES);
         let mut lines = candidates.map_while(|line| Some((line, self.original_line(origin, line)?)));
         lines.find(|(_, text)| shape(text) == Some(wanted)).map_or(origin.line, |(line, _)| line)
     }
 
-    fn original_line(&self, origin: Origin, line: u32) -> Option<&'s str> {
-        /// Enough to see how a line starts and what it declares.
+    fn original_line(&self, origin: OriginalLine, line: u32) -> Option<&'s str> {
+        /// This many bytes are enough to see how a line starts and what it declares.
         const LONGEST: usize = 1_000;
         if origin.is_system {
             return None;
@@ -115,10 +115,11 @@ impl<'s> Lines<'s> {
 
 /// The source that the output was made from, where `-g` recorded it.
 pub fn main_file(text: &str, output: FileId, sources: &Sources) -> Option<PathBuf> {
-    text.lines().find_map(Marker::parse).map(|marker| original_path(marker.file, output, sources))
+    text.lines().find_map(LineMarker::parse).map(|marker| original_path(marker.file, output, sources))
 }
 
-/// Clang's working folder is not recorded. It is usually the output's, one above that, or ours.
+/// Resolves a path from a line marker. Clang's working folder is not recorded, so this tries the output's
+/// folder, those above it, and loadlint's own working folder.
 fn original_path(spelled: &str, output: FileId, sources: &Sources) -> PathBuf {
     let output = sources.path(output);
     let spelled = unescape(spelled);
@@ -145,13 +146,13 @@ fn unescape(spelled: &str) -> String {
 }
 
 /// `#line 7 "A.m"` from the rewriter, or `# 7 "A.m" flags` from the preprocessor.
-struct Marker<'s> {
+struct LineMarker<'s> {
     line: u32,
     file: &'s str,
     is_system: bool,
 }
 
-impl<'s> Marker<'s> {
+impl<'s> LineMarker<'s> {
     fn parse(line: &'s str) -> Option<Self> {
         let (number, rest) = line.strip_prefix('#')?.trim_start_matches("line").split_once('"')?;
         let (file, flags) = rest.rsplit_once('"')?;
@@ -160,26 +161,26 @@ impl<'s> Marker<'s> {
 }
 
 /// Follows the original's line number through the output.
-struct Counter<'s> {
-    origin: Origin,
+struct LineCounter<'s> {
+    origin: OriginalLine,
     /// Whether the next line of the output starts a line of the original.
     is_at_line_start: bool,
     follows_marker: bool,
     may_lag: bool,
-    /// How the last line of the generated stretch that is being passed starts, and where to go on from.
-    stretch: Option<(&'static str, Origin)>,
+    /// Inside a run of generated lines: how its last line starts, and the origin to resume from after it.
+    stretch: Option<(&'static str, OriginalLine)>,
     /// The function of the block whose body is being passed.
     block: Option<&'s str>,
     /// The line on which each block's body ends.
     block_ends: FxHashMap<&'s str, u32>,
-    /// Each `@finally` and `@synchronized` ends with an added `}`.
+    /// How many added `}` are still to come: each `@finally` and `@synchronized` ends with one.
     added_braces: usize,
-    /// Whether that brace comes next for a `@synchronized`, which adds a break after it too.
+    /// Whether the next line is the added `}` of a `@synchronized`, which is followed by an added line break.
     ends_synchronized: bool,
 }
 
-impl<'s> Counter<'s> {
-    fn new(origin: Origin) -> Self {
+impl<'s> LineCounter<'s> {
+    fn new(origin: OriginalLine) -> Self {
         Self {
             origin,
             is_at_line_start: false,
@@ -193,7 +194,7 @@ impl<'s> Counter<'s> {
         }
     }
 
-    fn jump(&mut self, origin: Origin) {
+    fn jump(&mut self, origin: OriginalLine) {
         (self.origin, self.follows_marker, self.may_lag) = (origin, true, false);
     }
 
@@ -263,7 +264,7 @@ fn stretch_end(line: &str) -> Option<&'static str> {
     }
 }
 
-/// Ivar offsets, synthesized accessors and the like.
+/// Whether the rewriter added this single line, as it does for ivar offsets and synthesized accessors.
 fn is_generated_line(line: &str) -> bool {
     const STARTS: [&str; 4] = [
         "extern \"C\" unsigned long OBJC_IVAR_$_",

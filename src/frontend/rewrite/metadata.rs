@@ -3,25 +3,25 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Refusal;
-use super::code::Bodies;
+use super::code::RestoredBodies;
 use super::items::Items;
-use super::remarks::{Owner, Remarks};
+use super::remarks::{ContainerName, Remarks};
 use crate::frontend::encoding;
 use crate::frontend::syntax::literal::unquote;
 use crate::frontend::syntax::{Kind, Token, Tokens};
 use crate::model::body::Expr;
-use crate::model::{Category, Class, Members, Method, Name, NonLazy, Property, Side, Types, Unit, Variable};
+use crate::model::{Category, Class, Members, Method, Name, Property, Side, Types, Unit, Variable};
 use crate::source::Place;
 
 pub fn read<'s>(
     items: &Items<'_, 's>,
     remarks: &Remarks<'_, 's>,
-    bodies: &mut Bodies<'_, 's>,
+    bodies: &mut RestoredBodies<'_, 's>,
     unit: &mut Unit,
 ) -> Result<(), Refusal> {
     let mut reader =
-        Reader { items, remarks, bodies, whole: Place::whole(unit.file), taken: FxHashSet::default() };
-    // An empty list is left out.
+        TableReader { items, remarks, bodies, whole: Place::whole(unit.file), taken: FxHashSet::default() };
+    // The rewriter leaves out a list that would be empty.
     let listed = |label| {
         let mut seen = FxHashSet::default();
         symbols(items.table(label).unwrap_or_default()).filter(move |symbol| seen.insert(*symbol))
@@ -40,31 +40,31 @@ pub fn read<'s>(
     Ok(())
 }
 
-struct Reader<'r, 'a, 's> {
+struct TableReader<'r, 'a, 's> {
     items: &'r Items<'r, 's>,
     remarks: &'r Remarks<'r, 's>,
-    bodies: &'r mut Bodies<'a, 's>,
+    bodies: &'r mut RestoredBodies<'a, 's>,
     whole: Place,
-    /// Where the bodies start that a method has claimed.
+    /// The first token of each body that a method has already claimed.
     taken: FxHashSet<usize>,
 }
 
 /// The lists that a class or category points to. One that is absent is empty.
-struct Lists<'r, 's> {
+struct MemberLists<'r, 's> {
     instance_methods: &'r [Token<'s>],
     class_methods: &'r [Token<'s>],
     protocols: &'r [Token<'s>],
     properties: &'r [Token<'s>],
 }
 
-impl<'r, 's> Reader<'r, '_, 's> {
+impl<'r, 's> TableReader<'r, '_, 's> {
     fn class(&mut self, symbol: &'s str) -> Result<Class, Refusal> {
         let name = symbol.strip_prefix("OBJC_CLASS_$_").unwrap_or(symbol);
         let (_, [instance_methods, protocols, ivars, _, properties]) =
             self.record(&format!("_OBJC_CLASS_RO_$_{name}"))?;
         let (_, [class_methods]) = self.record(&format!("_OBJC_METACLASS_RO_$_{name}"))?;
         let (place, members) =
-            self.members((name, ""), &Lists { instance_methods, class_methods, protocols, properties });
+            self.members((name, ""), &MemberLists { instance_methods, class_methods, protocols, properties });
         let ivars = rows(ivars).into_iter().filter_map(|row| {
             let [name, encoded] = strings(row)?;
             // Adjacent bit fields are gathered in a struct with a made-up name.
@@ -82,7 +82,7 @@ impl<'r, 's> Reader<'r, '_, 's> {
         })
     }
 
-    /// The `_class_t` holds 0 for it; a function assigns it.
+    /// Reads the superclass from the class's set-up function, because the `_class_t` holds 0 in its place.
     fn superclass(&self, symbol: &str, name: &str) -> Option<Name> {
         let setup = self.items.functions(&format!("OBJC_CLASS_SETUP_$_{name}")).first()?;
         let mut assignments = self.items.tokens[setup.body.clone()].windows(6);
@@ -92,12 +92,12 @@ impl<'r, 's> Reader<'r, '_, 's> {
     }
 
     fn category(&mut self, symbol: &'s str) -> Result<Category, Refusal> {
-        // The name string is the class's name, so the category's is taken from the symbol.
+        // The record's name string holds the class's name, so the category's name is taken from the symbol.
         let (class, [_, instance_methods, class_methods, protocols, properties]) = self.record(symbol)?;
         let name = symbol.strip_prefix(&format!("_OBJC_$_CATEGORY_{class}_$_"));
         let name = name.ok_or_else(|| Refusal::Missing(format!("the class of {symbol}")))?;
-        let (place, mut members) =
-            self.members((class, name), &Lists { instance_methods, class_methods, protocols, properties });
+        let (place, mut members) = self
+            .members((class, name), &MemberLists { instance_methods, class_methods, protocols, properties });
         let declared = self.protocol_methods(protocols);
         for method in &mut members.methods {
             method.is_from_protocol = declared.contains(&(method.side, method.selector.as_str()));
@@ -121,7 +121,7 @@ impl<'r, 's> Reader<'r, '_, 's> {
         Ok((unquote(table[name_index].text), lists))
     }
 
-    fn members(&mut self, owner: Owner<'s>, lists: &Lists<'_, 's>) -> (Place, Members) {
+    fn members(&mut self, owner: ContainerName<'s>, lists: &MemberLists<'_, 's>) -> (Place, Members) {
         let (offset, place) = self.remarks.implementation(owner).unwrap_or((0, self.whole));
         let protocols = symbols(lists.protocols).filter_map(|symbol| symbol.strip_prefix("_OBJC_PROTOCOL_"));
         let mut members = Members {
@@ -144,15 +144,13 @@ impl<'r, 's> Reader<'r, '_, 's> {
                 members.methods.push(method);
             }
         }
-        members.nonlazy = match members.load() {
-            Some(_) => Some(NonLazy::Load),
-            None => self.remarks.is_nonlazy(owner).then_some(NonLazy::Attribute),
-        };
+        members.decide_laziness(self.remarks.is_nonlazy(owner));
         (place, members)
     }
 
-    /// The table lacks class properties and those of extensions; the comments may lack what macros made.
-    fn properties(&self, owner: Owner<'s>, list: &[Token<'s>], place: Place) -> Vec<Property> {
+    /// Joins two lists of properties. The table lacks class properties and those of extensions, and the
+    /// comments may lack those that macros made.
+    fn properties(&self, owner: ContainerName<'s>, list: &[Token<'s>], place: Place) -> Vec<Property> {
         let listed = rows(list).into_iter().filter_map(strings);
         let listed =
             listed.map(|[name, encoded]| encoding::property(name.into(), &encoded, Side::Instance, place));

@@ -53,7 +53,7 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
     Reading { units: vec![unit], problems }
 }
 
-/// The files that rewriter output may have been made from; for any other input, none.
+/// The files that rewriter output may have been made from. Any other input has none.
 pub fn originals(file: FileId, sources: &Sources) -> Vec<FileId> {
     let Some(text) = sources.text(file).ok().filter(|text| recognizes(text)) else { return Vec::new() };
     let beside = ["m", "mm"].map(|extension| sources.path(file).with_extension(extension));
@@ -74,7 +74,7 @@ fn read_unit(
     let items = items::Items::new(&tokens);
     items.table("_OBJC_IMAGE_INFO")?;
     let lines = lines::Lines::new(text, file, sources);
-    let mut bodies = code::Bodies::new(&items, &lines, problems);
+    let mut bodies = code::RestoredBodies::new(&items, &lines, problems);
     let mut unit = Unit::new(file);
     metadata::read(&items, &remarks::Remarks::new(text, file, &lines), &mut bodies, &mut unit)?;
     code::read(&items, &mut bodies, &mut unit)?;
@@ -82,7 +82,7 @@ fn read_unit(
     Ok(ReadUnit { references: References::Listed(references(&bodies)), unit, bodies })
 }
 
-/// Every name in a body.
+/// Every name that the bodies use, sorted.
 fn references(bodies: &[Body]) -> Vec<Name> {
     let mut names = FxHashSet::default();
     for body in bodies {
@@ -97,7 +97,8 @@ fn references(bodies: &[Body]) -> Vec<Name> {
     names
 }
 
-/// What precedes the declarations with which both of the rewriter's formats start.
+/// The directives at the top of rewriter output. `None` unless the declarations with which both of the
+/// rewriter's formats start come after them.
 fn preamble(text: &str) -> Option<&str> {
     const OPENING: [&str; 8] =
         ["struct", "objc_selector", ";", "struct", "objc_class", ";", "struct", "__rw_objc_super"];

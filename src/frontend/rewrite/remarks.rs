@@ -14,19 +14,20 @@ use crate::frontend::syntax::lexer::Text;
 use crate::model::{Property, Side};
 use crate::source::{FileId, Place};
 
-/// A class, and a category of it or else the empty string.
-pub type Owner<'s> = (&'s str, &'s str);
+/// The names of a class and of a category on it. The second is empty for the class itself.
+pub type ContainerName<'s> = (&'s str, &'s str);
 
 pub struct Remarks<'a, 's> {
     lines: &'a Lines<'s>,
-    implementations: FxHashMap<Owner<'s>, u32>,
+    implementations: FxHashMap<ContainerName<'s>, u32>,
     /// What follows each `@property`.
-    properties: FxHashMap<Owner<'s>, Vec<Text<'s>>>,
-    nonlazy_implementations: FxHashSet<Owner<'s>>,
+    properties: FxHashMap<ContainerName<'s>, Vec<Text<'s>>>,
+    nonlazy_implementations: FxHashSet<ContainerName<'s>>,
     nonlazy_interfaces: FxHashSet<&'s str>,
 }
 
-/// A block with ivars is wrapped in `/**`, without its `@`. A class's `@interface` becomes a typedef.
+/// Matches one remark. The rewriter wraps a container that has ivars in `/**` and drops its `@`, and it turns
+/// a class's `@interface` into a typedef.
 static REMARK: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x-u)
         (?: //\ ?@ | /\*\*\  ) (?<keyword> implementation | interface | protocol ) \s+ (?<class> [\w$]+ )
@@ -69,7 +70,7 @@ impl<'a, 's> Remarks<'a, 's> {
     }
 
     /// The offset in the output and the place of an `@implementation`.
-    pub fn implementation(&self, owner: Owner<'s>) -> Option<(u32, Place)> {
+    pub fn implementation(&self, owner: ContainerName<'s>) -> Option<(u32, Place)> {
         let offset = *self.implementations.get(&owner)?;
         let words = ["implementation", owner.0, owner.1];
         Some((
@@ -78,12 +79,12 @@ impl<'a, 's> Remarks<'a, 's> {
         ))
     }
 
-    pub fn is_nonlazy(&self, owner: Owner<'s>) -> bool {
+    pub fn is_nonlazy(&self, owner: ContainerName<'s>) -> bool {
         self.nonlazy_implementations.contains(&owner) || self.nonlazy_interfaces.contains(owner.0)
     }
 
-    /// In source order. Those of a class include its extensions'.
-    pub fn properties(&self, owner: Owner<'s>) -> Vec<Property> {
+    /// The properties of a class or category, in source order. Those of a class include its extensions'.
+    pub fn properties(&self, owner: ContainerName<'s>) -> Vec<Property> {
         let declarations = self.properties.get(&owner).into_iter().flatten();
         declarations.flat_map(|declaration| self.declared_by(*declaration)).collect()
     }

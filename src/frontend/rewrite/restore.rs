@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use super::items::{Definition, Items};
+use super::items::{GeneratedFunction, Items};
 use crate::frontend::syntax::{Kind, Limit, MAX_BRACKET_DEPTH, MAX_TOKENS, Token, Tokens};
 
 pub struct Restorer<'a, 's> {
     items: &'a Items<'a, 's>,
-    /// How many tokens may still be given out for this file. A block can be named more than once.
+    /// How many tokens may still be copied for this file. It is limited because a block is copied for each use.
     budget: usize,
 }
 
@@ -25,6 +25,7 @@ impl<'a, 's> Restorer<'a, 's> {
         Ok(restored)
     }
 
+    /// Copies a range of tokens to `out`, restoring as it goes.
     /// `by_address` names the static variables that the block being copied reaches through a pointer.
     fn copy(
         &mut self,
@@ -71,7 +72,7 @@ impl<'a, 's> Restorer<'a, 's> {
     fn copy_block(
         &mut self,
         at: Token<'s>,
-        block: &Definition,
+        block: &GeneratedFunction,
         captures: &[Token<'s>],
         depth: usize,
         out: &mut Vec<Token<'s>>,
@@ -115,7 +116,7 @@ impl<'a, 's> Restorer<'a, 's> {
 
     /// The function of the block that `symbol` constructs. Of several with one name, it is the nearest
     /// before its use.
-    fn block(&self, symbol: &str, used_at: usize) -> Option<&'a Definition> {
+    fn block(&self, symbol: &str, used_at: usize) -> Option<&'a GeneratedFunction> {
         let (owner, number) = symbol.strip_prefix("__")?.rsplit_once("_block_impl_")?;
         let nearest = |owner: &str| {
             let candidates = self.items.functions(&format!("__{owner}_block_func_{number}"));
@@ -129,7 +130,7 @@ fn plain_word(word: &str) -> &str {
     const NUMBERED: [&str; 3] = ["__break_label_", "__continue_label_", "__Stret"];
     match word {
         "objc_exception_throw" => "throw",
-        // The SDK's macros have been expanded.
+        // The SDK's macros expand `dispatch_once` to these names.
         "_dispatch_once" | "_dispatch_once_f" => &word[1..],
         "__null" => "nil",
         _ => NUMBERED.into_iter().find(|prefix| word.starts_with(prefix)).unwrap_or(word),
