@@ -1,9 +1,10 @@
 //! Whose work it is: what each root and each owner needs, and what deleting it would save.
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use super::Launch;
-use super::graph::{Node, NodeId};
+use super::graph::{NodeId, Nodes};
 use super::work::{Work, own_work};
 use crate::model::{OrderedMap, OrderedSet, OwnerId};
 
@@ -16,17 +17,17 @@ pub struct RootCost {
 }
 
 impl Launch<'_> {
-    /// One for each root of the process.
+    /// The cost of each root of the process, in launch order.
     pub fn root_costs(&self) -> Vec<RootCost> {
         let mut costs = vec![RootCost::default(); self.entries.len()];
         let tally = Tally::new(self);
         // Where each root's own work ends and shared work begins. Roots that end alike are summed once.
         let mut frontiers = vec![Vec::new(); self.entries.len()];
-        for (node, user) in self.users.iter().enumerate() {
-            if let User::Root(root) = *user {
+        for (node, user) in self.users.iter_enumerated() {
+            if let NeededBy::Root(root) = *user {
                 costs[root].saves += tally.work[node];
                 frontiers[root]
-                    .extend(tally.callees(node).filter(|callee| self.users[*callee] == User::Several));
+                    .extend(tally.callees(node).filter(|callee| self.users[*callee] == NeededBy::Several));
             }
         }
         let mut distinct = OrderedSet::default();
@@ -57,7 +58,7 @@ impl Launch<'_> {
         owners.into_iter().zip(Tally::new(self).reach(&starts)).collect()
     }
 
-    /// Work that roots share is counted once.
+    /// All work before `main`. Work that roots share is counted once.
     pub fn total_cost(&self) -> Work {
         let starts = self.entries.iter().copied().chain(self.unprompted.iter().map(|(_, node)| *node));
         Tally::new(self).reach(&[starts.collect()])[0]
@@ -66,19 +67,24 @@ impl Launch<'_> {
 
 /// Who needs a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum User {
+pub enum NeededBy {
     Nobody,
     Root(usize),
     Several,
 }
 
-/// A node changes hands at most twice, so this is linear.
-pub fn users(nodes: &[Node<'_>], entries: &[NodeId], unprompted: impl Iterator<Item = NodeId>) -> Vec<User> {
-    let mut users = vec![User::Nobody; nodes.len()];
-    let by_roots = entries.iter().enumerate().map(|(root, entry)| (*entry, User::Root(root)));
-    let mut pending: Vec<_> = by_roots.chain(unprompted.map(|node| (node, User::Several))).collect();
+/// Who needs each node. The answer for a node changes at most twice, so this takes linear time.
+pub fn users(
+    nodes: &Nodes<'_>,
+    entries: &[NodeId],
+    unprompted: impl Iterator<Item = NodeId>,
+) -> IndexVec<NodeId, NeededBy> {
+    let mut users = index_vec![NeededBy::Nobody; nodes.len()];
+    let by_roots = entries.iter().enumerate().map(|(root, entry)| (*entry, NeededBy::Root(root)));
+    let mut pending: Vec<_> = by_roots.chain(unprompted.map(|node| (node, NeededBy::Several))).collect();
     while let Some((node, user)) = pending.pop() {
-        let joined = if users[node] == User::Nobody || users[node] == user { user } else { User::Several };
+        let joined =
+            if users[node] == NeededBy::Nobody || users[node] == user { user } else { NeededBy::Several };
         if std::mem::replace(&mut users[node], joined) != joined {
             pending.extend(nodes[node].callees().map(|callee| (callee, joined)));
         }
@@ -86,12 +92,13 @@ pub fn users(nodes: &[Node<'_>], entries: &[NodeId], unprompted: impl Iterator<I
     users
 }
 
+/// Each node's own work, and the calls along which it is summed.
 struct Tally {
-    work: Vec<Work>,
-    /// The callees of all nodes, end to end, since a search that read their steps would wait for memory.
+    work: IndexVec<NodeId, Work>,
+    /// The callees of all nodes in one list, which is much quicker to search than the nodes' steps.
     callees: Vec<NodeId>,
     /// Where each node's callees start, and where the last one's end.
-    starts: Vec<usize>,
+    starts: IndexVec<NodeId, usize>,
 }
 
 /// One bit for each of the searches that are made together.
@@ -99,8 +106,8 @@ type Searches = u128;
 
 impl Tally {
     fn new(launch: &Launch<'_>) -> Self {
-        let (mut work, mut callees, mut starts) =
-            (Vec::with_capacity(launch.nodes.len()), Vec::new(), vec![0]);
+        let (mut work, mut callees, mut starts): (IndexVec<NodeId, Work>, _, _) =
+            (IndexVec::with_capacity(launch.nodes.len()), Vec::new(), index_vec![0]);
         for node in &launch.nodes {
             work.push(own_work(&launch.process, node));
             callees.extend(node.callees());
@@ -121,7 +128,8 @@ impl Tally {
     /// The work that each list of nodes leads to. Helpers that many lists share are walked once for a whole batch.
     fn reach(&self, starts: &[Vec<NodeId>]) -> Vec<Work> {
         let mut totals = vec![Work::default(); starts.len()];
-        let (mut reached_by, mut is_listed) = (vec![0; self.work.len()], vec![false; self.work.len()]);
+        let (mut reached_by, mut is_listed) =
+            (index_vec![0; self.work.len()], index_vec![false; self.work.len()]);
         let batch = Searches::BITS as usize;
         for (starts, totals) in starts.chunks(batch).zip(totals.chunks_mut(batch)) {
             for (bit, nodes) in starts.iter().enumerate() {
@@ -145,7 +153,7 @@ impl Tally {
     }
 
     /// The nodes that `starts` lead to. Each precedes its callees, recursion aside.
-    fn callers_first(&self, starts: Vec<NodeId>, is_listed: &mut [bool]) -> Vec<NodeId> {
+    fn callers_first(&self, starts: Vec<NodeId>, is_listed: &mut IndexVec<NodeId, bool>) -> Vec<NodeId> {
         let mut pending: Vec<_> = starts.into_iter().map(|node| (node, false)).collect();
         let mut order = Vec::new();
         while let Some((node, is_finished)) = pending.pop() {
@@ -161,7 +169,7 @@ impl Tally {
     }
 
     /// Hands each node's searches to its callees, and says whether any was new.
-    fn spread(&self, order: &[NodeId], reached_by: &mut [Searches]) -> bool {
+    fn spread(&self, order: &[NodeId], reached_by: &mut IndexVec<NodeId, Searches>) -> bool {
         let mut has_changed = false;
         for &node in order {
             for callee in self.callees(node) {

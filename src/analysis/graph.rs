@@ -7,12 +7,23 @@ use crate::model::{Name, Severity, Side};
 use crate::runtime::{ClassRef, Definition};
 use crate::source::Place;
 
-pub type NodeId = usize;
+index_vec::define_index_type! {
+    pub struct NodeId = u32;
+}
+
+pub type Nodes<'a> = index_vec::IndexVec<NodeId, Node<'a>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StepId {
+    pub node: NodeId,
+    /// The step's position in its node.
+    pub index: usize,
+}
 
 pub struct Node<'a> {
-    /// `None` for a node that stands for the runtime's own work, such as realizing a class.
+    /// The code that runs, or `None` for a node that stands for the runtime's own work, such as realizing a class.
     pub routine: Option<Routine<'a>>,
-    /// In the order in which they happen.
+    /// The steps in the order in which they happen.
     pub steps: Box<[Step<'a>]>,
 }
 
@@ -32,6 +43,7 @@ pub struct Step<'a> {
     pub guard: Guard,
 }
 
+/// The conditions under which a step is taken.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Guard {
     /// Whether control flow decides if the step is taken.
@@ -48,7 +60,7 @@ pub enum Effect<'a> {
         node: NodeId,
         receiver: ClassRef<'a>,
     },
-    /// `node` holds what the runtime does for the class.
+    /// Code touches a class. `node` holds what the runtime then does for it.
     Use {
         class: ClassRef<'a>,
         how: Use,
@@ -63,7 +75,7 @@ pub enum Effect<'a> {
     RealizeAll(NodeId),
     Hazard(Box<Hazard<'a>>),
     Swizzle(Box<Swizzle<'a>>),
-    /// `class_addMethod`; `None` if its class or selector is unknown.
+    /// A `class_addMethod`, with the method if its class and selector are known.
     AddMethod(Option<Box<MethodRef<'a>>>),
     Read(GlobalId<'a>),
     /// `is_assignment` tells `=` from `++` and from taking the address.
@@ -76,7 +88,7 @@ pub enum Effect<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
-    /// Realizes and initializes the class.
+    /// A message, which realizes and initializes the class.
     Message,
     /// `objc_getClass` or `NSClassFromString`.
     Lookup,
@@ -88,9 +100,9 @@ pub enum Use {
 pub struct Hazard<'a> {
     pub kind: ApiKind,
     pub severity: Severity,
-    /// `reads user defaults`.
+    /// What the call does, such as `reads user defaults`.
     pub does: &'a str,
-    /// `+[NSUserDefaults standardUserDefaults]`.
+    /// The call as users see it, such as `+[NSUserDefaults standardUserDefaults]`.
     pub call: String,
 }
 

@@ -13,7 +13,7 @@ pub struct Hook<'h, 'a> {
     pub how: Rewiring,
     /// Whether code may first add the target to the class, which keeps the change from its superclass.
     pub may_add_first: bool,
-    /// From the root or `+initialize` to the call that swizzles.
+    /// The steps from the root or `+initialize` to the call that swizzles.
     pub steps: Vec<&'h Step<'a>>,
 }
 
@@ -26,7 +26,7 @@ impl<'h, 'a> Hook<'h, 'a> {
 }
 
 impl<'a> Launch<'a> {
-    /// Those of the roots in launch order, then those of each `+initialize`.
+    /// The hooks of the roots in launch order, then the hooks of each `+initialize`.
     pub fn hooks(&self) -> Vec<Hook<'_, 'a>> {
         let is_rewiring = |step: &Step<'_>| matches!(step.effect, Effect::Swizzle(_) | Effect::AddMethod(_));
         let paths =
@@ -45,11 +45,10 @@ impl<'a> Launch<'a> {
             let mut pending = std::collections::VecDeque::from([entry]);
             while let Some(node) = pending.pop_front() {
                 // What runs once belongs to the first root that gets there.
-                let steps = self.nodes[node]
-                    .steps
-                    .iter()
-                    .filter(|step| !step.guard.once || spent.insert(std::ptr::from_ref(*step)));
-                for step in steps {
+                let steps = self.nodes[node].steps.iter().enumerate();
+                for (_, step) in
+                    steps.filter(|(index, step)| !step.guard.once || spent.insert((node, *index)))
+                {
                     match &step.effect {
                         Effect::Call(callee) if paths.reaches(*callee) && !callers.contains_key(callee) => {
                             callers.insert(*callee, (node, step));

@@ -4,24 +4,20 @@ mod cost;
 mod graph;
 mod hooks;
 mod paths;
-mod read_ahead;
-mod tables;
 mod texts;
 mod timeline;
 mod trace;
 mod work;
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 
+use index_vec::IndexVec;
 use rayon::prelude::*;
 
-pub use self::cost::{RootCost, User};
+pub use self::cost::{NeededBy, RootCost};
 pub use self::graph::*;
 pub use self::hooks::Hook;
 pub use self::paths::Paths;
-use self::read_ahead::ReadAhead;
-use self::tables::Tables;
 pub use self::texts::BuiltTexts;
 pub use self::timeline::{Cause, Event, Realized, Timeline};
 use self::trace::Tracer;
@@ -33,7 +29,7 @@ use crate::model::{BuildPlan, Code, Facts, Linker, NonLazy, Problem, Program};
 use crate::runtime::{self, ClassRef, Definition, Holder, Listing, Process, Sdk};
 use crate::source::Sources;
 
-/// All that the reasoning may look at.
+/// The results of the earlier stages, which are all that the reasoning may look at.
 #[derive(Clone, Copy)]
 pub struct Evidence<'a> {
     pub plan: &'a BuildPlan,
@@ -47,7 +43,7 @@ pub struct Evidence<'a> {
 
 pub struct Simulation<'a> {
     pub evidence: Evidence<'a>,
-    /// One for each program of the plan.
+    /// The launch of each program of the plan.
     pub launches: Vec<Launch<'a>>,
     pub problems: Vec<Problem>,
 }
@@ -55,25 +51,25 @@ pub struct Simulation<'a> {
 pub struct Launch<'a> {
     pub process: Process<'a>,
     pub timeline: Timeline<'a>,
-    pub nodes: Vec<Node<'a>>,
+    pub nodes: Nodes<'a>,
     /// The node of each of the process's roots.
     pub entries: Vec<NodeId>,
     /// Every `+initialize` that can run, whether or not launch code triggers it.
     pub initializes: Vec<Initialize<'a>>,
     /// Who needs each node before `main`.
-    pub users: Vec<User>,
+    pub users: IndexVec<NodeId, NeededBy>,
     /// The realizations that an attribute asks for, which no root accounts for.
     unprompted: Vec<(ObjectId, NodeId)>,
-    /// The hazards, swizzles and added methods, each as a node and the index of its step.
-    notable: Vec<(NodeId, usize)>,
+    /// The steps that are hazards, swizzles or added methods.
+    notable: Vec<StepId>,
     callers: OnceLock<paths::Callers>,
 }
 
 pub struct Initialize<'a> {
     pub definition: Definition<'a>,
-    /// What it does when sent to its own class.
+    /// What the method does when sent to its own class.
     pub for_class: NodeId,
-    /// What it does when a subclass inherits it.
+    /// What the method does when a subclass inherits it.
     pub for_subclass: NodeId,
 }
 
@@ -94,7 +90,7 @@ fn launch<'a>(
     let process = runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), sdk);
 
     let Trace { nodes, entries, unprompted, initializes, problems: in_trace } =
-        trace_beside_reading(evidence, &process, apis);
+        trace(evidence, &process, apis);
     let problems = [&process.link.problems[..], &process.problems, &in_trace].concat();
 
     let (timeline, (users, notable)) = rayon::join(
@@ -118,38 +114,22 @@ fn launch<'a>(
 }
 
 struct Trace<'a> {
-    nodes: Vec<Node<'a>>,
+    nodes: Nodes<'a>,
     entries: Vec<NodeId>,
     unprompted: Vec<(ObjectId, NodeId)>,
     initializes: Vec<Initialize<'a>>,
     problems: Vec<Problem>,
 }
 
-fn trace_beside_reading<'a>(
-    evidence: Evidence<'a>,
-    process: &Process<'a>,
-    apis: &OnceLock<ApiTable<'a>>,
-) -> Trace<'a> {
-    let (tables, is_traced) = (Tables::new(process), AtomicBool::new(false));
-    let trace_all = || {
-        let trace = trace(evidence, &tables, apis);
-        is_traced.store(true, Ordering::Relaxed);
-        trace
-    };
-    let read_ahead = ReadAhead { process, tables: &tables, code: evidence.code, is_traced: &is_traced };
-    rayon::join(trace_all, || read_ahead.run()).0
-}
-
-fn trace<'a>(evidence: Evidence<'a>, tables: &Tables<'_, 'a>, apis: &OnceLock<ApiTable<'a>>) -> Trace<'a> {
-    let process = tables.process;
+fn trace<'a>(evidence: Evidence<'a>, process: &Process<'a>, apis: &OnceLock<ApiTable<'a>>) -> Trace<'a> {
     let table = || apis.get_or_init(|| ApiTable::new(&evidence.config.apis));
-    let mut tracer = Tracer::new(evidence, tables, &table);
+    let mut tracer = Tracer::new(evidence, process, &table);
     let entries = process.roots.iter().map(|root| tracer.root(root)).collect();
     let unprompted = process.listed.iter().filter_map(|(class, listing)| {
         Some((unprompted_by(process, *class, *listing)?, tracer.realization(*class)))
     });
     let unprompted = unprompted.collect();
-    let initializes = tables.initializes().iter().map(|&definition| Initialize {
+    let initializes = process.initializes().map(|definition| Initialize {
         definition,
         for_class: tracer.initialize(definition, false),
         for_subclass: tracer.initialize(definition, true),

@@ -4,83 +4,72 @@ use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Launch;
-use super::graph::{Effect, Node, NodeId, Routine, Step};
+use super::graph::{Effect, Node, NodeId, Nodes, Routine, Step, StepId};
 use crate::finding::Label;
+use crate::runtime::Labels;
 
 /// For each node that can reach a goal, the step that leads toward the nearest one.
 pub struct Paths<'p, 'a> {
     launch: &'p Launch<'a>,
-    /// With each step, whether it is the goal.
-    toward: FxHashMap<NodeId, (usize, bool)>,
+    /// The step to take from each node, and whether that step is the goal itself.
+    toward: FxHashMap<NodeId, (StepId, bool)>,
 }
 
 /// For each node, the nearest few different goals that it leads to by no step that runs once, each with
 /// its distance.
 pub struct NearestGoals<'p, 'a>(FxHashMap<NodeId, Vec<(usize, &'p Step<'a>)>>);
 
-/// The calls of all nodes, by callee and then in order.
-pub(super) struct Callers {
-    calls: Vec<(u32, u32)>,
-    /// Where each node's start, and where the last one's end.
-    starts: Vec<usize>,
+/// For each node, the steps that call it, in order.
+pub(super) type Callers = IndexVec<NodeId, SmallVec<[StepId; 1]>>;
+
+fn find_callers(nodes: &Nodes<'_>) -> Callers {
+    let mut callers: Callers = index_vec![SmallVec::new(); nodes.len()];
+    for (id, step) in all_steps(nodes) {
+        step.effect.callee().into_iter().for_each(|callee| callers[callee].push(id));
+    }
+    callers
 }
 
-impl Callers {
-    fn new(nodes: &[Node<'_>]) -> Self {
-        let (mut found, mut starts) = (Vec::new(), vec![0; nodes.len() + 1]);
-        for (caller, node) in nodes.iter().enumerate() {
-            for (index, step) in node.steps.iter().enumerate() {
-                let Some(callee) = step.effect.callee() else { continue };
-                found.push((callee, (caller as u32, index as u32)));
-                starts[callee] += 1;
-            }
-        }
-        (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
-        let mut calls = vec![(0, 0); found.len()];
-        for (callee, call) in found.into_iter().rev() {
-            starts[callee] -= 1;
-            calls[starts[callee]] = call;
-        }
-        Self { calls, starts }
-    }
+fn all_steps<'n, 'a>(nodes: &'n Nodes<'a>) -> impl Iterator<Item = (StepId, &'n Step<'a>)> {
+    nodes.iter_enumerated().flat_map(|(node, Node { steps, .. })| {
+        steps.iter().enumerate().map(move |(index, step)| (StepId { node, index }, step))
+    })
 }
 
 impl<'a> Launch<'a> {
-    /// A goal is a hazard, a swizzle or an added method.
+    pub fn step(&self, id: StepId) -> &Step<'a> {
+        &self.nodes[id.node].steps[id.index]
+    }
+
+    /// The shortest paths to the hazards, swizzles and added methods for which `is_goal` holds.
     pub fn paths(
         &self,
         is_goal: impl Fn(&Step<'a>) -> bool,
         is_passable: impl Fn(&Step<'a>) -> bool,
     ) -> Paths<'_, 'a> {
-        let is_wanted = |(node, index): &(NodeId, usize)| {
-            let step = &self.nodes[*node].steps[*index];
-            is_goal(step) && is_passable(step)
-        };
+        let is_wanted = |id: &StepId| is_goal(self.step(*id)) && is_passable(self.step(*id));
         self.paths_to(self.notable.iter().copied().filter(is_wanted).collect(), &is_passable)
     }
 
-    /// `goals` are nodes, each with the index of one of its steps.
-    pub fn paths_to(
-        &self,
-        goals: Vec<(NodeId, usize)>,
-        is_passable: impl Fn(&Step<'a>) -> bool,
-    ) -> Paths<'_, 'a> {
+    pub fn paths_to(&self, goals: Vec<StepId>, is_passable: impl Fn(&Step<'a>) -> bool) -> Paths<'_, 'a> {
         let mut toward = FxHashMap::default();
         let mut pending = VecDeque::new();
-        for (node, step) in goals {
-            toward.entry(node).or_insert((step, true));
-            pending.push_back(node);
+        for goal in goals {
+            toward.entry(goal.node).or_insert((goal, true));
+            pending.push_back(goal.node);
         }
         while let Some(node) = pending.pop_front() {
-            for (caller, step) in self.callers(node) {
-                if let Entry::Vacant(entry) = toward.entry(caller)
-                    && is_passable(&self.nodes[caller].steps[step])
+            for call in self.callers(node) {
+                if let Entry::Vacant(entry) = toward.entry(call.node)
+                    && is_passable(self.step(call))
                 {
-                    entry.insert((step, false));
-                    pending.push_back(caller);
+                    entry.insert((call, false));
+                    pending.push_back(call.node);
                 }
             }
         }
@@ -120,13 +109,13 @@ impl<'a> Launch<'a> {
         Vec::new()
     }
 
-    /// Goals with the same `key` count as one, and a node keeps at most `limit`.
+    /// The nearest goals of each node. Goals with the same `key` count as one, and a node keeps at most `limit`.
     pub fn nearest_goals<'p, K: Eq + Hash + Copy>(
         &'p self,
         key: impl Fn(&'p Step<'a>) -> Option<K>,
         limit: usize,
     ) -> NearestGoals<'p, 'a> {
-        let goals = self.notable.iter().map(|(node, index)| (*node, &self.nodes[*node].steps[*index]));
+        let goals = self.notable.iter().map(|id| (id.node, self.step(*id)));
         let goals = goals.filter(|(_, goal)| !goal.guard.once);
         let mut pending: VecDeque<_> =
             goals.filter_map(|(node, goal)| Some((node, 0, goal, key(goal)?))).collect();
@@ -135,9 +124,8 @@ impl<'a> Launch<'a> {
             let known = nearest.entry(node).or_default();
             if known.len() < limit && seen.insert((node, key)) {
                 known.push((distance, goal));
-                let callers =
-                    self.callers(node).filter(|(caller, step)| !self.nodes[*caller].steps[*step].guard.once);
-                pending.extend(callers.map(|(caller, _)| (caller, distance + 1, goal, key)));
+                let callers = self.callers(node).filter(|call| !self.step(*call).guard.once);
+                pending.extend(callers.map(|call| (call.node, distance + 1, goal, key)));
             }
         }
         NearestGoals(nearest)
@@ -169,35 +157,33 @@ impl<'a> Launch<'a> {
         goals.into_iter().map(|(_, goal)| goal)
     }
 
-    /// Nodes are numbered in launch order, and a root's entry comes after all that it added.
+    /// The first node that a root added. Nodes are numbered in launch order, and a root's entry comes after all that it added.
     fn first_own_node(&self, root: usize) -> NodeId {
-        root.checked_sub(1).map_or(0, |previous| self.entries[previous] + 1)
+        root.checked_sub(1).map_or(NodeId::new(0), |previous| self.entries[previous] + 1)
     }
 
-    /// Each with the index of the calling step.
-    fn callers(&self, node: NodeId) -> impl Iterator<Item = (NodeId, usize)> {
-        let Callers { calls, starts } = self.callers.get_or_init(|| Callers::new(&self.nodes));
-        calls[starts[node]..starts[node + 1]].iter().map(|(caller, step)| (*caller as usize, *step as usize))
+    fn callers(&self, node: NodeId) -> impl Iterator<Item = StepId> {
+        self.callers.get_or_init(|| find_callers(&self.nodes))[node].iter().copied()
     }
 
     /// Steps as users see them: what each calls, at the place of the call.
-    pub fn chain(&self, steps: &[&Step<'a>]) -> Vec<Label> {
-        steps.iter().filter_map(|step| Some(Label::new(step.place, self.step_label(step)?))).collect()
+    pub fn chain(&self, steps: &[&Step<'a>], labels: Labels<'_, 'a>) -> Vec<Label> {
+        steps.iter().filter_map(|step| Some(Label::new(step.place, self.step_label(step, labels)?))).collect()
     }
 
-    /// `None` for a step that is the runtime's own business.
-    fn step_label(&self, step: &Step<'a>) -> Option<String> {
+    /// What a step calls, or `None` for the runtime's own bookkeeping.
+    fn step_label(&self, step: &Step<'a>, labels: Labels<'_, 'a>) -> Option<String> {
         Some(match &step.effect {
             Effect::Hazard(hazard) => hazard.call.clone(),
             Effect::Swizzle(swizzle) => swizzle.call.to_owned(),
             Effect::Read(global) | Effect::Write { global, .. } => global.name.to_owned(),
             Effect::Use { class, how: super::Use::Message, .. } => {
-                format!("a message to {}", self.process.class_label(*class))
+                format!("a message to {}", labels.class(*class))
             }
-            Effect::Use { class, .. } => format!("a lookup of {}", self.process.class_label(*class)),
+            Effect::Use { class, .. } => format!("a lookup of {}", labels.class(*class)),
             Effect::RealizeAll(_) => "a scan of all classes".to_owned(),
             effect => match self.nodes[effect.callee()?].routine.as_ref()? {
-                Routine::Method(definition) => self.process.definition_label(*definition),
+                Routine::Method(definition) => labels.definition(*definition),
                 Routine::Function(name) => name.to_string(),
                 Routine::Block => "a block".to_owned(),
             },
@@ -206,15 +192,11 @@ impl<'a> Launch<'a> {
 }
 
 /// The few steps that rules look for, so that no search has to go through all of them.
-pub(super) fn notable(nodes: &[Node<'_>]) -> Vec<(NodeId, usize)> {
-    let steps = nodes
-        .iter()
-        .enumerate()
-        .flat_map(|(id, node)| node.steps.iter().enumerate().map(move |(index, step)| (id, index, step)));
-    let notable = steps.filter(|(.., step)| {
+pub(super) fn notable(nodes: &Nodes<'_>) -> Vec<StepId> {
+    let is_notable = |step: &Step<'_>| {
         matches!(step.effect, Effect::Hazard(_) | Effect::Swizzle(_) | Effect::AddMethod(_))
-    });
-    notable.map(|(id, index, _)| (id, index)).collect()
+    };
+    all_steps(nodes).filter(|(_, step)| is_notable(step)).map(|(id, _)| id).collect()
 }
 
 impl<'p, 'a> Paths<'p, 'a> {
@@ -231,16 +213,15 @@ impl<'p, 'a> Paths<'p, 'a> {
     }
 
     /// The steps from a node to its nearest goal, which is the last of them. Empty if it has none.
-    pub fn from(&self, mut node: NodeId) -> Vec<&'p Step<'a>> {
-        let mut steps = Vec::new();
-        while let Some(&(index, is_goal)) = self.toward.get(&node) {
-            let step = &self.launch.nodes[node].steps[index];
-            steps.push(step);
-            match step.effect.callee().filter(|_| !is_goal) {
-                Some(callee) => node = callee,
-                None => break,
-            }
-        }
-        steps
+    pub fn from(&self, node: NodeId) -> Vec<&'p Step<'a>> {
+        self.ids_from(node).map(|step| self.launch.step(step)).collect()
+    }
+
+    pub fn ids_from(&self, node: NodeId) -> impl Iterator<Item = StepId> {
+        let next = |(step, is_goal): &(StepId, bool)| {
+            let callee = self.launch.step(*step).effect.callee().filter(|_| !is_goal)?;
+            self.toward.get(&callee).copied()
+        };
+        std::iter::successors(self.toward.get(&node).copied(), next).map(|(step, _)| step)
     }
 }

@@ -1,18 +1,19 @@
 //! The launch in order: each `+load`, `+initialize` and initializer, and when each class is realized.
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
-use super::graph::{Effect, Node, NodeId, Routine, Step, Use};
+use super::graph::{Effect, NodeId, Nodes, Routine, Step, StepId, Use};
 use crate::link::ClassId;
 use crate::runtime::{ClassRef, Definition, Listing, Process};
 
 #[derive(Default)]
 pub struct Timeline<'a> {
     pub events: Vec<Event<'a>>,
-    /// The program's own classes, in order.
+    /// The program's own classes that are realized before `main`, in order.
     pub realized: Vec<Realized>,
     /// Every call that the launch made, each with the call that it was made under.
-    trail: Vec<(Option<usize>, NodeId, usize)>,
+    trail: Vec<(Option<usize>, StepId)>,
 }
 
 pub struct Event<'a> {
@@ -20,7 +21,7 @@ pub struct Event<'a> {
     pub root: usize,
     /// What runs and for which class, unless it is the root itself.
     pub triggered: Option<(Definition<'a>, ClassRef<'a>)>,
-    /// 0 for a root.
+    /// How many events enclose this one: 0 for a root.
     pub depth: usize,
     pub may: bool,
 }
@@ -35,7 +36,7 @@ pub struct Realized {
 pub enum Cause {
     Listed(Listing),
     SuperclassOf(ClassId),
-    /// `how` is `None` for a scan of all classes.
+    /// Launch code uses the class or, where `how` is `None`, scans all classes.
     Code {
         root: usize,
         how: Option<Use>,
@@ -49,23 +50,25 @@ pub struct Trail(usize);
 
 impl<'a> Timeline<'a> {
     /// The steps from the root to the one that a trail names.
-    pub fn steps<'n>(&self, trail: Trail, nodes: &'n [Node<'a>]) -> Vec<&'n Step<'a>> {
+    pub fn steps<'n>(&self, trail: Trail, nodes: &'n Nodes<'a>) -> Vec<&'n Step<'a>> {
         let entries = std::iter::successors(Some(trail.0), |entry| self.trail[*entry].0);
-        let mut steps: Vec<_> =
-            entries.map(|entry| &nodes[self.trail[entry].1].steps[self.trail[entry].2]).collect();
+        let mut steps: Vec<_> = entries
+            .map(|entry| self.trail[entry].1)
+            .map(|step| &nodes[step.node].steps[step.index])
+            .collect();
         steps.reverse();
         steps
     }
 }
 
-pub fn timeline<'a>(process: &Process<'a>, nodes: &[Node<'a>], entries: &[NodeId]) -> Timeline<'a> {
+pub fn timeline<'a>(process: &Process<'a>, nodes: &Nodes<'a>, entries: &[NodeId]) -> Timeline<'a> {
     let mut walk = Walk {
         process,
         nodes,
         timeline: Timeline::default(),
-        visits: vec![Visit::Never; nodes.len()],
+        visits: index_vec![Visit::Never; nodes.len()],
         initialized: FxHashSet::default(),
-        positions: vec![None; process.link.classes.len()],
+        positions: index_vec![None; process.link.classes.len()],
         has_realized_all: None,
     };
     for (class, listing) in &process.listed {
@@ -81,7 +84,7 @@ pub fn timeline<'a>(process: &Process<'a>, nodes: &[Node<'a>], entries: &[NodeId
 #[derive(Clone, Copy)]
 enum Visit {
     Never,
-    /// On the stack, at this step and under this many events.
+    /// The node is on the stack, at this step and under this many events.
     Open {
         step: usize,
         depth: usize,
@@ -102,13 +105,13 @@ struct Activation {
 
 struct Walk<'w, 'a> {
     process: &'w Process<'a>,
-    nodes: &'w [Node<'a>],
+    nodes: &'w Nodes<'a>,
     timeline: Timeline<'a>,
-    visits: Vec<Visit>,
+    visits: IndexVec<NodeId, Visit>,
     initialized: FxHashSet<ClassRef<'a>>,
     /// Where each class stands among the realized ones.
-    positions: Vec<Option<usize>>,
-    /// With whether control flow decided it.
+    positions: IndexVec<ClassId, Option<usize>>,
+    /// Set once launch code has scanned all classes. It holds whether that scan is under a condition.
     has_realized_all: Option<bool>,
 }
 
@@ -133,7 +136,7 @@ impl<'a> Walk<'_, 'a> {
         let step = &self.nodes[at.node].steps[at.next];
         let (node, may) = (step.effect.callee()?, at.may || step.guard.may);
         let trail = self.timeline.trail.len();
-        self.timeline.trail.push((at.trail, at.node, at.next));
+        self.timeline.trail.push((at.trail, StepId { node: at.node, index: at.next }));
         let mut depth = at.depth;
         match step.effect {
             Effect::Use { class, how, .. } => {
@@ -142,7 +145,7 @@ impl<'a> Walk<'_, 'a> {
             Effect::RealizeAll(_) => {
                 if self.has_realized_all.is_none_or(|was_may| was_may && !may) {
                     self.has_realized_all = Some(may);
-                    for class in (0..self.positions.len()).map(ClassRef::Own) {
+                    for class in self.process.link.classes.indices().map(ClassRef::Own) {
                         self.realize(class, Cause::Code { root, how: None, trail: Trail(trail) }, may);
                     }
                 }

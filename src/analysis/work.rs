@@ -7,7 +7,7 @@ use crate::catalog::ApiKind;
 use crate::model::Severity;
 use crate::runtime::{ClassRef, Process};
 
-/// In units of one realized class with ten methods. The first six follow measured ratios.
+// The weight of each kind of work, in units of one realized class with ten methods. They follow measured ratios.
 const CLASS: f64 = 0.2;
 const METHOD: f64 = 0.08;
 const CATEGORY: f64 = 0.65;
@@ -15,7 +15,7 @@ const ROOT: f64 = 0.03;
 const INITIALIZE: f64 = 0.03;
 const SWIZZLE: f64 = 9.0;
 
-/// Each kind of heavy call, with its name and its weight. These weights only rank.
+/// Each kind of heavy call, with its name and its weight. These weights are not measured, and serve only to rank.
 pub const HEAVY_CALLS: [(ApiKind, &str, f64); 5] = [
     (ApiKind::Blocking, "blocking", 200.0),
     (ApiKind::Concurrency, "concurrency", 20.0),
@@ -33,7 +33,7 @@ pub struct Work {
     pub categories_attached: usize,
     pub initializes: usize,
     pub swizzles: usize,
-    /// In the order of [`HEAVY_CALLS`].
+    /// The count of each kind of [`HEAVY_CALLS`].
     pub heavy_calls: [usize; 5],
     pub calls_not_followed: usize,
 }

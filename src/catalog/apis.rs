@@ -29,6 +29,9 @@ pub struct Api {
     pub does: String,
     /// The severity of a finding about the call. `None` means a warning.
     pub severity: Option<Severity>,
+    /// False for a team's row, which names the team's own code. That code is reported instead of followed.
+    #[serde(skip)]
+    pub is_built_in: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
@@ -55,8 +58,11 @@ fn apis() -> &'static [Api] {
         include_str!("../../rules/apis/io.toml"),
         include_str!("../../rules/apis/ui.toml"),
     );
-    static ROWS: LazyLock<Rows> = LazyLock::new(|| toml::from_str(TEXT).expect("rules/apis/ is well-formed"));
-    &ROWS.api
+    static ROWS: LazyLock<Vec<Api>> = LazyLock::new(|| {
+        let rows: Rows = toml::from_str(TEXT).expect("rules/apis/ is well-formed");
+        rows.api.into_iter().map(|api| Api { is_built_in: true, ..api }).collect()
+    });
+    &ROWS
 }
 
 /// Finds the row for a call. A team's rows come before the built-in ones, exact names before

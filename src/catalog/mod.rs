@@ -1,11 +1,15 @@
 //! The knowledge under `rules/`, embedded in the binary. Nothing is parsed until it is asked for.
 
 mod apis;
+mod failures;
 mod pages;
 mod suggest;
+mod swizzlers;
 mod system;
 
 pub use apis::{Api, ApiKind, ApiTable};
+pub use failures::failure_words;
 pub use pages::{RulePage, rule, rules};
 pub use suggest::{did_you_mean, unknown_rule_help};
+pub use swizzlers::{HookedSide, swizzler};
 pub use system::{SystemClass, SystemTable, system};

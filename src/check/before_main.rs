@@ -89,7 +89,7 @@ fn hazard<'s, 'a>(step: &'s Step<'a>) -> Option<&'s Hazard<'a>> {
 fn finding<'a>(context: &Context<'_, 'a>, root: usize, steps: &[&Step<'a>], help: &str) -> Option<Finding> {
     let (call, name) = (*steps.last()?, context.root(&context.process.roots[root]));
     let hazard = hazard(call)?;
-    let chain = context.launch.chain(steps);
+    let chain = context.chain(steps);
 
     // The place to edit is the last one outside the dependencies.
     let is_editable = |step: &&&Step<'a>| !context.owner(step).is_vendored;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use crate::analysis::{Evidence, Hook, Launch, MethodRef, Step};
 use crate::finding::{Finding, Label, Severity};
 use crate::model::{InitializerKind, Method, Owner};
-use crate::runtime::{ClassRef, Definition, Holder, Process, Root, RootKind};
+use crate::runtime::{ClassRef, Definition, Holder, Labels, Naming, Process, Root, RootKind};
 
 pub struct Context<'c, 'a> {
     rule: &'static str,
@@ -15,7 +15,6 @@ pub struct Context<'c, 'a> {
     hooks: &'c OnceLock<Vec<Hook<'c, 'a>>>,
 }
 
-/// Names here leave out the image, so that a finding reads the same in every program.
 impl<'c, 'a> Context<'c, 'a> {
     pub fn new(
         rule: &'static str,
@@ -24,6 +23,12 @@ impl<'c, 'a> Context<'c, 'a> {
         hooks: &'c OnceLock<Vec<Hook<'c, 'a>>>,
     ) -> Self {
         Self { rule, evidence, launch, process: &launch.process, hooks }
+    }
+
+    /// The root of a hook as the subject of a finding names it, which baselines rely on.
+    pub fn root_in_subject(&self, hook: &Hook<'_, 'a>) -> String {
+        let chain = self.launch.chain(&hook.steps[..1], self.process.labels(Naming::Program));
+        chain.into_iter().map(|root| root.message).collect()
     }
 
     pub fn hooks(&self) -> &'c [Hook<'c, 'a>] {
@@ -43,11 +48,11 @@ impl<'c, 'a> Context<'c, 'a> {
 
     /// Every method of every linked category.
     pub fn category_methods(&self) -> impl Iterator<Item = Definition<'a>> {
-        (0..self.process.link.categories.len()).map(Holder::Category).flat_map(|holder| self.methods(holder))
+        self.process.link.categories.indices().map(Holder::Category).flat_map(|holder| self.methods(holder))
     }
 
     pub fn methods(&self, holder: Holder) -> impl Iterator<Item = Definition<'a>> + use<'a> {
-        self.process.members(holder).methods.iter().map(move |method| Definition { holder, method })
+        self.process.listed_in(holder)
     }
 
     pub fn class_of(&self, definition: Definition<'a>) -> ClassRef<'a> {
@@ -68,28 +73,26 @@ impl<'c, 'a> Context<'c, 'a> {
 
     pub fn are_rivals(&self, a: Definition<'a>, b: Definition<'a>) -> bool {
         let (first, second) = (self.process.object_of(a.holder), self.process.object_of(b.holder));
-        let is_same_text = a.method.place == b.method.place && self.process.has_lines(a);
-        self.process.link.are_paired(first, second)
-            && !std::ptr::eq(a.method, b.method)
-            && !(is_same_text && first != second)
+        self.process.link.are_paired(first, second) && !self.process.is_same_code(a, b)
+    }
+
+    pub fn labels(&self) -> Labels<'c, 'a> {
+        self.process.labels(Naming::Finding)
+    }
+
+    /// Steps as users see them: what each calls, at the place of the call.
+    pub fn chain(&self, steps: &[&Step<'a>]) -> Vec<Label> {
+        self.launch.chain(steps, self.labels())
     }
 
     /// `Store` or `Store(Sync)`.
     pub fn origin(&self, definition: Definition<'a>) -> String {
-        match definition.is_in_category() {
-            true => self.process.origin_label(definition).into_owned(),
-            false => self.process.name(self.class_of(definition)).to_owned(),
-        }
+        self.labels().origin(definition).into_owned()
     }
 
     /// `-[Store(Sync) refresh]`.
     pub fn definition(&self, definition: Definition<'a>) -> String {
-        format!(
-            "{}[{} {}]",
-            definition.method.side.sign(),
-            self.origin(definition),
-            definition.method.selector
-        )
+        self.labels().definition(definition)
     }
 
     /// `-[Store refresh]`, for the method that a definition is of.
@@ -99,16 +102,15 @@ impl<'c, 'a> Context<'c, 'a> {
     }
 
     pub fn method(&self, method: MethodRef<'a>) -> String {
-        format!("{}[{} {}]", method.side.sign(), self.process.name(method.class), method.selector)
+        self.labels().method(method.class, method.side, method.selector)
     }
 
     pub fn root(&self, root: &Root<'a>) -> String {
         match root.kind {
-            RootKind::ClassLoad(load) | RootKind::CategoryLoad(load) => self.definition(load),
             RootKind::Initializer(initializer) if initializer.kind == InitializerKind::CxxGlobal => {
                 format!("the initializer of {}", initializer.name)
             }
-            RootKind::Initializer(initializer) => initializer.name.to_string(),
+            _ => self.labels().root(root),
         }
     }
 }

@@ -23,7 +23,7 @@ fn duplicate(context: &Context<'_, '_>, copies: Vec<ClassId>) -> Finding {
     let (name, last) = (&link.classes[copies[0]].1.name, &copies[copies.len() - 1]);
     let mut images: Vec<_> = copies.iter().map(|class| image(class).name.to_string()).collect();
     images.dedup();
-    let fails_to_link = copies.windows(2).any(|pair| image(&pair[0]).classes.contains(&pair[1]));
+    let fails_to_link = copies.windows(2).any(|pair| image(&pair[0]).classes.contains(pair[1]));
     let is_one_file = copies.iter().all(|class| place(class) == place(last));
     let is_for_tests = !fails_to_link && copies.iter().filter(|class| !image(class).is_test).count() < 2;
 

@@ -8,14 +8,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::context::Context;
 use crate::analysis::{Effect, Rewiring, Step};
 use crate::finding::{Finding, Label, Severity};
-
+use crate::link::ClassId;
 use crate::runtime::{ClassRef, Definition, Holder};
 
 pub fn in_category(context: &Context<'_, '_>) -> Vec<Finding> {
     let link = &context.process.link;
     // A linker moves a category's `+initialize` into its class, where only a symbol or a second one shows it.
     let prebuilt =
-        link.images.iter().filter(|image| image.is_prebuilt).flat_map(|image| image.classes.clone());
+        link.images.iter().filter(|image| image.is_prebuilt).flat_map(|image| image.classes.iter());
     let folded = prebuilt.flat_map(|class| context.methods(Holder::Class(class)));
     let folded = folded.filter(|own| own.method.is_initialize() && own.is_in_category());
     let definitions =
@@ -81,18 +81,18 @@ pub fn unguarded_swizzle(context: &Context<'_, '_>) -> Vec<Finding> {
         let label =
             |class| Label::new(context.process.place_of(Holder::Class(class)), "inherits that +initialize");
         finding.related.extend(subclass.map(label));
-        finding.chain = context.launch.chain(&steps);
+        finding.chain = context.chain(&steps);
         Some(finding)
     });
     findings.collect()
 }
 
 /// For each class, its first subclass with no `+initialize` of its own.
-fn inheritors<'a>(context: &Context<'_, 'a>) -> FxHashMap<ClassRef<'a>, usize> {
+fn inheritors<'a>(context: &Context<'_, 'a>) -> FxHashMap<ClassRef<'a>, ClassId> {
     let process = context.process;
     let initialized: FxHashSet<_> =
         context.launch.initializes.iter().map(|own| context.class_of(own.definition)).collect();
     let without =
-        (0..process.link.classes.len()).rev().filter(|id| !initialized.contains(&ClassRef::Own(*id)));
+        process.link.classes.indices().rev().filter(|id| !initialized.contains(&ClassRef::Own(*id)));
     without.filter_map(|id| Some((process.superclass(ClassRef::Own(id))?, id))).collect()
 }

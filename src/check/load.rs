@@ -19,11 +19,11 @@ pub fn every(context: &Context<'_, '_>) -> Vec<Finding> {
 
 pub fn on_swift_class(context: &Context<'_, '_>) -> Vec<Finding> {
     let (process, link) = (context.process, &context.process.link);
-    let findings = link.categories.iter().enumerate().filter_map(|(id, (object, category))| {
+    let findings = link.categories.iter_enumerated().filter_map(|(id, (object, category))| {
         category.members.nonlazy?;
         let (definer, class) = link.classes[link.category_classes[id]?];
         let swift = class.swift.filter(|_| link.are_paired(*object, definer))?;
-        let name = process.holder_label(Holder::Category(id));
+        let name = context.labels().holder(Holder::Category(id));
         let is_certain = !process.is_folded(id) || swift.has_metadata_initializer;
         let (place, what) = category.members.load().map_or((category.place, "is non-lazy"), |load| (load.place, "has a +load"));
         let mut finding = context.finding(
@@ -45,7 +45,7 @@ pub fn on_swift_class(context: &Context<'_, '_>) -> Vec<Finding> {
 
 pub fn sent_to_super(context: &Context<'_, '_>) -> Vec<Finding> {
     let process = context.process;
-    let own = (0..process.link.classes.len()).flat_map(|class| context.methods(Holder::Class(class)));
+    let own = process.link.classes.indices().flat_map(|class| context.methods(Holder::Class(class)));
     let senders =
         own.chain(context.category_methods()).filter(|definition| definition.method.mentions_super_load);
     let findings = senders.filter_map(|sender| {

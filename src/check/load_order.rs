@@ -1,18 +1,20 @@
 //! A root that reads a global which only a later or unordered root assigns.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
-use crate::analysis::{Effect, GlobalId, NodeId, Paths, Step, User};
+use crate::analysis::{Effect, GlobalId, NeededBy, NodeId, Paths, Step, StepId};
 use crate::finding::{Finding, Group, Label, Severity};
+use crate::link::ClassId;
 use crate::model::OrderedMap;
 use crate::runtime::{Holder, Process, Root};
 
-/// The steps of launch code that touch one global, each as a node and an index.
+/// The steps of launch code that touch one global.
 #[derive(Default)]
 struct Accesses {
-    reads: Vec<(NodeId, usize)>,
-    writes: Vec<(NodeId, usize)>,
+    reads: Vec<StepId>,
+    writes: Vec<StepId>,
     /// Whether it is also counted up, or filled through its address.
     has_other_writes: bool,
 }
@@ -25,8 +27,7 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     {
         // A read that stored state guards is of an optional setting, such as a delegate.
         let is_unguarded = |step: &Step<'_>| !(step.guard.may && step.guard.once);
-        let unguarded =
-            accesses.reads.into_iter().filter(|(node, step)| is_unguarded(&launch.nodes[*node].steps[*step]));
+        let unguarded = accesses.reads.into_iter().filter(|read| is_unguarded(launch.step(*read)));
         let reads = launch.paths_to(unguarded.collect(), is_unguarded);
         let any_writes = launch.paths_to(accesses.writes.clone(), |_| true);
         // A `+initialize` gives a value to whoever messages its class first, so it is no root's own.
@@ -36,8 +37,9 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
         // What runs once is done by the first root that gets there.
         let mut spent = FxHashSet::default();
         let readers = readers.filter(|root| {
-            let once = reads.from(launch.entries[*root]).into_iter().rfind(|step| step.guard.once);
-            once.is_none_or(|step| spent.insert(std::ptr::from_ref(step)))
+            let once =
+                reads.ids_from(launch.entries[*root]).filter(|step| launch.step(*step).guard.once).last();
+            once.is_none_or(|step| spent.insert(step))
         });
         findings
             .extend(readers.filter_map(|reader| finding(context, global, reader, &writers, &reads, &writes)));
@@ -48,16 +50,19 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
 /// In the order in which launch code first touches them.
 fn accesses<'a>(context: &Context<'_, 'a>) -> OrderedMap<GlobalId<'a>, Accesses> {
     let mut all = OrderedMap::<_, Accesses>::default();
-    let nodes =
-        context.launch.nodes.iter().enumerate().filter(|(id, _)| context.launch.users[*id] != User::Nobody);
+    let nodes = context
+        .launch
+        .nodes
+        .iter_enumerated()
+        .filter(|(id, _)| context.launch.users[*id] != NeededBy::Nobody);
     for (id, node) in nodes {
         for (index, step) in node.steps.iter().enumerate() {
             let (Effect::Read(global) | Effect::Write { global, .. }) = step.effect else { continue };
             let accesses = all.entry(global).or_default();
             match step.effect {
-                Effect::Write { is_assignment: true, .. } => accesses.writes.push((id, index)),
+                Effect::Write { is_assignment: true, .. } => accesses.writes.push(StepId { node: id, index }),
                 Effect::Write { .. } => accesses.has_other_writes = true,
-                _ => accesses.reads.push((id, index)),
+                _ => accesses.reads.push(StepId { node: id, index }),
             }
         }
     }
@@ -66,14 +71,14 @@ fn accesses<'a>(context: &Context<'_, 'a>) -> OrderedMap<GlobalId<'a>, Accesses>
 
 impl Accesses {
     /// Rules out, without a search, a global that one root keeps to itself or that is made on first use.
-    fn can_race(&self, users: &[User]) -> bool {
-        let Some(&(first, _)) = self.writes.first() else { return false };
-        let is_private =
-            users[first] != User::Several && self.reads.iter().all(|(node, _)| users[*node] == users[first]);
+    fn can_race(&self, users: &IndexVec<NodeId, NeededBy>) -> bool {
+        let Some(&StepId { node: first, .. }) = self.writes.first() else { return false };
+        let is_private = users[first] != NeededBy::Several
+            && self.reads.iter().all(|read| users[read.node] == users[first]);
         let is_lazy = self
             .reads
             .iter()
-            .all(|(node, _)| self.writes.binary_search_by_key(node, |(node, _)| *node).is_ok());
+            .all(|read| self.writes.binary_search_by_key(&read.node, |write| write.node).is_ok());
         !self.has_other_writes && !is_private && !is_lazy
     }
 }
@@ -113,7 +118,7 @@ fn finding<'a>(
         "read it through a dispatch_once accessor that also sets it",
     );
     finding.related.push(Label::new(to_write.last()?.place, format!("set here, under {other}")));
-    finding.chain = context.launch.chain(&to_read);
+    finding.chain = context.chain(&to_read);
     finding.group = Some(Group { title: format!("{}, set by {other}", global.name), item: name });
     Some(finding)
 }
@@ -134,7 +139,7 @@ fn always_precedes(process: &Process<'_>, first: usize, second: usize) -> bool {
 
 #[derive(Clone, Copy)]
 enum Phase {
-    Class(usize),
+    Class(ClassId),
     Category,
     Initializer,
 }
@@ -158,7 +163,7 @@ fn phase(root: &Root<'_>) -> Phase {
     }
 }
 
-fn inherits(process: &Process<'_>, class: usize, base: usize) -> bool {
+fn inherits(process: &Process<'_>, class: ClassId, base: ClassId) -> bool {
     use crate::runtime::ClassRef::Own;
     process.ancestry(Own(class)).skip(1).any(|ancestor| ancestor == Own(base))
 }

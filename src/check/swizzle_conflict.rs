@@ -79,7 +79,7 @@ fn conflict<'a>(
     help: &str,
 ) -> Finding {
     let name = |hook: &&Hook<'_, 'a>| {
-        context.launch.chain(&hook.steps[..1]).into_iter().map(|root| root.message).collect::<String>()
+        context.chain(&hook.steps[..1]).into_iter().map(|root| root.message).collect::<String>()
     };
     let label = |hook: &&Hook<'_, 'a>| {
         let with = hook
@@ -90,12 +90,14 @@ fn conflict<'a>(
     };
     let mut names: Vec<_> = hooks.iter().map(name).collect();
     names.sort();
+    let mut roots: Vec<_> = hooks.iter().map(|hook| context.root_in_subject(hook)).collect();
+    roots.sort();
     let (last, others) = (&hooks[hooks.len() - 1], &hooks[..hooks.len() - 1]);
     let message = format!("{} {} {what}", listed(&names, 4), if others.len() == 1 { "both" } else { "all" });
     let mut finding =
-        context.finding(severity, format!("{subject} by {}", names.join(", ")), message, label(last), help);
+        context.finding(severity, format!("{subject} by {}", roots.join(", ")), message, label(last), help);
     finding.related = others.iter().map(label).collect();
-    finding.chain = context.launch.chain(&last.steps);
+    finding.chain = context.chain(&last.steps);
     let title = listed(&names, 4) + if severity == Severity::Error { ", sharing aliases" } else { "" };
     finding.group = Some(Group { title, item: subject });
     finding

@@ -37,11 +37,11 @@ fn finding<'a>(context: &Context<'_, 'a>, hook: &Hook<'_, 'a>) -> Option<Finding
             format!("{class} does not declare {selector}, so exchanging it can rewire {holder_name}"),
         ),
     };
-    let chain = context.launch.chain(&hook.steps);
+    let chain = context.chain(&hook.steps);
     let root = chain.first()?.message.clone();
     let mut finding = context.finding(
         severity,
-        format!("{method} by {root}"),
+        format!("{method} by {}", context.root_in_subject(hook)),
         message,
         Label::new(
             hook.site().place,

@@ -80,7 +80,7 @@ pub fn unprefixed(context: &Context<'_, '_>) -> Vec<Finding> {
 fn on_system_classes<'c, 'a>(context: &'c Context<'_, 'a>) -> impl Iterator<Item = Definition<'a>> + 'c {
     let process = context.process;
     let categories =
-        (0..process.link.categories.len()).filter(|category| process.is_system(process.class_of(*category)));
+        process.link.categories.indices().filter(|category| process.is_system(process.class_of(*category)));
     categories.flat_map(|category| context.methods(Holder::Category(category))).filter(|definition| {
         !definition.method.is_load()
             && !definition.method.is_initialize()

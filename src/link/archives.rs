@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::line::{Entry, Library};
+use super::line::{Library, LineItem};
 use super::{Build, Object};
 use crate::model::{InputId, Language, Linkage, Linker, MappedObject, Target, Unit};
 
@@ -14,25 +14,27 @@ use crate::model::{InputId, Language, Linkage, Linker, MappedObject, Target, Uni
 const BATCH: usize = 32;
 
 #[derive(Default)]
-pub struct Selection<'a> {
+pub struct ChosenObjects<'a> {
     pub objects: Vec<Object<'a>>,
     pub dropped: Vec<Object<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
-    /// On the link line, or taken by a flag.
+enum Inclusion {
+    /// Named on the link line, or taken because of a flag.
     Given,
+    /// Pulled in by a reference to one of its symbols.
     Needed,
+    /// Not needed so far.
     Open,
 }
 
 struct Candidate<'a> {
     input: InputId,
     object: Object<'a>,
-    /// Its entry on the link line.
+    /// The position of the object, or of its archive, on the link line.
     entry: usize,
-    state: State,
+    state: Inclusion,
     is_forced: bool,
 }
 
@@ -40,21 +42,21 @@ struct Candidate<'a> {
 pub fn select<'a>(
     build: Build<'a>,
     target: &Target,
-    line: &[Entry<'a>],
+    line: &[LineItem<'a>],
     takes_all: bool,
     exports: &dyn Fn(Library) -> Vec<&'a str>,
-) -> Selection<'a> {
+) -> ChosenObjects<'a> {
     let mut candidates = Vec::new();
     for (entry, item) in line.iter().enumerate() {
         let (members, is_forced) = match item {
-            Entry::Object(input, object) => (&[(*input, *object)][..], true),
-            Entry::Archive { members, is_forced } => (&members[..], *is_forced || takes_all),
-            Entry::Library(_) => continue,
+            LineItem::Object(input, object) => (&[(*input, *object)][..], true),
+            LineItem::Archive { members, is_forced } => (&members[..], *is_forced || takes_all),
+            LineItem::Library(_) => continue,
         };
         candidates.extend(members.iter().map(|&(input, object)| {
             let may_have_metadata = object.has_metadata() || !object.unit.abilities.has_all_metadata;
             let is_given = is_forced || target.objc_flag && may_have_metadata;
-            let state = if is_given { State::Given } else { State::Open };
+            let state = if is_given { Inclusion::Given } else { Inclusion::Open };
             Candidate { input, object, entry, state, is_forced }
         }));
     }
@@ -68,21 +70,21 @@ pub fn select<'a>(
         order_as_lld(&mut candidates);
     }
 
-    let mut selection = Selection::default();
+    let mut selection = ChosenObjects::default();
     for Candidate { object, state, .. } in candidates {
         // Plain code is kept either way: it changes nothing unless launch code calls it.
-        let is_dropped = state == State::Open && object.is_ordered();
+        let is_dropped = state == Inclusion::Open && object.is_ordered();
         if is_dropped { &mut selection.dropped } else { &mut selection.objects }.push(object);
     }
     selection
 }
 
-fn as_mapped<'a>(candidates: &[Candidate<'a>], mapped: &[MappedObject]) -> Selection<'a> {
+fn as_mapped<'a>(candidates: &[Candidate<'a>], mapped: &[MappedObject]) -> ChosenObjects<'a> {
     let mut position = FxHashMap::default();
     for (index, object) in mapped.iter().enumerate() {
         position.entry((object.input, object.member.as_deref())).or_insert(index);
     }
-    let (mut selection, mut placed) = (Selection::default(), Vec::new());
+    let (mut selection, mut placed) = (ChosenObjects::default(), Vec::new());
     for Candidate { input, object, is_forced, .. } in candidates {
         let member =
             if let Linkage::Member(name) = &object.unit.linkage { Some(name.as_str()) } else { None };
@@ -102,7 +104,7 @@ fn as_mapped<'a>(candidates: &[Candidate<'a>], mapped: &[MappedObject]) -> Selec
 fn order_as_lld(candidates: &mut [Candidate<'_>]) {
     candidates
         .sort_by_key(|member| (member.entry, !member.is_forced && member.object.unit.classes.is_empty()));
-    for member in candidates.iter_mut().filter(|member| member.state == State::Needed) {
+    for member in candidates.iter_mut().filter(|member| member.state == Inclusion::Needed) {
         member.object.is_order_known = false;
     }
 }
@@ -110,7 +112,7 @@ fn order_as_lld(candidates: &mut [Candidate<'_>]) {
 impl Candidate<'_> {
     /// Whether it matters if this member is linked, and a reference could link it.
     fn is_in_question(&self, build: Build<'_>) -> bool {
-        self.state == State::Open
+        self.state == Inclusion::Open
             && self.object.is_ordered()
             && (symbols(self.object.unit).next().is_some() || has_unseen_symbols(build, self.object.unit))
     }
@@ -150,18 +152,19 @@ impl<'r, 'a> Resolver<'r, 'a> {
     fn new(
         build: Build<'a>,
         candidates: &'r mut [Candidate<'a>],
-        line: &[Entry<'a>],
+        line: &[LineItem<'a>],
         exports: &dyn Fn(Library) -> Vec<&'a str>,
     ) -> Self {
         let mut pending: Vec<_> =
-            (0..candidates.len()).filter(|index| candidates[*index].state == State::Given).collect();
+            (0..candidates.len()).filter(|index| candidates[*index].state == Inclusion::Given).collect();
         let mut defined: FxHashSet<_> =
             pending.iter().flat_map(|index| symbols(candidates[*index].object.unit)).collect();
         let (mut providers, mut next_entry) = (FxHashMap::default(), 0);
-        for (index, member) in candidates.iter().enumerate().filter(|(_, member)| member.state == State::Open)
+        for (index, member) in
+            candidates.iter().enumerate().filter(|(_, member)| member.state == Inclusion::Open)
         {
             for entry in &line[next_entry..member.entry] {
-                if let Entry::Library(library) = entry {
+                if let LineItem::Library(library) = entry {
                     defined.extend(exports(*library));
                 }
             }
@@ -220,9 +223,9 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     fn take(&mut self, index: usize) {
         let member = &mut self.candidates[index];
-        if member.state == State::Open {
+        if member.state == Inclusion::Open {
             self.in_question -= usize::from(member.is_in_question(self.build));
-            member.state = State::Needed;
+            member.state = Inclusion::Needed;
             self.pending.push(index);
         }
     }

@@ -1,9 +1,10 @@
 //! A program's images, and the two orders in which dyld goes through them.
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
-use super::archives::{Selection, select};
-use super::line::{Entry, Library, line, object};
+use super::archives::{ChosenObjects, select};
+use super::line::{Library, LineItem, line, object};
 use super::{Build, ImageId, Object};
 use crate::model::{
     Arch, Basis, InputId, LinkOrder, Linkage, LinkedImage, Name, Platform, Problem, Program, Target,
@@ -13,7 +14,7 @@ use crate::source::Place;
 
 /// An image whose objects are chosen and whose lists are not yet merged.
 #[derive(Default)]
-pub struct Draft<'a> {
+pub struct ImageDraft<'a> {
     pub name: Name,
     pub prebuilt: Option<&'a LinkedImage>,
     pub is_test: bool,
@@ -24,18 +25,18 @@ pub struct Draft<'a> {
     pub dropped: Vec<Object<'a>>,
 }
 
-pub struct Loaded<'a> {
-    /// In initialization order: depth first, dependencies before their users (`runInitializersBottomUp`).
-    pub images: Vec<Draft<'a>>,
+pub struct LoadedImages<'a> {
+    /// The images in initialization order: depth first, dependencies before their users (`runInitializersBottomUp`).
+    pub images: IndexVec<ImageId, ImageDraft<'a>>,
     pub attach_order: Vec<ImageId>,
     pub problems: Vec<Problem>,
 }
 
-pub fn load<'a>(build: Build<'a>, program: &'a Program) -> Loaded<'a> {
+pub fn load<'a>(build: Build<'a>, program: &'a Program) -> LoadedImages<'a> {
     let mut loader = Loader {
         build,
         program,
-        images: Vec::new(),
+        images: IndexVec::new(),
         ids: FxHashMap::default(),
         by_name: FxHashMap::default(),
         problems: Vec::new(),
@@ -45,21 +46,21 @@ pub fn load<'a>(build: Build<'a>, program: &'a Program) -> Loaded<'a> {
 
     // The runtime walks dyld's list backwards (`map_images_nolock`). A test bundle is opened later,
     // so its categories go in front of its host's.
-    let mut is_listed = vec![false; loader.images.len()];
+    let mut is_listed = index_vec![false; loader.images.len()];
     let mut attach_order = Vec::new();
     for root in roots {
         let mut load_order = Vec::new();
         list_in_load_order(&[root], &loader.images, &mut is_listed, &mut load_order);
         attach_order.extend(load_order.into_iter().rev());
     }
-    Loaded { images: loader.images, attach_order, problems: loader.problems }
+    LoadedImages { images: loader.images, attach_order, problems: loader.problems }
 }
 
 /// `JustInTimeLoader::loadDependents`: all direct dependencies, then those of each in turn.
 fn list_in_load_order(
     deps: &[ImageId],
-    images: &[Draft<'_>],
-    is_listed: &mut [bool],
+    images: &IndexVec<ImageId, ImageDraft<'_>>,
+    is_listed: &mut IndexVec<ImageId, bool>,
     order: &mut Vec<ImageId>,
 ) {
     let start = order.len();
@@ -72,10 +73,10 @@ fn list_in_load_order(
 struct Loader<'a> {
     build: Build<'a>,
     program: &'a Program,
-    images: Vec<Draft<'a>>,
-    /// `None` while an image's dependencies are being loaded, which is what ends a cycle.
+    images: IndexVec<ImageId, ImageDraft<'a>>,
+    /// Each library's image. It is `None` while the library's dependencies are being loaded, which ends a cycle.
     ids: FxHashMap<Library, Option<ImageId>>,
-    /// What the load commands of prebuilt images can name.
+    /// The libraries that the load commands of prebuilt images can name.
     by_name: FxHashMap<&'a str, Library>,
     problems: Vec<Problem>,
 }
@@ -103,10 +104,7 @@ impl<'a> Loader<'a> {
         // A target that only names one binary is that binary.
         let id = match draft.deps[..] {
             [only] if draft.objects.is_empty() && self.images[only].prebuilt.is_some() => only,
-            _ => {
-                self.images.push(draft);
-                self.images.len() - 1
-            }
+            _ => self.images.push(draft),
         };
         self.ids.insert(library, Some(id));
         Some(id)
@@ -121,15 +119,15 @@ impl<'a> Loader<'a> {
         Some(Problem::new(Place::whole(self.build.sources.id(manifest.as_ref()?)), message))
     }
 
-    fn build_target(&mut self, id: TargetId) -> Draft<'a> {
+    fn build_target(&mut self, id: TargetId) -> ImageDraft<'a> {
         let target = &self.build.plan.targets[id];
         let line = line(self.build, id);
         let libraries: Vec<_> = line
             .iter()
-            .filter_map(|entry| if let Entry::Library(library) = entry { Some(*library) } else { None })
+            .filter_map(|entry| if let LineItem::Library(library) = entry { Some(*library) } else { None })
             .collect();
         for library in &libraries {
-            self.offer(*library);
+            self.register(*library);
         }
         let deps = libraries.into_iter().filter_map(|library| self.image(library)).collect();
 
@@ -138,9 +136,9 @@ impl<'a> Loader<'a> {
             || target.is_incomplete
             || self.program.basis != Basis::Declared
             || !target.kind.is_image();
-        let Selection { objects, dropped } =
+        let ChosenObjects { objects, dropped } =
             select(self.build, target, &line, takes_all, &|library| self.classes_of(library));
-        Draft {
+        ImageDraft {
             name: target.name.clone(),
             prebuilt: None,
             is_test: target.is_test,
@@ -152,22 +150,22 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn adopt(&mut self, object: Object<'a>) -> Draft<'a> {
-        let Linkage::Linked(linked) = &object.unit.linkage else { return Draft::default() };
+    fn adopt(&mut self, object: Object<'a>) -> ImageDraft<'a> {
+        let Linkage::Linked(linked) = &object.unit.linkage else { return ImageDraft::default() };
         let named: Vec<_> =
             linked.loads.iter().filter_map(|name| self.by_name.get(name.as_str()).copied()).collect();
-        Draft {
+        ImageDraft {
             name: linked.name.clone(),
             prebuilt: Some(linked),
             is_order_known: true,
             deps: named.into_iter().filter_map(|library| self.image(library)).collect(),
             objects: vec![object],
-            ..Draft::default()
+            ..ImageDraft::default()
         }
     }
 
     /// Lets load commands find a library, and the others that come in the same bundle.
-    fn offer(&mut self, library: Library) {
+    fn register(&mut self, library: Library) {
         let offered: Vec<_> = match library {
             Library::Target(_) => vec![library],
             Library::Prebuilt { target, input, .. } => (0..self.build.facts.units_of_input[input].len())

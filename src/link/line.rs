@@ -2,16 +2,16 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Build, Object};
+use super::{Build, ImageId, Object};
 use crate::model::{InputId, LinkOrder, Linkage, TargetId, TargetKind};
 
-pub enum Entry<'a> {
+pub enum LineItem<'a> {
     Object(InputId, Object<'a>),
     Archive { members: Vec<(InputId, Object<'a>)>, is_forced: bool },
     Library(Library),
 }
 
-/// What becomes an image of its own.
+/// A library that becomes an image of its own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Library {
     Target(TargetId),
@@ -23,15 +23,15 @@ pub enum Library {
     },
 }
 
-pub fn line<'a>(build: Build<'a>, target: TargetId) -> Vec<Entry<'a>> {
-    let mut line = Line { build, entries: Vec::new(), seen: FxHashSet::from_iter([target]) };
+pub fn line<'a>(build: Build<'a>, target: TargetId) -> Vec<LineItem<'a>> {
+    let mut line = Line { build, items: Vec::new(), seen: FxHashSet::from_iter([target]) };
     line.add(target, false, false);
-    line.entries
+    line.items
 }
 
 struct Line<'a> {
     build: Build<'a>,
-    entries: Vec<Entry<'a>>,
+    items: Vec<LineItem<'a>>,
     seen: FxHashSet<TargetId>,
 }
 
@@ -47,11 +47,11 @@ impl<'a> Line<'a> {
                 match facts.units[unit].linkage {
                     Linkage::Linked(_) if index > 0 => {}
                     Linkage::Linked(_) => {
-                        self.entries.push(Entry::Library(Library::Prebuilt { target: id, input, index }));
+                        self.items.push(LineItem::Library(Library::Prebuilt { target: id, input, index }));
                     }
                     _ if is_archive => own_members.push((input, object)),
                     Linkage::Member(_) => members.push((input, object)),
-                    Linkage::Object => self.entries.push(Entry::Object(input, object)),
+                    Linkage::Object => self.items.push(LineItem::Object(input, object)),
                 }
             }
             self.add_archive(members, is_forced);
@@ -66,7 +66,7 @@ impl<'a> Line<'a> {
                 TargetKind::Archive => self.add(dep.target, true, dep.force_load),
                 TargetKind::Objects => self.add(dep.target, false, dep.force_load),
                 TargetKind::Dylib | TargetKind::Executable => {
-                    self.entries.push(Entry::Library(Library::Target(dep.target)));
+                    self.items.push(LineItem::Library(Library::Target(dep.target)));
                 }
             }
         }
@@ -74,7 +74,7 @@ impl<'a> Line<'a> {
 
     fn add_archive(&mut self, members: Vec<(InputId, Object<'a>)>, is_forced: bool) {
         if !members.is_empty() {
-            self.entries.push(Entry::Archive { members, is_forced });
+            self.items.push(LineItem::Archive { members, is_forced });
         }
     }
 }
@@ -85,5 +85,5 @@ pub fn object<'a>(build: Build<'a>, target: TargetId, input: InputId, index: usi
     let unit = &build.facts.units[id];
     let is_order_known = matches!(build.plan.targets[target].order, LinkOrder::Known(_))
         || matches!(unit.linkage, Linkage::Linked(_));
-    Object { id, unit, owner: build.plan.inputs[input].owner, target, image: 0, is_order_known }
+    Object { id, unit, owner: build.plan.inputs[input].owner, target, image: ImageId::new(0), is_order_known }
 }

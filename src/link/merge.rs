@@ -23,22 +23,22 @@ pub struct Lists {
 
 impl Lists {
     pub(super) fn as_linked(linked: &LinkedImage, image: &Image) -> Self {
-        let (classes, categories) = (image.classes.clone(), image.categories.clone());
+        let (classes, categories) = (image.classes, image.categories);
         Self {
-            nonlazy_classes: linked.nonlazy_classes.iter().map(|index| classes.start + index).collect(),
+            nonlazy_classes: linked.nonlazy_classes.iter().map(|index| classes.start + *index).collect(),
             nonlazy_categories: linked
                 .nonlazy_categories
                 .iter()
-                .map(|index| categories.start + index)
+                .map(|index| categories.start + *index)
                 .collect(),
-            categories: categories.map(|category| vec![category]).collect(),
+            categories: categories.iter().map(|category| vec![category]).collect(),
             ..Self::default()
         }
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Mode {
+pub(super) enum MergeMode {
     None,
     /// As `Ld64`, but the categories that it would fold into their class are left as they are.
     CategoriesOnly,
@@ -47,7 +47,7 @@ pub(super) enum Mode {
     Lld,
 }
 
-impl Mode {
+impl MergeMode {
     pub(super) fn of(linker: Linker, has_relative_lists: bool) -> Self {
         match linker {
             Linker::Ld64 => Self::Ld64,
@@ -59,30 +59,30 @@ impl Mode {
     }
 }
 
-pub(super) fn merge(link: &Link<'_>, image: &Image, mode: Mode) -> Lists {
-    let (classes, categories) = (image.classes.clone(), image.categories.clone());
+pub(super) fn merge(link: &Link<'_>, image: &Image, mode: MergeMode) -> Lists {
+    let (classes, categories) = (image.classes.iter(), image.categories.iter());
     let is_nonlazy = |category: &CategoryId| link.categories[*category].1.members.nonlazy.is_some();
     let mut lists = Lists::default();
     let mut consumed = FxHashSet::default();
     let mut combined = Vec::new();
     for (class, all) in group_by_class(link, image) {
-        let local = class.ok().filter(|class| image.classes.contains(class));
+        let local = class.ok().filter(|class| image.classes.contains(*class));
         let mut lazy: Vec<_> = all.iter().copied().filter(|category| !is_nonlazy(category)).collect();
         let nonlazy_count = all.len() - lazy.len();
         let class_count =
             local.map_or(0, |class| usize::from(link.classes[class].1.members.nonlazy.is_some()));
-        if mode != Mode::Lld {
+        if mode != MergeMode::Lld {
             lazy.reverse();
         }
         match (mode, local) {
-            (Mode::None, _) => {}
-            (Mode::Ld64, Some(class)) if nonlazy_count + class_count <= 1 => {
+            (MergeMode::None, _) => {}
+            (MergeMode::Ld64, Some(class)) if nonlazy_count + class_count <= 1 => {
                 lists.nonlazy_classes.extend((nonlazy_count == 1).then_some(class));
                 consumed.extend(all.iter().copied());
                 lists.folded.push((class, all.into_iter().rev().collect()));
             }
-            (Mode::CategoriesOnly, Some(_)) if nonlazy_count + class_count <= 1 => {}
-            (Mode::Ld64Old | Mode::Lld, Some(class)) if !lazy.is_empty() => {
+            (MergeMode::CategoriesOnly, Some(_)) if nonlazy_count + class_count <= 1 => {}
+            (MergeMode::Ld64Old | MergeMode::Lld, Some(class)) if !lazy.is_empty() => {
                 consumed.extend(lazy.iter().copied());
                 lists.folded.push((class, lazy));
             }
@@ -101,7 +101,7 @@ pub(super) fn merge(link: &Link<'_>, image: &Image, mode: Mode) -> Lists {
 
     let survivors = categories.filter(|category| !consumed.contains(category));
     lists.nonlazy_categories = survivors.clone().filter(is_nonlazy).collect();
-    if mode == Mode::Lld {
+    if mode == MergeMode::Lld {
         let changed: FxHashSet<_> = consumed.iter().map(|category| link.categories[*category].0).collect();
         let (late, early): (Vec<_>, Vec<_>) = survivors
             .map(|category| vec![category])
@@ -121,7 +121,7 @@ fn group_by_class<'a>(
     image: &Image,
 ) -> OrderedMap<Result<ClassId, &'a str>, Vec<CategoryId>> {
     let mut groups = OrderedMap::<_, Vec<_>>::default();
-    for category in image.categories.clone() {
+    for category in image.categories.iter() {
         let class = link.category_classes[category].ok_or(link.categories[category].1.class.as_str());
         groups.entry(class).or_default().push(category);
     }

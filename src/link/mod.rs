@@ -2,14 +2,16 @@
 //! what becomes of their Objective-C lists.
 
 mod archives;
+mod ids;
 mod images;
 mod line;
 mod merge;
 mod names;
 mod symbols;
 
-use std::ops::Range;
+use index_vec::IndexVec;
 
+pub use self::ids::{CategoryId, ClassId, IdRange, ImageId, ObjectId};
 pub use self::merge::Lists;
 pub use self::symbols::{Exports, Symbol};
 use crate::model::{
@@ -18,12 +20,7 @@ use crate::model::{
 };
 use crate::source::Sources;
 
-pub type ImageId = usize;
-pub type ObjectId = usize;
-pub type ClassId = usize;
-pub type CategoryId = usize;
-
-/// All that linking may look at.
+/// The results of the earlier stages that linking needs.
 #[derive(Clone, Copy)]
 pub struct Build<'a> {
     pub plan: &'a BuildPlan,
@@ -36,35 +33,34 @@ pub struct Build<'a> {
 /// One program, linked and loaded. Objects, classes and categories lie image by image, in link order.
 pub struct Link<'a> {
     pub program: &'a Program,
-    /// `Known` only if the order of every part is.
+    /// The link order is `Known` only if that of every part is known.
     pub order: LinkOrder,
-    /// In the order in which they are initialized, so an image follows what it depends on.
-    pub images: Vec<Image>,
+    /// The images in the order in which they are initialized: each follows those that it depends on.
+    pub images: IndexVec<ImageId, Image>,
     /// The order in which the runtime attaches the images' categories. The last one wins.
     pub attach_order: Vec<ImageId>,
-    pub objects: Vec<Object<'a>>,
-    pub classes: Vec<(ObjectId, &'a Class)>,
-    pub categories: Vec<(ObjectId, &'a Category)>,
+    pub objects: IndexVec<ObjectId, Object<'a>>,
+    pub classes: IndexVec<ClassId, (ObjectId, &'a Class)>,
+    pub categories: IndexVec<CategoryId, (ObjectId, &'a Category)>,
     /// Archive members that are sure to be left out of an image.
     pub dropped: Vec<Object<'a>>,
     /// The class of each category, if the program defines it.
-    pub category_classes: Vec<Option<ClassId>>,
+    pub category_classes: IndexVec<CategoryId, Option<ClassId>>,
     pub problems: Vec<Problem>,
     names: names::Names<'a>,
 }
 
 pub struct Image {
     pub name: Name,
-    /// Whether it was read from a linked binary.
+    /// Whether the image was read from a linked binary.
     pub is_prebuilt: bool,
-    /// Whether it is a test bundle.
     pub is_test: bool,
     pub is_order_known: bool,
-    /// In link order.
+    /// The images that it links, in link order.
     pub deps: Vec<ImageId>,
-    pub objects: Range<ObjectId>,
-    pub classes: Range<ClassId>,
-    pub categories: Range<CategoryId>,
+    pub objects: IdRange<ObjectId>,
+    pub classes: IdRange<ClassId>,
+    pub categories: IdRange<CategoryId>,
     pub lists: Lists,
 }
 
@@ -74,10 +70,10 @@ pub struct Object<'a> {
     pub id: UnitId,
     pub unit: &'a Unit,
     pub owner: OwnerId,
-    /// The target that lists it.
+    /// The target that lists the object.
     pub target: TargetId,
     pub image: ImageId,
-    /// Whether its place among its target's objects is known.
+    /// Whether the object's place among its target's objects is known.
     pub is_order_known: bool,
 }
 
@@ -86,13 +82,13 @@ pub fn link<'a>(build: Build<'a>, program: &'a Program) -> Link<'a> {
     let mut link = Link {
         program,
         order: build.plan.targets[program.root].order.clone(),
-        images: Vec::new(),
+        images: IndexVec::new(),
         attach_order: loaded.attach_order,
-        objects: Vec::new(),
-        classes: Vec::new(),
-        categories: Vec::new(),
+        objects: IndexVec::new(),
+        classes: IndexVec::new(),
+        categories: IndexVec::new(),
         dropped: Vec::new(),
-        category_classes: Vec::new(),
+        category_classes: IndexVec::new(),
         problems: loaded.problems,
         names: names::Names::default(),
     };
@@ -102,11 +98,11 @@ pub fn link<'a>(build: Build<'a>, program: &'a Program) -> Link<'a> {
     link.names = names::Names::new(&link.classes);
     link.category_classes =
         link.categories.iter().map(|(object, category)| link.bind(*object, &category.class)).collect();
-    for (id, draft) in loaded.images.iter().enumerate() {
+    for (id, draft) in loaded.images.iter_enumerated() {
         let image = &link.images[id];
         link.images[id].lists = match draft.prebuilt {
             Some(linked) => Lists::as_linked(linked, image),
-            None => merge::merge(&link, image, merge::Mode::of(build.linker, draft.has_relative_lists)),
+            None => merge::merge(&link, image, merge::MergeMode::of(build.linker, draft.has_relative_lists)),
         };
     }
     if let Some(unsure) = link.objects.iter().find(|object| !object.is_order_known && object.is_ordered())
@@ -124,13 +120,12 @@ pub fn link<'a>(build: Build<'a>, program: &'a Program) -> Link<'a> {
 }
 
 impl<'a> Link<'a> {
-    fn add(&mut self, draft: &images::Draft<'a>) {
-        let image = self.images.len();
+    fn add(&mut self, draft: &images::ImageDraft<'a>) {
+        let image = self.images.next_idx();
         let (first_object, first_class, first_category) =
-            (self.objects.len(), self.classes.len(), self.categories.len());
+            (self.objects.next_idx(), self.classes.next_idx(), self.categories.next_idx());
         for object in &draft.objects {
-            let id = self.objects.len();
-            self.objects.push(Object { image, ..*object });
+            let id = self.objects.push(Object { image, ..*object });
             self.classes.extend(object.unit.classes.iter().map(|class| (id, class)));
             self.categories.extend(object.unit.categories.iter().map(|category| (id, category)));
         }
@@ -141,9 +136,9 @@ impl<'a> Link<'a> {
             is_test: draft.is_test,
             is_order_known: draft.is_order_known,
             deps: draft.deps.clone(),
-            objects: first_object..self.objects.len(),
-            classes: first_class..self.classes.len(),
-            categories: first_category..self.categories.len(),
+            objects: IdRange { start: first_object, end: self.objects.next_idx() },
+            classes: IdRange { start: first_class, end: self.classes.next_idx() },
+            categories: IdRange { start: first_category, end: self.categories.next_idx() },
             lists: Lists::default(),
         });
     }
@@ -181,7 +176,7 @@ impl<'a> Link<'a> {
 
     /// An image and all that it depends on, in the order in which it looks for symbols.
     pub fn reach(&self, image: ImageId) -> Vec<ImageId> {
-        let mut is_listed = vec![false; self.images.len()];
+        let mut is_listed = index_vec::index_vec![false; self.images.len()];
         is_listed[image] = true;
         let (mut found, mut next) = (vec![image], 0);
         while let Some(&current) = found.get(next) {
@@ -194,7 +189,7 @@ impl<'a> Link<'a> {
 }
 
 impl Object<'_> {
-    /// Whether it holds anything for which link order matters.
+    /// Whether the object holds anything for which link order matters.
     fn is_ordered(&self) -> bool {
         self.has_metadata() || !self.unit.initializers.is_empty()
     }

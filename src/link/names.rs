@@ -1,6 +1,8 @@
 //! Which class a name means, where several images or languages define one.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{ClassId, Link, ObjectId};
 use crate::catalog;
@@ -8,35 +10,21 @@ use crate::model::Class;
 
 /// The classes that bear each name, in link order.
 #[derive(Default)]
-pub struct Names<'a>(FxHashMap<&'a str, Bearers>);
-
-/// Nearly every name has one bearer, which then costs no allocation.
-enum Bearers {
-    One([ClassId; 1]),
-    Many(Vec<ClassId>),
-}
+pub struct Names<'a>(FxHashMap<&'a str, SmallVec<[ClassId; 4]>>);
 
 impl<'a> Names<'a> {
-    pub fn new(classes: &[(ObjectId, &'a Class)]) -> Self {
-        let mut names = FxHashMap::with_capacity_and_hasher(classes.len(), Default::default());
-        for (id, (_, class)) in classes.iter().enumerate() {
+    pub fn new(classes: &IndexVec<ClassId, (ObjectId, &'a Class)>) -> Self {
+        let mut names = Self(FxHashMap::with_capacity_and_hasher(classes.len(), Default::default()));
+        for (id, (_, class)) in classes.iter_enumerated() {
             for name in std::iter::once(&class.name).chain(&class.source_name) {
-                let add = |bearers: &mut Bearers| match bearers {
-                    Bearers::One([first]) => *bearers = Bearers::Many(vec![*first, id]),
-                    Bearers::Many(all) => all.push(id),
-                };
-                names.entry(name.as_str()).and_modify(add).or_insert(Bearers::One([id]));
+                names.0.entry(name.as_str()).or_default().push(id);
             }
         }
-        Self(names)
+        names
     }
 
     fn bearers(&self, name: &str) -> &[ClassId] {
-        match self.0.get(name) {
-            Some(Bearers::One(one)) => one,
-            Some(Bearers::Many(all)) => all,
-            None => &[],
-        }
+        self.0.get(name).map_or(&[], |bearers| bearers)
     }
 }
 
@@ -75,10 +63,7 @@ impl Link<'_> {
 
     /// The classes that share a name with another, in link order.
     pub fn namesakes(&self) -> Vec<ClassId> {
-        let shared = self.names.0.values().filter_map(|bearers| match bearers {
-            Bearers::One(_) => None,
-            Bearers::Many(all) => Some(all),
-        });
+        let shared = self.names.0.values().filter(|bearers| bearers.len() > 1);
         let mut classes: Vec<_> = shared.flatten().copied().collect();
         classes.sort_unstable();
         classes.dedup();

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{ImageId, Link, ObjectId};
-use crate::model::{BodyId, Function, Global, Unit};
+use crate::model::{Function, Global, Unit};
 
 #[derive(Clone, Copy)]
 pub enum Symbol<'a> {
@@ -20,14 +20,6 @@ impl<'a> Symbol<'a> {
         match self {
             Self::Function(function) => &function.name,
             Self::Global(global) => &global.variable.name,
-        }
-    }
-
-    /// A function's own, or the one that gives a variable's initial value.
-    pub fn body(self) -> Option<BodyId> {
-        match self {
-            Self::Function(function) => function.body,
-            Self::Global(global) => global.initial,
         }
     }
 
@@ -49,7 +41,7 @@ pub struct Exports<'a> {
 impl<'a> Exports<'a> {
     pub fn new(link: &Link<'a>) -> Self {
         let mut exports = Self::default();
-        for (id, object) in link.objects.iter().enumerate() {
+        for (id, object) in link.objects.iter_enumerated() {
             for symbol in Symbol::all_in(object.unit).filter(|symbol| !symbol.is_static()) {
                 let (first, _) = *exports.first.entry(symbol.name()).or_insert((id, symbol));
                 if link.objects[first].image != object.image {

@@ -41,7 +41,7 @@ fn compare(old: Option<&ProgramView>, new: Option<&ProgramView>) -> ProgramDiffV
         changed_work: changed_work(before, after),
         newly_realized: cloned(&realized.only_new),
         no_longer_realized: cloned(&realized.only_old),
-        reordered: moves(&before.events, &events.both),
+        reordered: moves(&before.events, &events),
         ..ProgramDiffView::default()
     };
     compare_dispatch(&before.dispatch, &after.dispatch, &mut changes);
@@ -85,11 +85,10 @@ fn changed_work(old: &ProgramView, new: &ProgramView) -> Vec<WorkChangeView> {
     changes.filter(|change| change.old != change.new).collect()
 }
 
-fn moves(old_events: &[EventView], shared: &[(&EventView, &EventView)]) -> Vec<MoveView> {
-    let roots: Vec<_> = shared.iter().filter(|(old, new)| old.depth == 0 && new.depth == 0).collect();
-    let by_address: FxHashMap<_, _> = old_events.iter().map(std::ptr::from_ref).zip(0..).collect();
-    let old_positions: Vec<usize> =
-        roots.iter().map(|(old, _)| by_address[&std::ptr::from_ref(*old)]).collect();
+fn moves(old_events: &[EventView], events: &Matching<'_, EventView>) -> Vec<MoveView> {
+    let pairs = events.both.iter().zip(&events.old_positions);
+    let (roots, old_positions): (Vec<&(&EventView, &EventView)>, Vec<usize>) =
+        pairs.filter(|((old, new), _)| old.depth == 0 && new.depth == 0).unzip();
     let in_old_order: BTreeSet<usize> = old_positions.iter().copied().collect();
     let stayed = longest_rising_run(&old_positions);
     let moved = (0..roots.len()).filter(|index| !stayed.contains(index)).map(|index| {
@@ -159,6 +158,8 @@ fn winner(contest: &DispatchView, with_file: bool) -> String {
 struct Matching<'a, Item> {
     /// In the new order.
     both: Vec<(&'a Item, &'a Item)>,
+    /// For each pair, the position of its old item in the old list.
+    old_positions: Vec<usize>,
     only_old: Vec<&'a Item>,
     only_new: Vec<&'a Item>,
 }
@@ -169,15 +170,18 @@ impl<'a, Item> Matching<'a, Item> {
         for (index, item) in old.iter().enumerate().rev() {
             waiting.entry(name(item)).or_default().push(index);
         }
-        let (mut both, mut only_new) = (Vec::new(), Vec::new());
+        let (mut both, mut old_positions, mut only_new) = (Vec::new(), Vec::new(), Vec::new());
         for item in new {
             match waiting.get_mut(name(item)).and_then(Vec::pop) {
-                Some(index) => both.push((&old[index], item)),
+                Some(index) => {
+                    both.push((&old[index], item));
+                    old_positions.push(index);
+                }
                 None => only_new.push(item),
             }
         }
         let left: BTreeSet<usize> = waiting.into_values().flatten().collect();
-        Self { both, only_old: left.into_iter().map(|index| &old[index]).collect(), only_new }
+        Self { both, old_positions, only_old: left.into_iter().map(|index| &old[index]).collect(), only_new }
     }
 }
 

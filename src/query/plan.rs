@@ -1,7 +1,5 @@
 //! The build plan as a view.
 
-use std::sync::Arc;
-
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
@@ -20,7 +18,7 @@ pub fn plan(plan: &BuildPlan, sources: &Sources) -> PlanView {
         file: sources.name(input.file).to_owned(),
         owner: plan.owners[input.owner].name.to_string(),
         is_vendored: plan.owners[input.owner].is_vendored,
-        settings: *indices.entry(Arc::as_ptr(&input.settings)).or_insert_with(|| {
+        settings: *indices.entry(&input.settings).or_insert_with(|| {
             settings.push(settings_view(&input.settings, sources));
             settings.len() - 1
         }),

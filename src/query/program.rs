@@ -5,7 +5,9 @@ use rayon::prelude::*;
 use crate::analysis::{Cause, Event, Evidence, Launch, Realized, Use};
 use crate::link::ObjectId;
 use crate::model::{BodyId, InitializerKind, NonLazy, Owner, flag_name};
-use crate::runtime::{ClassRef, Contest, Definition, Holder, Listing, Process, Root, RootKind};
+use crate::runtime::{
+    ClassRef, Contest, Definition, Holder, Labels, Listing, Naming, Process, Root, RootKind,
+};
 use crate::view::{
     DefinitionView, DispatchView, EventKind, EventView, ImageView, OrderView, ProgramView, RealizedView,
     SummaryView,
@@ -21,6 +23,10 @@ pub struct Program<'s, 'a> {
 impl<'s, 'a> Program<'s, 'a> {
     pub fn new(evidence: Evidence<'a>, launch: &'s Launch<'a>) -> Self {
         Self { evidence, launch, process: &launch.process }
+    }
+
+    pub fn labels(self) -> Labels<'s, 'a> {
+        self.process.labels(Naming::Program)
     }
 
     pub fn view(self) -> ProgramView {
@@ -55,7 +61,7 @@ impl<'s, 'a> Program<'s, 'a> {
             constructors: roots.len() - loads,
             classes: link.classes.len(),
             classes_realized: self.launch.timeline.realized.len(),
-            heaviest: self.ranked_roots().first().map(|(root, _)| self.process.root_label(root)),
+            heaviest: self.ranked_roots().first().map(|(root, _)| self.labels().root(root)),
         }
     }
 
@@ -76,7 +82,7 @@ impl<'s, 'a> Program<'s, 'a> {
             },
         };
         EventView {
-            label: self.process.root_label(root),
+            label: self.labels().root(root),
             kind,
             image: self.process.link.images[root.image].name.to_string(),
             owner: self.owner(root.object).name.to_string(),
@@ -94,9 +100,9 @@ impl<'s, 'a> Program<'s, 'a> {
             return self.root_event(&process.roots[event.root]);
         };
         let (method, object) = (definition.method, process.object_of(definition.holder));
-        let mut label = process.definition_label(definition);
+        let mut label = self.labels().definition(definition);
         if receiver != process.class_holding(definition.holder) {
-            label += &format!(" self={}", process.class_label(receiver));
+            label += &format!(" self={}", self.labels().class(receiver));
         }
         EventView {
             label,
@@ -118,7 +124,7 @@ impl<'s, 'a> Program<'s, 'a> {
     fn realized(self, realized: &Realized) -> RealizedView {
         let object = self.process.link.classes[realized.class].0;
         RealizedView {
-            class: self.process.class_label(ClassRef::Own(realized.class)).into_owned(),
+            class: self.labels().class(ClassRef::Own(realized.class)).into_owned(),
             image: self.process.link.image_of(object).name.to_string(),
             owner: self.owner(object).name.to_string(),
             reason: self.reason(realized.cause),
@@ -128,16 +134,16 @@ impl<'s, 'a> Program<'s, 'a> {
 
     fn reason(self, cause: Cause) -> String {
         let process = self.process;
-        let category = |id| process.holder_label(Holder::Category(id));
+        let category = |id| self.labels().holder(Holder::Category(id));
         match cause {
             Cause::Listed(Listing::NonLazy(NonLazy::Load)) => "defines +load".to_owned(),
             Cause::Listed(Listing::NonLazy(NonLazy::DirectLoad)) => "defines a direct +load".to_owned(),
             Cause::Listed(Listing::NonLazy(NonLazy::Attribute)) => "marked objc_nonlazy_class".to_owned(),
             Cause::Listed(Listing::Promoted(id)) => format!("promoted by the linker for {}", category(id)),
             Cause::Listed(Listing::Target(id)) => format!("has the non-lazy category {}", category(id)),
-            Cause::SuperclassOf(id) => format!("superclass of {}", process.class_label(ClassRef::Own(id))),
+            Cause::SuperclassOf(id) => format!("superclass of {}", self.labels().class(ClassRef::Own(id))),
             Cause::Code { root, how, .. } => {
-                format!("{} by {}", use_phrase(how), process.root_label(&process.roots[root]))
+                format!("{} by {}", use_phrase(how), self.labels().root(&process.roots[root]))
             }
         }
     }
@@ -156,7 +162,7 @@ impl<'s, 'a> Program<'s, 'a> {
         let &[winner, next, ..] = &rivals[..] else { return None };
         let definitions: Vec<_> = rivals.iter().map(|definition| self.definition(*definition)).collect();
         Some(DispatchView {
-            method: process.method_label(contest.class, winner.method.side, &winner.method.selector),
+            method: self.labels().method(contest.class, winner.method.side, &winner.method.selector),
             order: definitions.iter().map(|definition| definition.name.clone()).collect(),
             definitions,
             reason: process.why_it_wins(winner, next),
@@ -174,7 +180,7 @@ impl<'s, 'a> Program<'s, 'a> {
 
     pub fn definition(self, definition: Definition<'a>) -> DefinitionView {
         DefinitionView {
-            name: self.process.origin_label(definition).into_owned(),
+            name: self.labels().origin(definition).into_owned(),
             image: self.process.link.image_of(self.process.object_of(definition.holder)).name.to_string(),
             synthesized: definition.method.is_synthesized,
             location: self.evidence.sources.locate(definition.method.place),

@@ -1,7 +1,9 @@
 //! Superclasses, from the program and from the system tables.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::{ClassRef, Process};
-use crate::link::{CategoryId, Link, ObjectId};
+use crate::link::{CategoryId, ClassId, Link, ObjectId};
 use crate::model::{Class, Problem, Side};
 
 /// Real hierarchies are about ten classes deep.
@@ -10,19 +12,19 @@ const MAX_ANCESTRY: usize = 1000;
 const ROOT: &str = "NSObject";
 
 /// Each class's superclass. A cycle, or a chain past the limit, is cut and reported.
-pub(super) fn superclasses<'a>(link: &Link<'a>) -> (Vec<Option<ClassRef<'a>>>, Vec<Problem>) {
-    let resolve = |(id, &(object, class)): (usize, &(ObjectId, &'a Class))| {
+pub(super) fn superclasses<'a>(link: &Link<'a>) -> (IndexVec<ClassId, Option<ClassRef<'a>>>, Vec<Problem>) {
+    let resolve = |(id, &(object, class)): (ClassId, &(ObjectId, &'a Class))| {
         let name = class.superclass.as_deref()?;
         // In Swift, `class Logger: Vendor.Logger` names another class.
         let own =
             link.bind(object, name).filter(|found| *found != id || link.abilities(object).has_runtime_names);
         Some(own.map_or(ClassRef::External(name), ClassRef::Own))
     };
-    let mut superclasses: Vec<_> = link.classes.iter().enumerate().map(resolve).collect();
+    let mut superclasses: IndexVec<ClassId, _> = link.classes.iter_enumerated().map(resolve).collect();
 
     const ON_PATH: usize = usize::MAX;
-    let (mut depths, mut path, mut problems) = (vec![0; superclasses.len()], Vec::new(), Vec::new());
-    for start in 0..superclasses.len() {
+    let (mut depths, mut path, mut problems) = (index_vec![0; superclasses.len()], Vec::new(), Vec::new());
+    for start in link.classes.indices() {
         let mut next = Some(ClassRef::Own(start));
         let mut depth = loop {
             match next {

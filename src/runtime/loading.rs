@@ -7,7 +7,7 @@ use crate::model::{BodyId, Initializer, NonLazy};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Root<'a> {
-    /// The image that is being initialized when it runs.
+    /// The image that is being initialized when the root runs.
     pub image: ImageId,
     pub object: ObjectId,
     pub kind: RootKind<'a>,
@@ -15,7 +15,7 @@ pub struct Root<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub enum RootKind<'a> {
-    /// From the class queue. It is a category's where the linker promoted the class.
+    /// A `+load` from the class queue. A category holds it if the linker promoted the category's class.
     ClassLoad(Definition<'a>),
     CategoryLoad(Definition<'a>),
     Initializer(&'a Initializer),
@@ -25,9 +25,9 @@ pub enum RootKind<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
     NonLazy(NonLazy),
-    /// The linker folded this non-lazy category into it.
+    /// The linker folded this non-lazy category into the class.
     Promoted(CategoryId),
-    /// This non-lazy category is on it.
+    /// This non-lazy category extends the class.
     Target(CategoryId),
 }
 
@@ -68,8 +68,8 @@ pub(super) fn schedule<'a>(process: &Process<'a>) -> (Vec<Root<'a>>, Vec<(ClassR
     }
 
     let mut roots = Vec::new();
-    let mut is_scheduled = vec![false; link.classes.len()];
-    for (id, image) in link.images.iter().enumerate() {
+    let mut is_scheduled = index_vec::index_vec![false; link.classes.len()];
+    for (id, image) in link.images.iter_enumerated() {
         let root = |definition: Definition<'a>, kind| Root {
             image: id,
             object: process.object_of(definition.holder),
@@ -92,10 +92,10 @@ pub(super) fn schedule<'a>(process: &Process<'a>) -> (Vec<Root<'a>>, Vec<(ClassR
         for &category in &image.lists.nonlazy_categories {
             listed.push((process.class_of(category), Listing::Target(category)));
             let holder = Holder::Category(category);
-            let load = process.members(holder).load().map(|method| Definition { holder, method });
+            let load = process.load_in(holder);
             roots.extend(load.map(|load| root(load, RootKind::CategoryLoad(load))));
         }
-        for object in image.objects.clone() {
+        for object in image.objects.iter() {
             let initializers = link.objects[object].unit.initializers.iter();
             roots.extend(initializers.map(|initializer| Root {
                 image: id,

@@ -1,16 +1,16 @@
 //! Method lookup: the newest list first, the first match in a list, then the superclass.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{ClassRef, Process};
+use super::{ClassRef, Naming, Process};
 use crate::link::{CategoryId, ClassId, ObjectId};
 use crate::model::body::Body;
 use crate::model::{Code, Members, Method, Side};
 use crate::source::Place;
 
-/// Up to this many, going through a list is quicker than making an index of it.
+/// For a class with up to this many methods, a linear search is quicker than building an index.
 const FEW_METHODS: usize = 128;
 
 /// An `@implementation`.
@@ -24,19 +24,35 @@ pub enum Holder {
 pub struct Definition<'a> {
     pub holder: Holder,
     pub method: &'a Method,
+    /// The method's position in its holder. Direct methods follow the listed ones.
+    position: usize,
+}
+
+impl PartialEq for Definition<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.holder, self.position) == (other.holder, other.position)
+    }
+}
+
+impl Eq for Definition<'_> {}
+
+impl Hash for Definition<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.holder, self.position).hash(state);
+    }
 }
 
 /// A method that one class has two or more definitions of.
 pub struct Contest<'p, 'a> {
     pub class: ClassRef<'a>,
-    /// The winner first.
+    /// The definitions in lookup order, so the winner is first.
     pub definitions: &'p [Definition<'a>],
 }
 
 /// A class's definitions, with those of one method side by side and in lookup order.
-pub(super) struct Index<'a> {
+pub(super) struct MethodIndex<'a> {
     definitions: Vec<Definition<'a>>,
-    /// That of each definition's key, in ascending order, so that a search compares few names.
+    /// The hash of each definition's side and selector, in ascending order, so that a search compares few names.
     hashes: Vec<u64>,
     direct: FxHashMap<(Side, &'a str), Definition<'a>>,
 }
@@ -46,7 +62,7 @@ impl<'a> Definition<'a> {
         (self.method.side, &self.method.selector)
     }
 
-    /// Whether it was written in a category, even one that a linker has folded into its class.
+    /// Whether the method was written in a category, even one that a linker has folded into its class.
     pub fn is_in_category(&self) -> bool {
         matches!(self.holder, Holder::Category(_)) || self.method.folded_from.is_some()
     }
@@ -60,6 +76,49 @@ impl<'a> Process<'a> {
         }
     }
 
+    /// The definitions in a holder's method lists, in order.
+    pub fn listed_in(&self, holder: Holder) -> impl Iterator<Item = Definition<'a>> + use<'a> {
+        let methods = self.members(holder).methods.iter().enumerate();
+        methods.map(move |(position, method)| Definition { holder, method, position })
+    }
+
+    fn direct_in(&self, holder: Holder) -> impl Iterator<Item = Definition<'a>> + use<'a> {
+        let members = self.members(holder);
+        let methods = (members.methods.len()..).zip(&members.direct_methods);
+        methods.map(move |(position, method)| Definition { holder, method, position })
+    }
+
+    pub fn is_direct(&self, definition: Definition<'a>) -> bool {
+        definition.position >= self.members(definition.holder).methods.len()
+    }
+
+    /// Whether two definitions are one piece of code, as when two images link one file.
+    pub fn is_same_code(&self, a: Definition<'a>, b: Definition<'a>) -> bool {
+        let (first, second) = (self.object_of(a.holder), self.object_of(b.holder));
+        if first == second {
+            return a == b;
+        }
+        if self.has_lines(a) {
+            return a.method.place == b.method.place;
+        }
+        let labels = self.labels(Naming::Finding);
+        self.link.objects[first].id == self.link.objects[second].id
+            && a.position == b.position
+            && labels.holder(a.holder) == labels.holder(b.holder)
+    }
+
+    pub(super) fn load_in(&self, holder: Holder) -> Option<Definition<'a>> {
+        self.listed_in(holder).find(|definition| definition.method.is_load())
+    }
+
+    /// The `+initialize` that wins on each class that has one.
+    pub fn initializes(&self) -> impl Iterator<Item = Definition<'a>> {
+        self.classes().filter_map(|class| {
+            let mut definitions = self.holders(class).flat_map(|holder| self.listed_in(holder));
+            definitions.find(|definition| definition.method.is_initialize())
+        })
+    }
+
     pub fn object_of(&self, holder: Holder) -> ObjectId {
         match holder {
             Holder::Class(id) => self.link.classes[id].0,
@@ -71,7 +130,7 @@ impl<'a> Process<'a> {
         self.link.abilities(self.object_of(definition.holder)).has_lines
     }
 
-    /// `None` where it cannot be read.
+    /// A method's body, if it can be read.
     pub fn body<'c>(&self, definition: Definition<'a>, code: &'c dyn Code) -> Option<&'c Body> {
         code.body(self.link.objects[self.object_of(definition.holder)].id, definition.method.body?)
     }
@@ -101,14 +160,12 @@ impl<'a> Process<'a> {
     /// The `+load` in a class's base list, where `getLoadMethod` looks.
     pub(super) fn base_load(&self, class: ClassId) -> Option<Definition<'a>> {
         let folded = self.folded(class).iter().map(|category| Holder::Category(*category));
-        folded
-            .chain([Holder::Class(class)])
-            .find_map(|holder| Some(Definition { holder, method: self.members(holder).load()? }))
+        folded.chain([Holder::Class(class)]).find_map(|holder| self.load_in(holder))
     }
 
     /// The definitions that the class and its categories have, the winner first.
     pub fn definitions(&self, class: ClassRef<'a>, side: Side, selector: &str) -> &[Definition<'a>] {
-        let Some(Index { definitions, hashes, .. }) = self.index(class) else { return &[] };
+        let Some(MethodIndex { definitions, hashes, .. }) = self.index(class) else { return &[] };
         let (key, hash) = ((side, selector), FxBuildHasher.hash_one((side, selector)));
         let alike =
             hashes.partition_point(|other| *other < hash)..hashes.partition_point(|other| *other <= hash);
@@ -138,9 +195,8 @@ impl<'a> Process<'a> {
         if let (ClassRef::Own(id), None) = (class, self.categories(class)) {
             let (holder, members) = (Holder::Class(id), &self.link.classes[id].1.members);
             if members.methods.len() + members.direct_methods.len() <= FEW_METHODS {
-                let mut methods = members.methods.iter().chain(&members.direct_methods);
-                let method = methods.find(|method| method.side == side && method.selector == selector)?;
-                return Some(Definition { holder, method });
+                let mut definitions = self.listed_in(holder).chain(self.direct_in(holder));
+                return definitions.find(|definition| definition.key() == (side, selector));
             }
         }
         let direct = || self.index(class)?.direct.get(&(side, selector)).copied();
@@ -171,22 +227,21 @@ impl<'a> Process<'a> {
             || self.link.is_order_known(self.object_of(winner.holder), self.object_of(other.holder))
     }
 
-    fn index(&self, class: ClassRef<'a>) -> Option<&Index<'a>> {
+    fn index(&self, class: ClassRef<'a>) -> Option<&MethodIndex<'a>> {
         Some(self.table(class)?.index.get_or_init(|| {
             let (mut definitions, mut direct) = (Vec::new(), FxHashMap::default());
             for holder in self.holders(class) {
-                let members = self.members(holder);
-                let listed = members.methods.iter().map(|method| Definition { holder, method });
+                let listed = self.listed_in(holder);
                 definitions
                     .extend(listed.map(|definition| (FxBuildHasher.hash_one(definition.key()), definition)));
-                for definition in members.direct_methods.iter().map(|method| Definition { holder, method }) {
+                for definition in self.direct_in(holder) {
                     direct.entry(definition.key()).or_insert(definition);
                 }
             }
             definitions
                 .sort_by(|(a, first), (b, second)| a.cmp(b).then_with(|| first.key().cmp(&second.key())));
             let (hashes, definitions) = definitions.into_iter().unzip();
-            Box::new(Index { definitions, hashes, direct })
+            Box::new(MethodIndex { definitions, hashes, direct })
         }))
     }
 }

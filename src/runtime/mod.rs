@@ -8,13 +8,15 @@ mod methods;
 
 use std::sync::OnceLock;
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
+pub use self::labels::{Labels, Naming};
 pub use self::loading::{Listing, Root, RootKind};
 pub use self::methods::{Contest, Definition, Holder};
 use crate::catalog::{self, SystemTable};
 use crate::link::{CategoryId, ClassId, Link};
-use crate::model::{OrderedSet, Problem, SdkClass};
+use crate::model::{OrderedMap, Problem, SdkClass};
 
 /// A class of the program, or one that it only names: the system's, or one whose code was not found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,11 +33,10 @@ pub struct Process<'a> {
     /// The classes that are realized whatever the code does, in order, without their superclasses.
     pub listed: Vec<(ClassRef<'a>, Listing)>,
     pub problems: Vec<Problem>,
-    superclasses: Vec<Option<ClassRef<'a>>>,
-    /// Those of the program's classes, then those of `externals`.
-    tables: Vec<Table<'a>>,
-    /// The external classes that have categories.
-    externals: OrderedSet<&'a str>,
+    superclasses: IndexVec<ClassId, Option<ClassRef<'a>>>,
+    own_tables: IndexVec<ClassId, MethodLists<'a>>,
+    /// The tables of the external classes that have categories.
+    external_tables: OrderedMap<&'a str, MethodLists<'a>>,
     system: &'static SystemTable,
     sdk: Sdk<'a>,
 }
@@ -45,19 +46,19 @@ pub type Sdk<'a> = FxHashMap<&'a str, &'a SdkClass>;
 
 /// A class's array of method lists.
 #[derive(Default)]
-struct Table<'a> {
-    /// Most classes have none.
+struct MethodLists<'a> {
+    /// Boxed, because most classes have no category.
     categories: Option<Box<Categories>>,
-    index: OnceLock<Box<methods::Index<'a>>>,
+    index: OnceLock<Box<methods::MethodIndex<'a>>>,
 }
 
 #[derive(Default)]
 struct Categories {
-    /// Those in the class's base list, in lookup order.
+    /// The categories that the linker folded into the class's base list, in lookup order.
     folded: Vec<CategoryId>,
-    /// The others, in reverse lookup order.
+    /// The categories that the runtime attaches, in reverse lookup order.
     attached: Vec<CategoryId>,
-    /// How many `__objc_catlist` entries they came in.
+    /// How many `__objc_catlist` entries the attached categories came in.
     attachments: usize,
 }
 
@@ -68,8 +69,8 @@ pub fn start<'a>(link: Link<'a>, sdk: Sdk<'a>) -> Process<'a> {
         listed: Vec::new(),
         problems,
         superclasses,
-        tables: link.classes.iter().map(|_| Table::default()).collect(),
-        externals: OrderedSet::default(),
+        own_tables: link.classes.iter().map(|_| MethodLists::default()).collect(),
+        external_tables: OrderedMap::default(),
         system: catalog::system(link.program.platform),
         sdk,
         link,
@@ -85,28 +86,24 @@ impl<'a> Process<'a> {
     fn attach_categories(&mut self) {
         for image in self.link.attach_order.iter().map(|image| &self.link.images[*image]) {
             for (class, categories) in &image.lists.folded {
-                self.tables[*class].categories.get_or_insert_default().folded.clone_from(categories);
+                self.own_tables[*class].categories.get_or_insert_default().folded.clone_from(categories);
             }
             for entry in &image.lists.categories {
-                let index = self.link.category_classes[entry[0]].unwrap_or_else(|| {
-                    let name = self.link.categories[entry[0]].1.class.as_str();
-                    let (position, is_new) = self.externals.insert_full(name);
-                    self.tables.extend(is_new.then(Table::default));
-                    self.link.classes.len() + position
-                });
-                let categories = self.tables[index].categories.get_or_insert_default();
+                let table = match self.link.category_classes[entry[0]] {
+                    Some(class) => &mut self.own_tables[class],
+                    None => self.external_tables.entry(&self.link.categories[entry[0]].1.class).or_default(),
+                };
+                let categories = table.categories.get_or_insert_default();
                 categories.attached.extend(entry.iter().rev());
                 categories.attachments += 1;
             }
         }
     }
 
-    fn table(&self, class: ClassRef<'_>) -> Option<&Table<'a>> {
+    fn table(&self, class: ClassRef<'_>) -> Option<&MethodLists<'a>> {
         match class {
-            ClassRef::Own(id) => Some(&self.tables[id]),
-            ClassRef::External(name) => {
-                Some(&self.tables[self.link.classes.len() + self.externals.get_index_of(name)?])
-            }
+            ClassRef::Own(id) => Some(&self.own_tables[id]),
+            ClassRef::External(name) => self.external_tables.get(name),
         }
     }
 
@@ -120,8 +117,8 @@ impl<'a> Process<'a> {
 
     /// The program's classes, then the external classes that have categories.
     pub fn classes(&self) -> impl Iterator<Item = ClassRef<'a>> {
-        let own = (0..self.link.classes.len()).map(ClassRef::Own);
-        own.chain(self.externals.iter().map(|name| ClassRef::External(name)))
+        let own = self.link.classes.indices().map(ClassRef::Own);
+        own.chain(self.external_tables.keys().map(|name| ClassRef::External(name)))
     }
 
     /// How many times `attachCategories` adds a category to the class.
@@ -131,7 +128,7 @@ impl<'a> Process<'a> {
 
     /// Whether the linker made the category part of its class, so that it is never attached.
     pub fn is_folded(&self, category: CategoryId) -> bool {
-        // Each list is in link order or its reverse.
+        // The folded categories are sorted by id, upward or downward according to the linker.
         self.link.category_classes[category].is_some_and(|class| {
             let folded = self.folded(class);
             folded.binary_search(&category).is_ok()

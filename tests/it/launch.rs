@@ -208,3 +208,12 @@ fn a_new_call_under_an_accepted_root_is_new() {
     tree.write("Keys.m", "void Unlock(void) { SecItemCopyMatching(0, 0); }");
     tree.run(&["--baseline", "b.json", "--focus", "Keys.m"]).expect_status(1);
 }
+
+#[test]
+fn a_finding_has_one_name_for_a_renamed_class() {
+    let store = class("Store", "NSObject", "+ (void)load { [self warm]; }\n+ (void)warm { sleep(1); }");
+    let source = format!("__attribute__((objc_runtime_name(\"ShopStore\")))\n{store}");
+    let finding = Tree::new(&[("A.m", &source)]).json(&["check"])["findings"][0].to_string();
+    assert!(finding.contains("+[ShopStore load]") && finding.contains("+[ShopStore warm]"), "{finding}");
+    assert!(!finding.contains("[Store "), "{finding}");
+}

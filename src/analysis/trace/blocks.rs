@@ -1,46 +1,29 @@
 //! Blocks. One is followed only where something is known to call it at once.
 
-use std::hash::{Hash, Hasher};
-
 use super::frame::{Frame, Local};
 use super::value::Value;
-use super::{Callee, Tracer};
+use super::{BodyKey, Callee, Tracer};
 use crate::analysis::graph::{Effect, Guard, Routine};
 use crate::link::ObjectId;
 use crate::model::body::{Body, Expr};
 use crate::runtime::Definition;
 use crate::source::Place;
 
-#[derive(Clone)]
-pub struct Closure<'a> {
+/// A block with the variables that it captured.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Closure<'a> {
     body: &'a Body,
     object: ObjectId,
     method: Option<Definition<'a>>,
+    home: Option<BodyKey<'a>>,
     captured: Vec<Local<'a>>,
 }
 
 impl<'a> Closure<'a> {
     pub fn open(&self, frame: &mut Frame<'a>) {
         frame.method = self.method;
+        frame.home = self.home;
         frame.locals.clone_from(&self.captured);
-    }
-
-    fn key(&self) -> (*const Body, ObjectId, &[Local<'a>]) {
-        (self.body, self.object, &self.captured)
-    }
-}
-
-impl PartialEq for Closure<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.key() == other.key()
-    }
-}
-
-impl Eq for Closure<'_> {}
-
-impl Hash for Closure<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key().hash(state);
     }
 }
 
@@ -77,7 +60,13 @@ impl<'a> Tracer<'_, 'a> {
         }
         Value::Block(
             self.closures
-                .insert_full(Closure { body, object: frame.object, method: frame.method, captured })
+                .insert_full(Closure {
+                    body,
+                    object: frame.object,
+                    method: frame.method,
+                    home: frame.home,
+                    captured,
+                })
                 .0,
         )
     }
@@ -112,7 +101,7 @@ impl<'a> Tracer<'_, 'a> {
             Value::Function(name) => self.function(frame.object, name),
             Value::Block(index) => {
                 let Closure { body, object, .. } = self.closures[index];
-                Some(Callee { routine: Routine::Block, object, body: Some(body), closure: Some(index) })
+                Some(Callee { routine: Routine::Block, object, body: Some((BodyKey::Closure(index), body)) })
             }
             _ => None,
         };
@@ -142,7 +131,7 @@ impl<'a> Tracer<'_, 'a> {
         returned
     }
 
-    /// The blocks that are passed to code which cannot be read, if its declaration says that it runs them.
+    /// Runs a block that is passed to unread code, if the declaration says that the block does not escape.
     pub(super) fn run_noescape_blocks(
         &mut self,
         frame: &mut Frame<'a>,

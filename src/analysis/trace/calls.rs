@@ -82,9 +82,7 @@ impl<'a> Tracer<'_, 'a> {
             symbol => symbol.is_some(),
         };
         match api {
-            Some(api) if !is_defined || self.is_team_api(api) => {
-                hazard(frame, api, None, name.to_owned(), place)
-            }
+            Some(api) if !is_defined || !api.is_built_in => hazard(frame, api, None, name.to_owned(), place),
             _ if !is_defined && is_system_function(name) => {}
             _ => {
                 if self.function(frame.object, name).is_none_or(|callee| callee.body.is_none()) {
@@ -95,15 +93,10 @@ impl<'a> Tracer<'_, 'a> {
         }
         Value::Unknown
     }
-
-    /// A team's row names its own code, which is then reported instead of followed.
-    pub(super) fn is_team_api(&self, api: &Api) -> bool {
-        self.evidence.config.apis.as_ptr_range().contains(&std::ptr::from_ref(api))
-    }
 }
 
-/// `severity` is what the arguments show, where they say more than the row does.
-pub fn hazard<'a>(
+/// Records a hazardous call. `severity` is what the arguments show, where they say more than the row does.
+pub(super) fn hazard<'a>(
     frame: &mut Frame<'a>,
     api: &'a Api,
     severity: Option<Severity>,

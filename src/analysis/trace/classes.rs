@@ -12,14 +12,15 @@ use crate::model::{Property, Side};
 use crate::runtime::{ClassRef, Definition, Holder};
 use crate::source::Place;
 
+/// The nodes and lookups that have been worked out for classes so far.
 #[derive(Default)]
-pub struct Cache<'a> {
+pub struct ClassCache<'a> {
     realizations: FxHashMap<ClassRef<'a>, NodeId>,
     initializations: FxHashMap<ClassRef<'a>, NodeId>,
     realization_of_all: Option<NodeId>,
     is_system: FxHashMap<&'a str, bool>,
     lookups: FxHashMap<(ClassRef<'a>, Side, &'a str), Lookup<'a>>,
-    /// Those of each class and its categories.
+    /// The properties of each class and its categories.
     properties: FxHashMap<ClassRef<'a>, FxHashMap<(Side, &'a str), &'a Property>>,
 }
 

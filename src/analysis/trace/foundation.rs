@@ -8,7 +8,7 @@ use super::value::{NIL, Queue, Value};
 use crate::analysis::graph::{Effect, Hazard};
 use crate::catalog::{Api, ApiKind};
 use crate::model::{Severity, Side};
-use crate::runtime::ClassRef;
+use crate::runtime::{ClassRef, Naming};
 use crate::source::Place;
 
 /// Strings are built only to become selectors and class names.
@@ -84,7 +84,7 @@ impl<'a> Tracer<'_, 'a> {
         place: Place,
     ) {
         let call = match receiver.value.as_receiver() {
-            Some((class, side)) => self.process.method_label(class, side, selector),
+            Some((class, side)) => self.process.labels(Naming::Finding).method(class, side, selector),
             None => format!("-{selector}"),
         };
         let is_background = matches!(receiver.value, Value::Queue(Queue::Private(_)));
@@ -102,7 +102,7 @@ impl<'a> Tracer<'_, 'a> {
             Some(Some(false) | None) => {}
             _ if selector.starts_with("add")
                 && api.kind == ApiKind::Concurrency
-                && !self.is_team_api(api)
+                && api.is_built_in
                 && !is_background => {}
             _ => hazard(frame, api, None, call, place),
         }

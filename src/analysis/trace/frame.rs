@@ -1,5 +1,6 @@
 //! The state of one body while it is traced.
 
+use super::BodyKey;
 use super::storage::Cell;
 use super::value::Value;
 use crate::analysis::graph::{Effect, Guard, Step};
@@ -7,10 +8,12 @@ use crate::link::ObjectId;
 use crate::runtime::Definition;
 use crate::source::Place;
 
-pub struct Frame<'a> {
+pub(super) struct Frame<'a> {
     pub object: ObjectId,
     /// The method that the code is written in, which gives `super` and instance variables a meaning.
     pub method: Option<Definition<'a>>,
+    /// The function or method that the code is written in, which owns its `static` variables.
+    pub home: Option<BodyKey<'a>>,
     pub steps: Vec<Step<'a>>,
     /// `self`, then the arguments.
     pub arguments: Vec<Value<'a>>,
@@ -36,7 +39,7 @@ pub struct Frame<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Local<'a> {
+pub(super) struct Local<'a> {
     pub name: &'a str,
     pub type_name: Option<&'a str>,
     pub value: Value<'a>,
@@ -60,6 +63,7 @@ impl<'a> Frame<'a> {
         Self {
             object,
             method,
+            home: None,
             steps: Vec::new(),
             arguments: Vec::new(),
             observed: 0,

@@ -4,6 +4,7 @@ use super::Tracer;
 use super::frame::Frame;
 use super::value::Value;
 use crate::analysis::graph::{Effect, MethodRef, Rewiring, Swizzle, Use};
+use crate::catalog::{self, HookedSide};
 use crate::runtime::ClassRef;
 use crate::source::Place;
 
@@ -11,7 +12,7 @@ use crate::source::Place;
 const SUBCLASS_NAME: &str = "NSKVONotifying_";
 
 impl<'a> Tracer<'_, 'a> {
-    /// `None` if the call is to be looked up like any other.
+    /// Traces a call of one of the runtime's functions. `None` if the call is to be looked up like any other.
     pub(super) fn runtime_function(
         &mut self,
         frame: &mut Frame<'a>,
@@ -87,8 +88,8 @@ impl<'a> Tracer<'_, 'a> {
                 };
                 record(frame, swizzle, place)
             }
-            "class_replaceMethod" | "RSSwizzleInstanceMethod" | "RSSwizzleClassMethod" => {
-                let class = if name == "RSSwizzleClassMethod" { argument(0).isa() } else { argument(0) };
+            "class_replaceMethod" => {
+                let class = argument(0);
                 let swizzle = Swizzle {
                     how: Rewiring::Replace,
                     method: class.method(argument(1)),
@@ -120,37 +121,33 @@ impl<'a> Tracer<'_, 'a> {
                 self.realize_all(frame, place);
                 return None;
             }
-            _ => return None,
+            _ => return self.library_swizzle(frame, None, name, arguments, place),
         })
     }
 
-    /// JRSwizzle, Aspects and RSSwizzle, whose code is often not in the tree.
+    /// Records a call of a swizzling library, whose code is often not in the tree. `None` for other calls.
     pub(super) fn library_swizzle(
+        &mut self,
         frame: &mut Frame<'a>,
-        receiver: Value<'a>,
-        selector: &'a str,
+        receiver: Option<Value<'a>>,
+        name: &'a str,
         arguments: &[Value<'a>],
         place: Place,
     ) -> Option<Value<'a>> {
+        let swizzler = catalog::swizzler(name)?;
         let mut argument =
             |index: usize| arguments.get(index).map_or(Value::Unknown, |value| frame.observe(*value));
-        let (class, alias) = match selector {
-            "jr_swizzleMethod:withMethod:error:" => (receiver, argument(1)),
-            "jr_swizzleClassMethod:withClassMethod:error:" => (receiver.isa(), argument(1)),
-            "jr_swizzleMethod:withBlock:error:" | "aspect_hookSelector:withOptions:usingBlock:error:" => {
-                (receiver, Value::Unknown)
-            }
-            "jr_swizzleClassMethod:withBlock:error:" => (receiver.isa(), Value::Unknown),
-            "swizzleInstanceMethod:inClass:newImpFactory:mode:key:" => (argument(1), Value::Unknown),
-            "swizzleClassMethod:inClass:newImpFactory:" => (argument(1).isa(), Value::Unknown),
-            _ => return None,
-        };
+        let class = swizzler.class.map(&mut argument).or(receiver)?;
+        let class = if swizzler.side == HookedSide::Class { class.isa() } else { class };
         let swizzle = Swizzle {
             how: Rewiring::Replace,
-            method: class.method(argument(0)),
-            other: class.method(alias),
-            call: selector,
+            method: class.method(argument(swizzler.target)),
+            other: swizzler.alias.and_then(|alias| class.method(argument(alias))),
+            call: name,
         };
+        if receiver.is_none() {
+            self.inspect(frame, class, place);
+        }
         Some(record(frame, swizzle, place))
     }
 

@@ -23,8 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::frame::{Frame, Local, MAX_ARGUMENTS};
 use self::value::Value;
 use super::Evidence;
-use super::graph::{Effect, Node, NodeId, Routine};
-use super::tables::Tables;
+use super::graph::{Effect, Node, NodeId, Nodes, Routine};
 use crate::catalog::ApiTable;
 use crate::link::ObjectId;
 use crate::model::body::{Body, Expr};
@@ -33,7 +32,7 @@ use crate::runtime::{ClassRef, Definition, Process, Root, RootKind};
 use crate::source::Place;
 
 const MAX_CALL_DEPTH: usize = 1000;
-/// Of calls, statements and expressions together, which is what fills the stack.
+/// The limit on nested calls, statements and expressions together, since all of them fill the stack.
 const MAX_NESTING: usize = 12_000;
 /// How often a body may be on the stack, each time with other arguments.
 const MAX_REENTRIES: usize = 16;
@@ -41,23 +40,22 @@ const MAX_REENTRIES: usize = 16;
 const MAX_VARIANTS: usize = 512;
 
 pub struct Tracer<'t, 'a> {
-    pub nodes: Vec<Node<'a>>,
+    pub nodes: Nodes<'a>,
     pub problems: Vec<Problem>,
     evidence: Evidence<'a>,
     process: &'t Process<'a>,
-    /// A function, so that a program with no launch code never parses the tables.
+    /// Gives the table of hazardous calls. It is a function so that a program with no launch code never parses the tables.
     apis: &'t dyn Fn() -> &'t ApiTable<'a>,
-    tables: &'t Tables<'t, 'a>,
     symbols: symbols::Symbols<'a>,
-    classes: classes::Cache<'a>,
+    classes: classes::ClassCache<'a>,
     stored: FxHashMap<storage::Cell<'a>, Value<'a>>,
-    /// Numbered, as the arrays are, so that a [`Value`] can name one and stay small.
+    /// Closures and arrays are numbered, so that a [`Value`] can name one and stay small.
     closures: OrderedSet<blocks::Closure<'a>>,
     arrays: OrderedSet<Vec<Value<'a>>>,
     /// The private queues that have been given work to do in the background.
     busy_queues: FxHashSet<Place>,
-    variants: FxHashMap<Identity, Variants<'a>>,
-    summaries: FxHashMap<(Identity, u64, Vec<Value<'a>>), Summary<'a>>,
+    variants: FxHashMap<BodyKey<'a>, Variants<'a>>,
+    summaries: FxHashMap<(BodyKey<'a>, u64, Vec<Value<'a>>), Summary<'a>>,
     entries: usize,
     call_depth: usize,
     nesting: usize,
@@ -68,13 +66,19 @@ pub struct Tracer<'t, 'a> {
 struct Callee<'a> {
     routine: Routine<'a>,
     object: ObjectId,
-    /// `None` where it could not be read.
-    body: Option<&'a Body>,
-    closure: Option<usize>,
+    /// The body with its key, if it could be read.
+    body: Option<(BodyKey<'a>, &'a Body)>,
 }
 
-/// A body's address, its object and its closure.
-type Identity = (usize, ObjectId, Option<usize>);
+/// Tells a body from all others in the program.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum BodyKey<'a> {
+    Defined(ObjectId, BodyId),
+    /// An inline function of a header, as one object compiles it.
+    Inline(ObjectId, &'a str),
+    /// A block with the values that it captured, as an index into the tracer's closures.
+    Closure(usize),
+}
 
 #[derive(Default)]
 struct Variants<'a> {
@@ -95,7 +99,7 @@ struct Summary<'a> {
 }
 
 impl Summary<'_> {
-    /// Of a body that is still being traced, or that cannot be.
+    /// The summary of a body that is still being traced, or that cannot be.
     fn unknown(node: NodeId, observed: u64) -> Self {
         Self { node, returns: Value::Unknown, observed, uses_state: false, asks_thread: false }
     }
@@ -104,18 +108,17 @@ impl Summary<'_> {
 impl<'t, 'a> Tracer<'t, 'a> {
     pub fn new(
         evidence: Evidence<'a>,
-        tables: &'t Tables<'t, 'a>,
+        process: &'t Process<'a>,
         apis: &'t dyn Fn() -> &'t ApiTable<'a>,
     ) -> Self {
         Self {
-            nodes: Vec::new(),
+            nodes: Nodes::new(),
             problems: Vec::new(),
             evidence,
-            process: tables.process,
+            process,
             apis,
-            tables,
             symbols: symbols::Symbols::default(),
-            classes: classes::Cache::default(),
+            classes: classes::ClassCache::default(),
             stored: FxHashMap::default(),
             closures: OrderedSet::default(),
             arrays: OrderedSet::default(),
@@ -154,37 +157,39 @@ impl<'t, 'a> Tracer<'t, 'a> {
         self.entries += 1;
         let mut frame = Frame::new(object, None);
         trace(self, &mut frame);
-        self.nodes.push(Node { routine: None, steps: frame.steps.into() });
-        self.nodes.len() - 1
+        self.nodes.push(Node { routine: None, steps: frame.steps.into() })
     }
 
     fn initializer(&mut self, frame: &mut Frame<'a>, initializer: &'a Initializer) {
         let body = self.body(frame.object, initializer.body);
         let routine = Routine::Function(initializer.name.clone());
-        let callee = Callee { routine, object: frame.object, body, closure: None };
+        let callee = Callee { routine, object: frame.object, body };
         let value = self.call(frame, callee, &[Value::Unknown], initializer.place);
 
         // A compiler may fold a call into a constant, but never a send.
         let mut has_send = false;
-        body.inspect(|body| body.walk(&mut |expr| has_send |= matches!(expr, Expr::Send { .. })));
+        body.inspect(|(_, body)| body.walk(&mut |expr| has_send |= matches!(expr, Expr::Send { .. })));
         if initializer.kind == InitializerKind::CxxGlobal && has_send {
             self.assign_name(frame, &initializer.name, value, true, initializer.place);
         }
     }
 
-    fn body(&self, object: ObjectId, body: Option<BodyId>) -> Option<&'a Body> {
-        self.evidence.code.body(self.process.link.objects[object].id, body?)
+    fn body(&self, object: ObjectId, body: Option<BodyId>) -> Option<(BodyKey<'a>, &'a Body)> {
+        let id = body?;
+        Some((
+            BodyKey::Defined(object, id),
+            self.evidence.code.body(self.process.link.objects[object].id, id)?,
+        ))
     }
 
     fn method(&self, definition: Definition<'a>) -> Callee<'a> {
         let object = self.process.object_of(definition.holder);
-        let body = self.process.body(definition, self.evidence.code);
-        Callee { routine: Routine::Method(definition), object, body, closure: None }
+        let body = self.body(object, definition.method.body);
+        Callee { routine: Routine::Method(definition), object, body }
     }
 
     fn reserve(&mut self, routine: Option<Routine<'a>>) -> NodeId {
-        self.nodes.push(Node { routine, steps: Box::default() });
-        self.nodes.len() - 1
+        self.nodes.push(Node { routine, steps: Box::default() })
     }
 
     /// Records a call and gives its result. `arguments` starts with `self`.
@@ -207,7 +212,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
         arguments: &[Value<'a>],
         place: Place,
     ) -> (NodeId, Value<'a>) {
-        let count = callee.body.map_or(0, |body| body.parameters.len() + 1).min(MAX_ARGUMENTS);
+        let count = callee.body.map_or(0, |(_, body)| body.parameters.len() + 1).min(MAX_ARGUMENTS);
         let given = arguments.iter().map(|argument| frame.peek(*argument));
         let summary = self.summarize(
             callee,
@@ -223,9 +228,8 @@ impl<'t, 'a> Tracer<'t, 'a> {
     }
 
     fn summarize(&mut self, callee: Callee<'a>, mut arguments: Vec<Value<'a>>, place: Place) -> Summary<'a> {
-        let Some(body) = callee.body else { return self.unread(callee, place) };
-        let identity = (std::ptr::from_ref(body).addr(), callee.object, callee.closure);
-        let variants = self.variants.entry(identity).or_default();
+        let Some((key, body)) = callee.body else { return self.unread(callee, place) };
+        let variants = self.variants.entry(key).or_default();
         if variants.added.0 != self.entries {
             variants.added = (self.entries, 0);
         }
@@ -233,7 +237,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
         if is_capped {
             arguments.fill(Value::Unknown);
         }
-        let find = |mask: &u64| self.summaries.get(&(identity, *mask, selected(&arguments, *mask).collect()));
+        let find = |mask: &u64| self.summaries.get(&(key, *mask, selected(&arguments, *mask).collect()));
         if let Some(summary) = variants.masks.iter().find_map(find) {
             return *summary;
         }
@@ -253,42 +257,45 @@ impl<'t, 'a> Tracer<'t, 'a> {
             return self.unread(callee, place);
         }
 
-        let node = self.nodes.len();
-        self.nodes.push(Node { routine: Some(callee.routine.clone()), steps: Box::default() });
+        let node = self.nodes.push(Node { routine: Some(callee.routine.clone()), steps: Box::default() });
         variants.added.1 += 1;
         variants.on_stack.push((arguments.clone(), node));
         self.call_depth += 1;
-        let (frame, returns) = self.run(&callee, body, &arguments);
+        let (frame, returns) = self.run(&callee, key, body, &arguments);
         self.call_depth -= 1;
 
         let Frame { observed, state_uses, asks_thread, .. } = frame;
         let summary = Summary { node, returns, observed, uses_state: state_uses > 0, asks_thread };
         self.nodes[node].steps = frame.steps.into();
-        let variants = self.variants.entry(identity).or_default();
+        let variants = self.variants.entry(key).or_default();
         variants.on_stack.pop();
         if !variants.masks.contains(&summary.observed) {
             variants.masks.push(summary.observed);
         }
         self.summaries
-            .insert((identity, summary.observed, selected(&arguments, summary.observed).collect()), summary);
+            .insert((key, summary.observed, selected(&arguments, summary.observed).collect()), summary);
         summary
     }
 
     fn unread(&mut self, callee: Callee<'a>, place: Place) -> Summary<'a> {
         let mut frame = Frame::new(callee.object, None);
         frame.record(Effect::NotFollowed, place);
-        self.nodes.push(Node { routine: Some(callee.routine), steps: frame.steps.into() });
-        Summary::unknown(self.nodes.len() - 1, 0)
+        Summary::unknown(
+            self.nodes.push(Node { routine: Some(callee.routine), steps: frame.steps.into() }),
+            0,
+        )
     }
 
     fn run(
         &mut self,
         callee: &Callee<'a>,
+        key: BodyKey<'a>,
         body: &'a Body,
         arguments: &[Value<'a>],
     ) -> (Frame<'a>, Value<'a>) {
         let mut frame = Frame::new(callee.object, None);
-        if let Some(closure) = callee.closure {
+        frame.home = Some(key);
+        if let BodyKey::Closure(closure) = key {
             self.closures[closure].open(&mut frame);
         } else if let Routine::Method(definition) = callee.routine {
             frame.method = Some(definition);
@@ -309,7 +316,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
 
         let returned = frame.returned.unwrap_or(Value::Unknown);
         let returns = match body.return_type.as_deref() {
-            Some("instancetype") if returned == Value::Unknown && callee.closure.is_none() => {
+            Some("instancetype") if returned == Value::Unknown && !matches!(key, BodyKey::Closure(_)) => {
                 let receiver = frame.observe(Value::Parameter(0)).as_receiver();
                 receiver.map_or(Value::Unknown, |(class, _)| Value::some_instance(class))
             }

@@ -13,7 +13,7 @@ use crate::source::Place;
 const SEMAPHORE_WAIT: &str = "dispatch_semaphore_wait";
 
 impl<'a> Tracer<'_, 'a> {
-    /// `None` if the function is none of these. Blocks that they run at once are followed.
+    /// Traces a call of a dispatch function, with any block that it runs at once. `None` for other functions.
     pub(super) fn queue_function(
         &mut self,
         frame: &mut Frame<'a>,
@@ -66,7 +66,7 @@ impl<'a> Tracer<'_, 'a> {
                 };
                 self.report(frame, name, severity, place);
             }
-            // One that was made out of sight is a lock if the code that waits also signals.
+            // A semaphore that was made out of sight is a lock if the code that waits also signals.
             ("dispatch_semaphore_signal", [semaphore]) => {
                 let is_unknown = self.known(frame, semaphore) == Value::Unknown;
                 let is_wait = |step: &Step<'_>| matches!(&step.effect, Effect::Hazard(wait) if wait.call == SEMAPHORE_WAIT);

@@ -163,7 +163,7 @@ impl<'a> Tracer<'_, 'a> {
         if asks_for_main_thread(selector) {
             return Value::Integer(1);
         }
-        if let Some(value) = Self::library_swizzle(frame, receiver.value, selector, arguments, place) {
+        if let Some(value) = self.library_swizzle(frame, Some(receiver.value), selector, arguments, place) {
             return value;
         }
         let Some((class, side)) = receiver.start else {
@@ -171,7 +171,7 @@ impl<'a> Tracer<'_, 'a> {
             return self.system_send(frame, receiver, selector, arguments, api, place);
         };
         let lookup = self.look_up(class, side, selector);
-        match lookup.definition.filter(|_| !lookup.api.is_some_and(|api| self.is_team_api(api))) {
+        match lookup.definition.filter(|_| lookup.api.is_none_or(|api| api.is_built_in)) {
             Some(definition) => self.follow(frame, receiver.value, definition, arguments, place),
             None => self.system_send(frame, receiver, selector, arguments, lookup.api, place),
         }

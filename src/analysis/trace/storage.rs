@@ -3,7 +3,7 @@
 
 use super::frame::{Frame, Local};
 use super::value::{NIL, Queue, Value};
-use super::{Callee, Tracer};
+use super::{BodyKey, Callee, Tracer};
 use crate::analysis::graph::{Effect, GlobalId, Routine};
 use crate::link::{ObjectId, Symbol};
 use crate::model::body::{Expr, Statement};
@@ -12,10 +12,10 @@ use crate::runtime::ClassRef;
 use crate::source::Place;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Cell<'a> {
+pub(super) enum Cell<'a> {
     Global(GlobalId<'a>),
-    /// A `static` in a body, by the address of its declaration.
-    Static(ObjectId, usize),
+    /// A `static` in a function or method.
+    Static(BodyKey<'a>, &'a str),
     /// An instance variable or its property, for all instances at once.
     Field(ClassRef<'a>, &'a str),
 }
@@ -29,7 +29,7 @@ impl<'a> Tracer<'_, 'a> {
         value: Option<Value<'a>>,
     ) {
         let type_name = variable.type_name.as_deref();
-        let cell = is_static.then_some(Cell::Static(frame.object, std::ptr::from_ref(variable).addr()));
+        let cell = frame.home.filter(|_| is_static).map(|home| Cell::Static(home, &variable.name));
         let value = value.map(|value| self.typed(value, type_name, frame.object));
         if let (Some(cell), Some(value)) = (cell, value) {
             self.store(cell, frame.observe(value));
@@ -38,7 +38,7 @@ impl<'a> Tracer<'_, 'a> {
         frame.locals.push(Local { cell, ..Local::new(&variable.name, type_name, value) });
     }
 
-    /// `None` if no variable, function or known constant has the name.
+    /// The value of a name, or `None` if no variable, function or known constant has the name.
     pub(super) fn read_name(
         &mut self,
         frame: &mut Frame<'a>,
@@ -74,7 +74,7 @@ impl<'a> Tracer<'_, 'a> {
             frame.record(Effect::Read(id), place);
         } else if !self.stored.contains_key(&Cell::Global(id)) {
             let body = self.body(object, global.initial);
-            let callee = Callee { routine: Routine::Function(id.name.into()), object, body, closure: None };
+            let callee = Callee { routine: Routine::Function(id.name.into()), object, body };
             let (_, initial) = self.enter(&mut Frame::new(object, None), callee, &[], place);
             self.store(Cell::Global(id), initial);
         }
@@ -90,7 +90,7 @@ impl<'a> Tracer<'_, 'a> {
         if global.initial.is_none() {
             return Some(NIL);
         }
-        match &self.body(object, global.initial)?.statements[..] {
+        match &self.body(object, global.initial)?.1.statements[..] {
             [Statement::Return(Some(Expr::Integer(number)))] => Some(Value::Integer(*number)),
             [Statement::Return(Some(Expr::Name(name, _)))] => constant(name),
             _ => None,

@@ -2,14 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Callee, Tracer};
+use super::{BodyKey, Callee, Tracer};
 use crate::analysis::graph::Routine;
-use crate::link::{Object, ObjectId, Symbol};
+use crate::link::{Exports, Object, ObjectId, Symbol};
 use crate::model::body::Expr;
 
-/// Built on first use, since launch code reaches few of a program's files.
+/// The symbol tables. Each is built on first use, since launch code reaches few of a program's files.
 #[derive(Default)]
 pub struct Symbols<'a> {
+    exports: Option<Exports<'a>>,
     by_object: FxHashMap<ObjectId, FxHashMap<&'a str, Option<Symbol<'a>>>>,
     /// The names that a file's code assigns, or takes the address of.
     changed: FxHashMap<ObjectId, FxHashSet<&'a str>>,
@@ -32,7 +33,7 @@ impl<'a> Tracer<'_, 'a> {
         if let Some(symbol) = own.get(name) {
             return Some((from, (*symbol)?));
         }
-        self.tables.exports().bind(link.objects[from].image, name)
+        self.symbols.exports.get_or_insert_with(|| Exports::new(link)).bind(link.objects[from].image, name)
     }
 
     pub(super) fn is_changed(&mut self, object: ObjectId, name: &str) -> bool {
@@ -66,14 +67,16 @@ impl<'a> Tracer<'_, 'a> {
         changed.contains(name)
     }
 
-    pub(super) fn function(&mut self, from: ObjectId, name: &str) -> Option<Callee<'a>> {
+    pub(super) fn function(&mut self, from: ObjectId, name: &'a str) -> Option<Callee<'a>> {
         let (object, body) = match self.symbol(from, name) {
             Some((object, Symbol::Function(function))) => (object, self.body(object, function.body)),
             Some((_, Symbol::Global(_))) => return None,
             None => {
-                (from, Some(self.evidence.code.inline_function(self.process.link.objects[from].id, name)?.1))
+                let (_, body) =
+                    self.evidence.code.inline_function(self.process.link.objects[from].id, name)?;
+                (from, Some((BodyKey::Inline(from, name), body)))
             }
         };
-        Some(Callee { routine: Routine::Function(name.into()), object, body, closure: None })
+        Some(Callee { routine: Routine::Function(name.into()), object, body })
     }
 }

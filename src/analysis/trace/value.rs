@@ -10,7 +10,7 @@ pub enum Value<'a> {
     Unknown,
     /// An argument that nothing has looked at yet. `self` is number 0.
     Parameter(usize),
-    /// Also `nil`, `YES` and `NO`.
+    /// A number, `nil`, `YES` or `NO`.
     Integer(i64),
     /// `DISPATCH_TIME_FOREVER`.
     Forever,
@@ -20,7 +20,7 @@ pub enum Value<'a> {
     /// A subclass that the sources need not show, such as one that KVO makes.
     Subclass(ClassRef<'a>),
     Metaclass(ClassRef<'a>),
-    /// An object that was not made here may be of a subclass, or nil.
+    /// An object. Unless launch code was seen to make it, it may be of a subclass, or nil.
     Instance {
         class: ClassRef<'a>,
         is_exact: bool,
@@ -43,7 +43,7 @@ pub enum Value<'a> {
 pub enum Queue {
     Main,
     Global,
-    /// Where it is made.
+    /// A queue of the program, told from others by the place where it is made.
     Private(Place),
 }
 
@@ -72,7 +72,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// `==`.
+    /// The result of `==`, if it is known.
     pub fn equals(self, other: Self) -> Option<bool> {
         match (self, other) {
             (Self::Integer(_), Self::Integer(_))

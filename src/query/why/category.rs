@@ -26,7 +26,7 @@ impl<'s, 'a> Program<'s, 'a> {
                 }
                 _ if process.members(holder).methods.iter().any(came_from_it) => {
                     let (into, image) = (
-                        process.holder_label(holder),
+                        self.labels().holder(holder),
                         &process.link.image_of(process.object_of(holder)).name,
                     );
                     let label = format!("{}({name})", process.name(class));
@@ -47,7 +47,7 @@ impl<'s, 'a> Program<'s, 'a> {
         era: RuntimeEra,
     ) -> AnswerView {
         let (process, holder) = (self.process, Holder::Category(id));
-        let (label, class) = (process.holder_label(holder), process.class_label(realization.class));
+        let (label, class) = (self.labels().holder(holder), self.labels().class(realization.class));
         let is_folded = process.is_folded(id);
         let linker = flag_name(&self.evidence.linker);
         let mut answer = self.answer(match (is_folded, realization.precedes_categories()) {
@@ -82,8 +82,7 @@ impl<'s, 'a> Program<'s, 'a> {
         let image = self.process.link.image_of(self.process.object_of(Holder::Category(id)));
         let entry = image.lists.categories.iter().find(|entry| entry.len() > 1 && entry.contains(&id))?;
         let others = entry.iter().filter(|other| **other != id);
-        let labels: Vec<_> =
-            others.map(|other| self.process.holder_label(Holder::Category(*other))).collect();
+        let labels: Vec<_> = others.map(|other| self.labels().holder(Holder::Category(*other))).collect();
         Some(format!("The linker merges it with {}, so they are attached as one.", listed(&labels, 6)))
     }
 }

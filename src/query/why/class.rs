@@ -17,7 +17,7 @@ impl<'s, 'a> Program<'s, 'a> {
         if !is_early && process.holders(class).next().is_none() {
             return None;
         }
-        let name = process.class_label(class);
+        let name = self.labels().class(class);
         let mut answer = self.answer(match is_early {
             true => format!("{name} is realized {}: {}.", realization.time(), self.cause(&realization)),
             false => format!("Nothing that was read realizes {name} before main; its first message does."),
@@ -37,13 +37,13 @@ impl<'s, 'a> Program<'s, 'a> {
     pub(super) fn laziness_sentence(self, holder: Holder) -> String {
         let members = self.process.members(holder);
         let kind = if members.nonlazy.is_some() { "non-lazy" } else { "lazy" };
-        format!("As compiled, {} is {kind}: it {}.", self.process.holder_label(holder), laziness(members))
+        format!("As compiled, {} is {kind}: it {}.", self.labels().holder(holder), laziness(members))
     }
 
     fn initialize_sentence(self, class: ClassRef<'a>, is_early: bool) -> Option<String> {
         let process = self.process;
         let definition = process.dispatch(class, Side::Class, "initialize")?;
-        let label = process.definition_label(definition);
+        let label = self.labels().definition(definition);
         let sent = self.launch.timeline.events.iter().find(|event| {
             event.triggered.is_some_and(|(found, receiver)| receiver == class && found.method.is_initialize())
         });
@@ -52,7 +52,7 @@ impl<'s, 'a> Program<'s, 'a> {
                 let verb = if event.may { "may run" } else { "runs" };
                 Some(format!(
                     "{label} {verb} for it under {}.",
-                    process.root_label(&process.roots[event.root])
+                    self.labels().root(&process.roots[event.root])
                 ))
             }
             None => is_early
@@ -66,7 +66,7 @@ impl<'s, 'a> Program<'s, 'a> {
         for holder in process.holders(realization.class) {
             if let Holder::Category(id) = holder {
                 let group = if process.is_folded(id) { &mut folded } else { &mut attached };
-                group.push(process.holder_label(holder));
+                group.push(self.labels().holder(holder));
             }
         }
         let when = match realization.precedes_categories() {

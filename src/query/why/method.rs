@@ -22,15 +22,9 @@ impl<'a> Program<'_, 'a> {
             return self.load_answer(class);
         }
         let process = self.process;
-        let label = process.method_label(class, side, selector);
-        let direct = |found: &Definition<'a>| {
-            process
-                .members(found.holder)
-                .direct_methods
-                .iter()
-                .any(|method| std::ptr::eq(method, found.method))
-        };
-        if let Some(found) = process.dispatch(class, side, selector).filter(direct) {
+        let label = self.labels().method(class, side, selector);
+        if let Some(found) = process.dispatch(class, side, selector).filter(|found| process.is_direct(*found))
+        {
             let summary = format!(
                 "{label} is a direct method: callers jump to it without a lookup, so nothing can shadow it."
             );
@@ -41,7 +35,7 @@ impl<'a> Program<'_, 'a> {
         let first = levels.first()?;
         let mut answer = self.answer(format!("{label} runs {}.", self.winner(first, class)));
         let mut hidden: Vec<_> =
-            first.definitions.iter().skip(1).map(|found| process.origin_label(*found).into_owned()).collect();
+            first.definitions.iter().skip(1).map(|found| self.labels().origin(*found).into_owned()).collect();
         if first.is_in_system && !first.definitions.is_empty() {
             hidden.push("the system's own".to_owned());
         }
@@ -90,12 +84,12 @@ impl<'a> Program<'_, 'a> {
         let process = self.process;
         let inherited = match level.class == receiver {
             true => String::new(),
-            false => format!(", inherited from {}", process.class_label(level.class)),
+            false => format!(", inherited from {}", self.labels().class(level.class)),
         };
         let Some((winner, others)) = level.definitions.split_first() else {
             return format!("the system's definition{inherited}");
         };
-        let place = process.origin_label(*winner);
+        let place = self.labels().origin(*winner);
         // A winner that rests on an assumed order is no more certain than its least certain comparison.
         let rival = others.iter().find(|other| !process.is_winner_known(*winner, **other)).or(others.first());
         match rival {
@@ -124,7 +118,7 @@ impl<'a> Program<'_, 'a> {
         let paths = self.launch.paths(is_goal, |_| true);
         let roots =
             self.process.roots.iter().zip(&self.launch.entries).filter(|(_, entry)| paths.reaches(**entry));
-        let labels: Vec<_> = roots.map(|(root, _)| self.process.root_label(root)).collect();
+        let labels: Vec<_> = roots.map(|(root, _)| self.labels().root(root)).collect();
         (!labels.is_empty()).then(|| {
             format!("It is swizzled before main by {}, after which another body may run.", listed(&labels, 6))
         })
@@ -138,7 +132,7 @@ impl<'a> Program<'_, 'a> {
             .filter_map(|root| root.load())
             .filter(|load| process.class_holding(load.holder) == class);
         let loads: Vec<_> = loads.collect();
-        let name = process.class_label(class);
+        let name = self.labels().class(class);
         let summary = match loads.len() {
             0 if matches!(class, ClassRef::External(_)) => return None,
             0 => format!("The runtime calls no +load for {name}, and a superclass's +load is not inherited."),
@@ -151,7 +145,7 @@ impl<'a> Program<'_, 'a> {
             details: loads.iter().filter_map(|load| self.load_sentence(load.holder)).collect(),
             chain: loads
                 .iter()
-                .map(|load| self.step(process.definition_label(*load), load.method.place))
+                .map(|load| self.step(self.labels().definition(*load), load.method.place))
                 .collect(),
             ..self.answer(summary)
         })

@@ -55,12 +55,14 @@ fn unknown(subject: &Subject, programs: &[Program<'_, '_>]) -> Error {
         for class in program.classes_named(&subject.class) {
             is_class = true;
             if subject.method.is_none() {
-                known.extend(process.holders(class).map(|holder| process.holder_label(holder).into_owned()));
+                known.extend(
+                    process.holders(class).map(|holder| program.labels().holder(holder).into_owned()),
+                );
                 continue;
             }
             let holders = process.ancestry(class).flat_map(|class| process.holders(class));
             let methods = holders.flat_map(|holder| &process.members(holder).methods);
-            known.extend(methods.map(|method| process.method_label(class, method.side, &method.selector)));
+            known.extend(methods.map(|method| program.labels().method(class, method.side, &method.selector)));
         }
     }
     let (kind, name) = match subject {
@@ -109,7 +111,7 @@ impl<'a> Program<'_, 'a> {
                 ClassRef::Own(id) => process.link.classes[*id].1.source_name.as_deref(),
                 ClassRef::External(_) => None,
             };
-            process.name(*class) == name || source_name == Some(name) || process.class_label(*class) == name
+            process.name(*class) == name || source_name == Some(name) || self.labels().class(*class) == name
         };
         let mut classes: Vec<_> = process.classes().filter(is_named).collect();
         if classes.is_empty() {
@@ -159,7 +161,7 @@ impl<'a> Program<'_, 'a> {
     fn load_sentence(self, holder: Holder) -> Option<String> {
         let roots = &self.process.roots;
         let position = roots.iter().position(|root| root.load().is_some_and(|load| load.holder == holder))?;
-        let label = self.process.root_label(&roots[position]);
+        let label = self.labels().root(&roots[position]);
         Some(format!("{label} is number {} of the {} in `loadlint order`.", position + 1, roots.len()))
     }
 }

@@ -85,7 +85,7 @@ impl<'s, 'a> Program<'s, 'a> {
     /// Why the class is realized, as a clause that starts with `it`.
     pub(super) fn cause(self, realization: &Realization<'s, 'a>) -> String {
         let process = self.process;
-        let category = |id| process.holder_label(Holder::Category(id));
+        let category = |id| self.labels().holder(Holder::Category(id));
         let predicate = match &realization.trigger {
             Trigger::Listed(Listing::NonLazy(NonLazy::Load)) => "defines +load".to_owned(),
             Trigger::Listed(Listing::NonLazy(NonLazy::DirectLoad)) => "defines a direct +load".to_owned(),
@@ -98,14 +98,14 @@ impl<'s, 'a> Program<'s, 'a> {
             Trigger::Listed(Listing::Target(id)) => format!("has the non-lazy category {}", category(*id)),
             Trigger::Runtime => "is non-lazy in the runtime itself".to_owned(),
             Trigger::Code { root, how, .. } => {
-                format!("is {} by {}", use_phrase(*how), process.root_label(&process.roots[*root]))
+                format!("is {} by {}", use_phrase(*how), self.labels().root(&process.roots[*root]))
             }
             Trigger::FirstMessage => "is sent its first message".to_owned(),
         };
         match realization.asked == realization.class {
             true => format!("it {predicate}"),
             false => {
-                format!("it is a superclass of {}, which {predicate}", process.class_label(realization.asked))
+                format!("it is a superclass of {}, which {predicate}", self.labels().class(realization.asked))
             }
         }
     }
@@ -116,11 +116,14 @@ impl<'s, 'a> Program<'s, 'a> {
         let holder = match (&realization.trigger, realization.asked) {
             (Trigger::Code { root, steps, .. }, _) => {
                 let root = &process.roots[*root];
-                let calls =
-                    self.launch.chain(steps).into_iter().map(|label| self.step(label.message, label.place));
+                let calls = self
+                    .launch
+                    .chain(steps, self.labels())
+                    .into_iter()
+                    .map(|label| self.step(label.message, label.place));
                 let mut chain: Vec<_> = calls.collect();
                 // A C++ global has no function of its own to start the chain.
-                let label = process.root_label(root);
+                let label = self.labels().root(root);
                 if chain.first().is_none_or(|first| first.label != label) {
                     chain.insert(0, self.step(label, root.place()));
                 }
@@ -130,7 +133,7 @@ impl<'s, 'a> Program<'s, 'a> {
             (Trigger::Listed(Listing::NonLazy(_)), ClassRef::Own(id)) => Holder::Class(id),
             _ => return Vec::new(),
         };
-        let label = process.holder_label(holder);
+        let label = self.labels().holder(holder);
         vec![match process.members(holder).load() {
             Some(load) => self.step(format!("+[{label} load]"), load.place),
             None => self.step(label.into_owned(), process.place_of(holder)),
