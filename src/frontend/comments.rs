@@ -1,4 +1,4 @@
-//! Collects the comments that speak to loadlint.
+//! Collects the comments that mention `loadlint:`, which may be suppressions.
 
 use std::sync::LazyLock;
 

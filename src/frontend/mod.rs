@@ -1,4 +1,4 @@
-//! Inputs to facts. Each input goes to the front end for its kind, and all give one model.
+//! Turns inputs into facts. Each input goes to the front end for its kind, and all give one model.
 
 mod batch;
 mod comments;
@@ -6,6 +6,7 @@ mod encoding;
 mod libclang;
 mod macho;
 mod noescape;
+mod panics;
 mod reader;
 mod repeats;
 mod rewrite;
@@ -55,7 +56,7 @@ pub struct Reading {
 #[derive(Debug)]
 pub struct ReadUnit {
     pub unit: Unit,
-    /// Indexed by [`crate::model::BodyId`].
+    /// The unit's bodies, by [`crate::model::BodyId`].
     pub bodies: Vec<Body>,
     pub references: References,
 }
@@ -66,6 +67,7 @@ impl ReadUnit {
     }
 }
 
+/// The names that a unit needs from others, if its front end can see them.
 #[derive(Debug)]
 pub enum References {
     Listed(Vec<Name>),
@@ -81,7 +83,7 @@ pub fn read<'s>(
     let wants_clang = options.frontend == Frontend::Libclang || options.sdk.is_some();
     let clang = wants_clang.then(|| Clang::load(options, sources)).transpose()?;
     let (scanner, by_file) = rayon::join(|| Scanner::new(plan, sources, store), || inputs_by_file(plan));
-    let read_file = |ids: Vec<InputId>| FileReader { plan, scanner: &scanner, sources }.read(ids);
+    let read_file = |ids: Vec<InputId>| FileReader { plan, scanner: &scanner, sources }.read(&ids);
     let batches: Vec<Batch<'s>> = by_file.into_par_iter().with_max_len(8).flat_map_iter(read_file).collect();
 
     let repeats = repeats::inputs(plan, &batches, sources);
@@ -105,9 +107,9 @@ pub fn read<'s>(
         }
     }
     facts.comments = comments::collect(commented, sources);
-    let mut reader = Reader::new(sources, scanner, code);
+    let mut reader = Reader::new(sources, scanner, &facts, code);
     if let Some(clang) = clang {
-        reader.parsed = clang.reread(&mut facts, &reader);
+        reader.clang_bodies = clang.reread(&mut facts, &reader);
     }
     Ok((facts, reader))
 }

@@ -1,6 +1,6 @@
 //! Finds the declarations that promise to call their block before they return.
 //!
-//! It is asked only about a callee with no body in the tree, which is rare, so it reads the text.
+//! The question arises only for a callee with no body in the tree. That is rare, so a text search will do.
 
 use memchr::memmem;
 

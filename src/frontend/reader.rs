@@ -4,36 +4,49 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::libclang::Bodies;
-use super::scan::{self, Scanner};
+use super::panics::catching_panics;
+use super::scan::{ScannedCode, Scanner};
 use super::{References, noescape};
 use crate::model::body::Body;
-use crate::model::{BodyId, Code, Function, Input, Name, Problem, Unit, UnitId};
-use crate::source::{Place, Sources};
+use crate::model::{BodyId, Code, Facts, Function, InputId, Name, Problem, Unit, UnitId};
+use crate::source::{FileId, Sources};
 
 pub struct Reader<'s> {
     sources: &'s Sources,
     pub(super) scanner: Scanner<'s>,
+    files: IndexVec<UnitId, FileId>,
     units: IndexVec<UnitId, UnitCode<'s>>,
-    /// What libclang adds to scanned units.
-    pub(super) parsed: FxHashMap<UnitId, Bodies>,
+    /// The bodies that libclang read for scanned units.
+    pub(super) clang_bodies: FxHashMap<UnitId, Bodies>,
+    /// A problem for each panic while code was read on demand.
+    panics: boxcar::Vec<Problem>,
 }
 
 pub(super) enum UnitCode<'s> {
     Read { bodies: Vec<Body>, references: References },
-    Scanned(scan::UnitCode<'s>),
+    Scanned(ScannedCode<'s>),
 }
 
 impl<'s> Reader<'s> {
     pub(super) fn new(
         sources: &'s Sources,
         scanner: Scanner<'s>,
+        facts: &Facts,
         units: IndexVec<UnitId, UnitCode<'s>>,
     ) -> Self {
-        Self { sources, scanner, units, parsed: FxHashMap::default() }
+        let files = facts.units.iter().map(|unit| unit.file).collect();
+        Self {
+            sources,
+            scanner,
+            files,
+            units,
+            clang_bodies: FxHashMap::default(),
+            panics: boxcar::Vec::new(),
+        }
     }
 
     /// The units that the scanner read, each with its input.
-    pub(super) fn scanned(&self) -> Vec<(UnitId, &'s Input)> {
+    pub(super) fn scanned(&self) -> Vec<(UnitId, InputId)> {
         let input = |(id, code): (UnitId, &UnitCode<'s>)| match code {
             UnitCode::Read { .. } => None,
             UnitCode::Scanned(code) => Some((id, code.input)),
@@ -41,43 +54,34 @@ impl<'s> Reader<'s> {
         self.units.iter_enumerated().filter_map(input).collect()
     }
 
-    /// The problems that were met in bodies that were read on demand, in no fixed order.
+    /// The problems that were met in code that was read on demand, in no fixed order.
     pub fn problems(&self) -> Vec<Problem> {
-        let lost =
-            self.sources.lost().map(|(file, error)| Problem::new(Place::whole(file), error.to_string()));
-        self.scanner.problems().into_iter().chain(lost).collect()
+        self.scanner.problems().chain(self.panics.iter().map(|(_, problem)| problem)).cloned().collect()
     }
 
-    /// `scan` gives the body where no other front end has read it.
-    fn find_body<'a>(
-        &'a self,
-        unit: UnitId,
-        body: BodyId,
-        scan: impl FnOnce(&'a scan::UnitCode<'s>) -> Option<&'a Body>,
-    ) -> Option<&'a Body> {
-        match &self.units[unit] {
-            UnitCode::Read { bodies, .. } => bodies.get(body.0 as usize),
-            UnitCode::Scanned(code) => {
-                self.parsed.get(&unit).and_then(|bodies| bodies.get(body)).or_else(|| scan(code))
-            }
-        }
+    /// Reads something of a unit on demand. A panic becomes a problem with the unit's file.
+    fn read<'a, T>(&'a self, unit: UnitId, read: impl FnOnce(&'a UnitCode<'s>) -> Option<T>) -> Option<T> {
+        let result = catching_panics(self.files[unit], || read(&self.units[unit]));
+        result.map_err(|problem| self.panics.push(problem)).ok()?
     }
 }
 
 impl Code for Reader<'_> {
     fn body(&self, unit: UnitId, body: BodyId) -> Option<&Body> {
-        self.find_body(unit, body, |code| self.scanner.body(code, body))
-    }
-
-    fn prepare(&self, unit: UnitId, body: BodyId) -> Option<&Body> {
-        self.find_body(unit, body, |code| self.scanner.parsed(code, body)?.ok())
+        self.read(unit, |code| match code {
+            UnitCode::Read { bodies, .. } => bodies.get(body.0 as usize),
+            UnitCode::Scanned(code) => {
+                let from_clang = self.clang_bodies.get(&unit).and_then(|bodies| bodies.get(body));
+                from_clang.or_else(|| self.scanner.body(code, body))
+            }
+        })
     }
 
     fn inline_function(&self, unit: UnitId, name: &str) -> Option<(Function, &Body)> {
-        match &self.units[unit] {
+        self.read(unit, |code| match code {
             UnitCode::Read { .. } => None,
             UnitCode::Scanned(code) => self.scanner.inline_function(code, name),
-        }
+        })
     }
 
     fn declares_noescape(&self, unit: &Unit, name: &str) -> bool {
@@ -86,10 +90,10 @@ impl Code for Reader<'_> {
     }
 
     fn references(&self, unit: UnitId) -> Option<Vec<Name>> {
-        match &self.units[unit] {
+        self.read(unit, |code| match code {
             UnitCode::Read { references: References::Listed(names), .. } => Some(names.clone()),
             UnitCode::Read { references: References::Unseen, .. } => None,
             UnitCode::Scanned(code) => self.scanner.references(code),
-        }
+        })
     }
 }

@@ -4,8 +4,9 @@ use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::batch::Batch;
 use super::reader::UnitCode;
-use super::{Batch, rewrite};
+use super::rewrite;
 use crate::model::{Basis, BuildPlan, InputId, InputKind, LinkOrder, Unit};
 use crate::source::{FileId, Sources};
 
@@ -16,8 +17,8 @@ pub(super) fn inputs(plan: &BuildPlan, batches: &[Batch<'_>], sources: &Sources)
         .collect()
 }
 
-/// Of a source and the rewriter's output for it, the one to leave out. The one that is more surely
-/// linked stays, or else the source. A build that lists both keeps both.
+/// Picks which to leave out where a run has both a source and the rewriter's output for it. The one that
+/// is more surely linked stays, or else the source. A build that lists both keeps both.
 fn rewritten_copies(plan: &BuildPlan, batches: &[Batch<'_>], sources: &Sources) -> Vec<InputId> {
     let was_read = |batch: &&Batch<'_>| matches!(batch.units.first(), Some((_, UnitCode::Read { .. })));
     let inputs = batches.iter().filter(was_read).flat_map(|batch| batch.inputs.iter().copied());

@@ -352,9 +352,6 @@ pub trait Code: Sync {
     /// A body of the unit, or `None` where it cannot be read.
     fn body(&self, unit: UnitId, body: BodyId) -> Option<&Body>;
 
-    /// The same for a body that may never be needed: that it cannot be read is not yet a problem.
-    fn prepare(&self, unit: UnitId, body: BodyId) -> Option<&Body>;
-
     /// An inline function that one of the unit's headers defines.
     fn inline_function(&self, unit: UnitId, name: &str) -> Option<(Function, &Body)>;
 

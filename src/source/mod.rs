@@ -8,8 +8,6 @@ mod markers;
 mod paths;
 mod read;
 
-use std::borrow::Cow;
-use std::cell::Cell;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -25,14 +23,14 @@ pub use markers::{first_conflict_marker, merge_conflict};
 pub use paths::{extension, is_glob, is_listed, last_component, normalize, relative};
 pub use read::{NOT_TEXT, ReadError, is_text, read_bytes, read_start, read_text};
 
-/// Up to here, counting line ends is quicker than making a table of them.
+/// Below this offset, counting line ends is quicker than making a table of them.
 const MAX_COUNTED_BYTES: usize = 32 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(u32);
 
 impl FileId {
-    /// Ids count up from zero, so they can index a table.
+    /// The id as an index into a table. Ids count up from zero.
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -75,27 +73,25 @@ pub struct Location {
 }
 
 impl Location {
-    /// For formats that need both: the start of the file stands for all of it.
+    /// The line and column for formats that require both. A whole file is given as its first character.
     pub fn line_and_column(&self) -> (u32, u32) {
         (self.line.unwrap_or(1), self.column.unwrap_or(1))
     }
 }
 
 #[derive(Default)]
-struct File {
+struct SourceFile {
     path: PathBuf,
     name: OnceBox<String>,
-    text: OnceLock<Result<Cow<'static, str>, ReadError>>,
-    /// Of the first reading.
-    stamp: read::Stamp,
+    text: OnceLock<Result<String, ReadError>>,
     line_starts: OnceBox<Vec<u32>>,
 }
 
 /// Every file that a run has named.
 pub struct Sources {
     working_folder: PathBuf,
-    files: boxcar::Vec<File>,
-    /// With the hash of each path, so that growing the table holds the lock only briefly.
+    files: boxcar::Vec<SourceFile>,
+    /// Each id is stored with the hash of its path, so that growing the table holds the lock only briefly.
     ids: Mutex<HashTable<(u64, FileId)>>,
 }
 
@@ -113,7 +109,7 @@ impl Sources {
         self.id_in(&mut self.ids.lock(), path)
     }
 
-    /// The same for many, under one lock.
+    /// The ids of many paths, which takes the lock only once.
     pub fn ids(&self, paths: &[PathBuf]) -> Vec<FileId> {
         let mut ids = self.ids.lock();
         ids.reserve(paths.len(), |(hash, _)| *hash);
@@ -125,7 +121,7 @@ impl Sources {
         let is_same =
             |(known, id): &(u64, FileId)| *known == hash && self.path(*id).as_os_str() == path.as_os_str();
         let add = || {
-            let file = File { path: path.to_owned(), ..File::default() };
+            let file = SourceFile { path: path.to_owned(), ..SourceFile::default() };
             (hash, FileId(self.files.push(file) as u32))
         };
         ids.entry(hash, is_same, |(hash, _)| *hash).or_insert_with(add).get().1
@@ -139,33 +135,8 @@ impl Sources {
     /// Gives a path text that is not on disk. The first text given for a path stays.
     pub fn insert(&self, path: &Path, text: &str) -> FileId {
         let id = self.id(path);
-        self.keep(id, text);
+        self.file(id).text.get_or_init(|| Ok(text.to_owned()));
         id
-    }
-
-    /// Spares a second reading of a text that was lent.
-    pub fn keep(&self, id: FileId, text: &str) {
-        self.file(id).text.get_or_init(|| Ok(text.to_owned().into()));
-    }
-
-    /// Shows `work` the text, or `None` if it cannot be read, and does not keep it. [`Self::text`] reads the
-    /// file again, and fails if it has changed.
-    pub fn lend<T>(&self, id: FileId, work: impl FnOnce(Option<&str>) -> T) -> T {
-        thread_local! {
-            static ROOM: Cell<Vec<u8>> = Cell::default();
-        }
-        let (file, mut room) = (self.file(id), ROOM.take());
-        let read =
-            file.text.get().is_none().then(|| read::read_text_into(&file.path, &file.stamp, &mut room));
-        let result = work(read.and_then(Result::ok).as_deref().or_else(|| self.text(id).ok()));
-        ROOM.set(room);
-        result
-    }
-
-    /// The files that were opened once, and could not be read when their text was needed.
-    pub fn lost(&self) -> impl Iterator<Item = (FileId, &ReadError)> {
-        let opened = self.files.iter().filter(|(_, file)| file.stamp.get().is_some());
-        opened.filter_map(|(index, file)| Some((FileId(index as u32), file.text.get()?.as_ref().err()?)))
     }
 
     pub fn path(&self, id: FileId) -> &Path {
@@ -188,13 +159,8 @@ impl Sources {
 
     /// The file as UTF-8 with `\n` line ends.
     pub fn text(&self, id: FileId) -> Result<&str, &ReadError> {
-        self.lasting_text(id).map(Cow::as_ref)
-    }
-
-    /// The same, to be held without borrowing. Cloning it is free for a file that is on disk.
-    pub fn lasting_text(&self, id: FileId) -> Result<&Cow<'static, str>, &ReadError> {
         let file = self.file(id);
-        file.text.get_or_init(|| read::read_lasting_text(&file.path, &file.stamp).map(Cow::from)).as_ref()
+        file.text.get_or_init(|| read_text(&file.path)).as_deref()
     }
 
     /// The line, from 1, that holds a byte offset.
@@ -229,13 +195,13 @@ impl Sources {
         })
     }
 
-    fn file(&self, id: FileId) -> &File {
+    fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.index()]
     }
 }
 
 /// The line, from 1, that holds an offset near the start of a text.
-pub fn counted_line(text: &str, offset: u32) -> Option<u32> {
+fn counted_line(text: &str, offset: u32) -> Option<u32> {
     let before = text.as_bytes().get(..offset as usize).filter(|before| before.len() < MAX_COUNTED_BYTES)?;
     Some(memchr::memchr_iter(b'\n', before).count() as u32 + 1)
 }
@@ -250,26 +216,6 @@ mod tests {
         let file = sources.insert(Path::new("/repo/App/A.m"), "a\n/* é */ b\n");
         let location = sources.locate(Place::offset(file, 11));
         assert_eq!(location, Location { file: "App/A.m".into(), line: Some(2), column: Some(9) });
-    }
-
-    #[test]
-    fn a_lent_text_is_read_again_unless_the_file_has_changed() {
-        let folder = tempfile::tempdir().unwrap();
-        let sources = Sources::new(folder.path().into());
-        let [same, changed, removed, kept] = ["A.m", "B.m", "C.m", "D.m"].map(|name| {
-            std::fs::write(folder.path().join(name), format!("\u{feff}{name}\r\n")).unwrap();
-            let id = sources.id(&folder.path().join(name));
-            sources.lend(id, |text| assert_eq!(text.unwrap(), format!("{name}\n")));
-            id
-        });
-        sources.keep(kept, "D.m\n");
-        [changed, kept].iter().for_each(|id| std::fs::write(sources.path(*id), "x").unwrap());
-        std::fs::remove_file(sources.path(removed)).unwrap();
-
-        assert_eq!([same, kept].map(|id| sources.text(id).unwrap()), ["A.m\n", "D.m\n"]);
-        assert!(matches!(sources.text(changed), Err(ReadError::Changed)));
-        assert!(matches!(sources.text(removed), Err(ReadError::Io(_))));
-        assert_eq!(sources.lost().map(|(id, _)| id).collect::<Vec<_>>(), [changed, removed]);
     }
 
     #[test]

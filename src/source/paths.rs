@@ -27,7 +27,7 @@ pub fn relative(path: &Path, base: &Path) -> String {
     }
 }
 
-/// What follows the last dot. `Path::extension` is several times slower.
+/// What follows a path's last dot. `Path::extension` gives the same, but is several times slower.
 pub fn extension(path: &Path) -> &[u8] {
     path.as_os_str().as_encoded_bytes().rsplit(|byte| *byte == b'.').next().unwrap_or_default()
 }
@@ -40,7 +40,7 @@ pub fn is_glob(pattern: &str) -> bool {
     pattern.contains(['*', '?', '[', '{'])
 }
 
-/// `sorted` is in bytewise order.
+/// Whether `path` is among `sorted`, which must be in bytewise order.
 pub fn is_listed(sorted: &[PathBuf], path: &Path) -> bool {
     sorted.binary_search_by(|entry| entry.as_os_str().cmp(path.as_os_str())).is_ok()
 }

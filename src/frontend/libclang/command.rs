@@ -70,7 +70,7 @@ impl ClangCommand<'_> {
             parts.extend(self.has_classes().then(|| CLASSES.into()));
         }
         // The library macros stand in only for those that no header defines.
-        parts.push(predefined::REACT_NATIVE_MACROS.into());
+        parts.push(predefined::LIBRARY_MACROS.into());
         parts.extend(self.reach.defined.iter().map(|name| format!("#undef {name}")));
         parts.push(predefined::command_line_macros(self.settings));
         if self.sdk.is_some() && self.is_objc() {

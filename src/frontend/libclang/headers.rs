@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::frontend::scan::predefined::has_stand_in;
 use crate::model::Name;
 use crate::source::{FileId, Sources};
 
@@ -41,7 +42,7 @@ struct FileMentions {
     modules: Vec<Name>,
     /// The words that the file's `#if` conditions use.
     tested: Vec<Name>,
-    /// The React Native macros that it defines.
+    /// The library macros with a stand-in that it defines.
     defined: Vec<Name>,
     declares_nsobject: bool,
 }
@@ -68,7 +69,7 @@ impl FileMentions {
             let mut words = super::words(rest).map(Name::new);
             match directive {
                 "if" | "elif" | "ifdef" | "ifndef" => mentions.tested.extend(words),
-                "define" => mentions.defined.extend(words.next().filter(|name| name.contains("RCT_"))),
+                "define" => mentions.defined.extend(words.next().filter(|name| has_stand_in(name))),
                 "import" | "include" | "include_next" => {}
                 _ => continue,
             }

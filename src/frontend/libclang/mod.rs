@@ -16,6 +16,7 @@ mod stand_ins;
 #[cfg(test)]
 mod tests;
 mod unit;
+mod vetting;
 mod wrapper;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -34,9 +35,10 @@ use self::objc::Interfaces;
 use self::stand_ins::StandIns;
 pub use self::unit::Bodies;
 use self::wrapper::{CompileError, Library, LoadFailure, Parse};
+use super::panics::catching_panics;
 use super::scan::predefined::system_header;
 use super::{Options, Reader};
-use crate::model::{Code, Facts, Input, Name, Problem, SdkClass, Side, Unit, UnitId};
+use crate::model::{Code, Facts, Input, InputId, Name, Problem, SdkClass, Side, Unit, UnitId};
 use crate::source::{Place, Sources};
 
 /// How often one source is parsed. A stand-in can uncover the next unknown name, as in `Unknown<Protocol>`.
@@ -100,9 +102,11 @@ impl<'a> Clang<'a> {
             ProgressStyle::with_template("libclang {bar:30} {pos}/{len} files")
                 .expect("the template is valid"),
         );
-        let read = |&(id, input): &(UnitId, &Input)| {
+        let read = |&(id, input): &(UnitId, InputId)| {
             let mut problems = Vec::new();
-            let read = self.read(id, &facts.units[id], input, reader, &mut problems);
+            let unit = &facts.units[id];
+            let read = catching_panics(unit.file, || self.read(id, unit, input, reader, &mut problems));
+            let read = read.map_err(|problem| problems.push(problem)).ok().flatten();
             progress.inc(1);
             (id, read, problems)
         };
@@ -127,13 +131,13 @@ impl<'a> Clang<'a> {
         &self,
         id: UnitId,
         scanned: &Unit,
-        input: &Input,
+        input: InputId,
         reader: &Reader<'_>,
         problems: &mut Vec<Problem>,
     ) -> Option<(Unit, Bodies)> {
         // Clang would hang or overflow its stack on what the scanner refuses, in a body or anywhere else.
         reader.references(id)?;
-        reader.scanner.vet(input).map_err(|problem| problems.push(problem)).ok()?;
+        vetting::vet(&reader.scanner, input).map_err(|problem| problems.push(problem)).ok()?;
         let Some(parse) = self.parse(input, reader) else {
             problems.push(Problem::new(
                 Place::whole(scanned.file),
@@ -161,8 +165,8 @@ impl<'a> Clang<'a> {
         Some((unit, bodies))
     }
 
-    fn parse(&self, input: &Input, reader: &Reader<'_>) -> Option<Parse> {
-        let (file, settings) = (input.file, &*input.settings);
+    fn parse(&self, input: InputId, reader: &Reader<'_>) -> Option<Parse> {
+        let Input { file, ref settings, .. } = *reader.scanner.input(input);
         let (sources, sdk) = (self.sources, self.options.sdk.as_deref());
         let roots: Vec<_> =
             [file].into_iter().chain(settings.prefix_headers.iter().map(|it| sources.id(it))).collect();

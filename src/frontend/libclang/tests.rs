@@ -38,7 +38,7 @@ fn body(file: &str, statements: &str, frontend: Frontend) -> Option<(String, boo
         }
     };
     let id = facts.units[0].classes[0].members.methods[0].body.unwrap();
-    let is_clangs = reader.parsed.get(&0.into()).is_some_and(|bodies| bodies.get(id).is_some());
+    let is_clangs = reader.clang_bodies.get(&0.into()).is_some_and(|bodies| bodies.get(id).is_some());
     // libclang gives `super` no place of its own.
     let of_super = regex::Regex::new(r#""super", Place \{[^}]*\}"#).unwrap();
     let text = format!("{:?}", reader.body(0.into(), id).unwrap());

@@ -1,9 +1,7 @@
 //! Bodies, and the user's own functions, variables and initializers.
 //!
 //! Once the rewriter's declarations are taken out, what is left at file scope is C++ as the user wrote it,
-//! so the scanner's parser reads it.
-
-use std::ops::Range;
+//! so the parser of the file scope reads it.
 
 use rustc_hash::FxHashSet;
 
@@ -11,12 +9,12 @@ use super::dialect::Rewritten;
 use super::items::{GeneratedFunction, Items};
 use super::lines::Lines;
 use super::restore::Restorer;
-use crate::frontend::scan::initializers::{Surroundings, initializers};
-use crate::frontend::scan::parse::{self, BodyTokens, Scope};
-use crate::frontend::syntax::declaration::signature;
+use crate::frontend::syntax::body::{self, Dialect};
 use crate::frontend::syntax::declarator::parameters;
-use crate::frontend::syntax::{Limit, Token, Tokens, body};
-use crate::model::body::{Body, Expr, Statement};
+use crate::frontend::syntax::file_scope::{self, BodyContext, Scope};
+use crate::frontend::syntax::initializers::{Surroundings, initializers};
+use crate::frontend::syntax::{Limit, Token, TokenBuffer, Tokens};
+use crate::model::body::Body;
 use crate::model::{BodyId, Function, Global, Initializer, Problem, Unit};
 use crate::source::{At, Place};
 
@@ -70,7 +68,7 @@ impl<'a, 's> RestoredBodies<'a, 's> {
         Some(BodyId(self.bodies.len() as u32 - 1))
     }
 
-    /// Moves a place that the scanner's parser gave to the original source.
+    /// Moves a place that the parser of the file scope gave to the original source.
     fn original(&self, place: Place) -> Place {
         if let At::Offset(offset) = place.at { self.dialect.lines.place(offset) } else { place }
     }
@@ -84,12 +82,12 @@ impl<'a, 's> RestoredBodies<'a, 's> {
         unit: &mut Unit,
     ) {
         let mut added = vec![None; scope.bodies.len()];
+        let file = RewrittenFile { constructed: FxHashSet::default(), dialect: Rewritten { ..self.dialect } };
         let mut locate = |place: Place, id: Option<BodyId>| {
             let place = self.original(place);
             let body = id.and_then(|BodyId(id)| {
-                *added[id as usize].get_or_insert_with(|| {
-                    self.add(parse_body(tokens, &scope.bodies[id as usize], &self.dialect), place)
-                })
+                *added[id as usize]
+                    .get_or_insert_with(|| self.add(scope.bodies[id as usize].parse(tokens, &file), place))
             });
             (place, body)
         };
@@ -123,39 +121,45 @@ pub fn read<'s>(
             tokens.append(&mut bodies.restorer.restore(range.clone())?);
         }
     }
-    let options = parse::Options { is_cxx: true, ..parse::Options::default() };
-    let mut scope = parse::parse(&tokens, options);
+    let options = file_scope::Options { is_cxx: true, ..file_scope::Options::default() };
+    let mut scope = file_scope::parse(&tokens, options);
 
     let mut constructed = FxHashSet::default();
     for record in &scope.records {
         let members = &tokens[tokens.inside(record.members.start)];
-        let mut inner = parse::parse(members, parse::Options { record: Some(record.name), ..options });
+        let mut inner =
+            file_scope::parse(members, file_scope::Options { record: Some(record.name), ..options });
         constructed.extend(inner.has_constructor.then_some(record.name));
         inner.functions.iter_mut().for_each(|found| found.function.is_static = true);
         bodies.add_scope(members, inner, Vec::new(), unit);
     }
-    let entries =
-        initializers(&RewrittenFile { tokens: &tokens, constructed, dialect: &bodies.dialect }, &mut scope);
+    let entries = initializers(
+        &RewrittenFile { constructed, dialect: Rewritten { ..bodies.dialect } },
+        &tokens,
+        &mut scope,
+    );
     bodies.add_scope(&tokens, scope, entries, unit);
     Ok(())
 }
 
 struct RewrittenFile<'a, 's> {
-    tokens: &'a [Token<'s>],
     /// The C++ classes that have a constructor.
     constructed: FxHashSet<&'s str>,
-    dialect: &'a Rewritten<'a, 's>,
+    dialect: Rewritten<'a, 's>,
 }
 
-impl Surroundings for RewrittenFile<'_, '_> {
-    fn tokens(&self) -> &[Token<'_>] {
-        self.tokens
+impl<'s> BodyContext<'s> for RewrittenFile<'_, 's> {
+    fn dialect(&self) -> &dyn Dialect {
+        &self.dialect
     }
 
-    fn value(&self, range: Range<usize>) -> Result<Vec<Expr>, Limit> {
-        body::expressions(&self.tokens[range], self.dialect)
+    fn open_groups(&self, tokens: &[Token<'s>]) -> Result<TokenBuffer<'s>, Limit> {
+        // Rewriter output is lexed whole, so it has no groups.
+        Ok(TokenBuffer::copy_of(tokens))
     }
+}
 
+impl<'s> Surroundings<'s> for RewrittenFile<'_, 's> {
     fn declares_constructor(&self, class: &str) -> bool {
         self.constructed.contains(class)
     }
@@ -164,30 +168,4 @@ impl Surroundings for RewrittenFile<'_, '_> {
         // Rewriter output has no separate headers: their text is part of the file.
         false
     }
-}
-
-fn parse_body(tokens: &[Token<'_>], found: &BodyTokens, dialect: &Rewritten<'_, '_>) -> Result<Body, Limit> {
-    let statement = match found {
-        BodyTokens::Function { head, body } | BodyTokens::Method { header: head, body } => {
-            let (list, return_type) = signature(tokens, head.clone())
-                .map_or((0..0, None), |found| (found.parameters, found.return_type));
-            let is_void = list.len() == 1 && tokens.text(list.start) == "void";
-            let parameters = if is_void { Vec::new() } else { parameters(tokens, list) };
-            return body::function(&tokens[tokens.inside(body.start)], parameters, return_type, dialect);
-        }
-        BodyTokens::Value(value) => {
-            let mut parts = body::expressions(&tokens[value.clone()], dialect)?;
-            Statement::Return(if parts.len() == 1 { parts.pop() } else { Some(Expr::Other(parts)) })
-        }
-        BodyTokens::Construction { class, arguments } => {
-            let mut arguments = body::expressions(&tokens[arguments.clone()], dialect)?;
-            if let [Expr::Array(braced)] = arguments.as_mut_slice() {
-                arguments = std::mem::take(braced);
-            }
-            let place = dialect.lines.place(tokens[*class].offset);
-            let callee = Box::new(Expr::Name(tokens.text(*class).into(), place));
-            Statement::Expr(Expr::Call { callee, arguments, place })
-        }
-    };
-    Ok(Body { statements: vec![statement], ..Body::default() })
 }

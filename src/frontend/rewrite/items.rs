@@ -8,7 +8,7 @@ use super::Refusal;
 use crate::frontend::syntax::declaration::{Declaration, Signature, declaration, signature};
 use crate::frontend::syntax::declarator::is_attribute;
 use crate::frontend::syntax::lexer::Text;
-use crate::frontend::syntax::{Kind, Limit, MAX_BRACKET_DEPTH, MAX_TOKENS, Token, Tokens};
+use crate::frontend::syntax::{Limit, MAX_BRACKET_DEPTH, MAX_TOKENS, Token, TokenKind, Tokens};
 use crate::model::Name;
 use crate::source::FileId;
 
@@ -32,9 +32,11 @@ pub fn lex(text: &str, file: FileId) -> Result<Vec<Token<'_>>, Limit> {
     let mut depth = 0_usize;
     for token in &tokens {
         match token.kind {
-            Kind::Punct(b'(' | b'[' | b'{') if depth == MAX_BRACKET_DEPTH => return Err(Limit::BracketDepth),
-            Kind::Punct(b'(' | b'[' | b'{') => depth += 1,
-            Kind::Punct(b')' | b']' | b'}') => depth = depth.saturating_sub(1),
+            TokenKind::Punct(b'(' | b'[' | b'{') if depth == MAX_BRACKET_DEPTH => {
+                return Err(Limit::BracketDepth);
+            }
+            TokenKind::Punct(b'(' | b'[' | b'{') => depth += 1,
+            TokenKind::Punct(b')' | b']' | b'}') => depth = depth.saturating_sub(1),
             _ => {}
         }
     }

@@ -8,7 +8,7 @@ use super::items::Items;
 use super::remarks::{ContainerName, Remarks};
 use crate::frontend::encoding;
 use crate::frontend::syntax::literal::unquote;
-use crate::frontend::syntax::{Kind, Token, Tokens};
+use crate::frontend::syntax::{Token, TokenKind, Tokens};
 use crate::model::body::Expr;
 use crate::model::{Category, Class, Members, Method, Name, Property, Side, Types, Unit, Variable};
 use crate::source::Place;
@@ -109,7 +109,7 @@ impl<'r, 's> TableReader<'r, '_, 's> {
     /// before the name depends on the architecture.
     fn record<const N: usize>(&self, symbol: &str) -> Result<(&'s str, [&'r [Token<'s>]; N]), Refusal> {
         let table = self.items.table(symbol)?;
-        let name_index = table.iter().position(|token| token.kind == Kind::String);
+        let name_index = table.iter().position(|token| token.kind == TokenKind::String);
         let name_index = name_index.ok_or_else(|| Refusal::Missing(format!("the name in {symbol}")))?;
         let fields = table.split_commas(name_index..table.len());
         let mut lists = [&table[..0]; N];
@@ -201,8 +201,9 @@ impl<'r, 's> TableReader<'r, '_, 's> {
                     continue;
                 }
             };
-            let selectors =
-                rows(table).into_iter().filter_map(|row| row.iter().find(|token| token.kind == Kind::String));
+            let selectors = rows(table)
+                .into_iter()
+                .filter_map(|row| row.iter().find(|token| token.kind == TokenKind::String));
             declared.extend(selectors.map(|selector| (side, unquote(selector.text))));
         }
         declared
@@ -236,7 +237,7 @@ fn rows<'a, 's>(list: &'a [Token<'s>]) -> Vec<&'a [Token<'s>]> {
 
 /// A row's first two strings: a name and its encoding.
 fn strings(row: &[Token<'_>]) -> Option<[String; 2]> {
-    let literals = row.iter().filter(|token| token.kind == Kind::String);
+    let literals = row.iter().filter(|token| token.kind == TokenKind::String);
     let mut strings = literals.map(|token| unquote(token.text).replace("\\\"", "\""));
     Some([strings.next()?, strings.next()?])
 }

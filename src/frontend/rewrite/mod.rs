@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 
 use super::syntax::lexer::next_token;
 use super::syntax::literal::line_end;
-use super::syntax::{Kind, Limit};
+use super::syntax::{Limit, TokenKind};
 use super::{ReadUnit, Reading, References};
 use crate::model::body::{Body, Expr};
 use crate::model::{Input, Name, Problem, Unit};
@@ -104,7 +104,7 @@ fn preamble(text: &str) -> Option<&str> {
         ["struct", "objc_selector", ";", "struct", "objc_class", ";", "struct", "__rw_objc_super"];
     let bytes = text.as_bytes();
     let mut start = 0;
-    while let (Kind::Punct(b'#'), hash) = next_token(bytes, start)? {
+    while let (TokenKind::Punct(b'#'), hash) = next_token(bytes, start)? {
         start = line_end(bytes, hash.end);
     }
     let mut at = start;

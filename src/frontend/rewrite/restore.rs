@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::items::{GeneratedFunction, Items};
-use crate::frontend::syntax::{Kind, Limit, MAX_BRACKET_DEPTH, MAX_TOKENS, Token, Tokens};
+use crate::frontend::syntax::{Limit, MAX_BRACKET_DEPTH, MAX_TOKENS, Token, TokenKind, Tokens};
 
 pub struct Restorer<'a, 's> {
     items: &'a Items<'a, 's>,
@@ -44,7 +44,7 @@ impl<'a, 's> Restorer<'a, 's> {
             let operand = tokens.text(index + 1);
             if token.is(b'&') {
                 if let Some(literal) = self.string(operand) {
-                    out.push(token.with(Kind::String, literal));
+                    out.push(token.with(TokenKind::String, literal));
                     index += 2;
                     continue;
                 }
@@ -95,7 +95,7 @@ impl<'a, 's> Restorer<'a, 's> {
 
         self.spend(block.body.len() - body.len())?;
 
-        let punct = |text: &'static str| at.with(Kind::Punct(text.as_bytes()[0]), text);
+        let punct = |text: &'static str| at.with(TokenKind::Punct(text.as_bytes()[0]), text);
         out.extend([punct("^"), punct("(")]);
         self.copy(parameters, &[], depth + 1, out)?;
         out.extend([punct(")"), punct("{")]);
@@ -111,7 +111,7 @@ impl<'a, 's> Restorer<'a, 's> {
 
     fn string(&self, symbol: &str) -> Option<&'s str> {
         let table = symbol.starts_with("__NSConstantStringImpl_").then(|| self.items.table(symbol))?.ok()?;
-        table.iter().find(|token| token.kind == Kind::String).map(|token| token.text)
+        table.iter().find(|token| token.kind == TokenKind::String).map(|token| token.text)
     }
 
     /// The function of the block that `symbol` constructs. Of several with one name, it is the nearest

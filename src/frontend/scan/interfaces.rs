@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::Refusal;
-use super::headers::{Excerpt, Indexed};
-use super::parse::{self, Interface, InterfaceKind};
-use super::summary::{Key, Subject};
-use super::translation::{Fragment, Translation};
+use super::interface_cache::InterfaceCache;
+use super::layer::{Excerpt, Layer};
+use super::summary::{Subject, SubjectKey};
+use super::translation_unit::{Fragment, TranslationUnit};
 use crate::catalog::SystemTable;
+use crate::frontend::syntax::LimitError;
+use crate::frontend::syntax::file_scope::{self, Interface, InterfaceKind};
 use crate::model::{Name, Problem};
 use crate::source::Place;
 
@@ -33,20 +34,22 @@ impl Declarations {
         self.own.first().or(self.extensions.first()).map(Arc::as_ref)
     }
 
-    /// For a class, its `@interface` comes before its extensions.
+    /// Every declaration. A class's `@interface` comes before its extensions.
     pub fn all(&self) -> impl Iterator<Item = Arc<Interface>> {
         self.own.iter().chain(&self.extensions).cloned()
     }
 }
 
 pub struct Interfaces<'a, 's> {
-    translation: &'a Translation<'s>,
-    options: parse::Options<'static>,
+    translation: &'a TranslationUnit<'s>,
+    cache: &'a InterfaceCache,
+    options: file_scope::Options<'static>,
+    /// The last place to look for a class's interface.
     unimported: &'a dyn Fn(&str) -> Vec<Interface>,
     system: &'static SystemTable,
-    known: FxHashMap<Key, Declarations>,
-    /// Identifies the interfaces in `known`. One macro can make several at one place.
-    added: FxHashSet<(Place, Key)>,
+    known: FxHashMap<SubjectKey, Declarations>,
+    /// The place and subject of each interface in `known`. One macro can make several at one place.
+    added: FxHashSet<(Place, SubjectKey)>,
     has_read_renamed: bool,
     is_reading_own: bool,
     pub problems: Vec<Problem>,
@@ -54,14 +57,16 @@ pub struct Interfaces<'a, 's> {
 
 impl<'a, 's> Interfaces<'a, 's> {
     pub fn new(
-        translation: &'a Translation<'s>,
+        translation: &'a TranslationUnit<'s>,
+        cache: &'a InterfaceCache,
         own: Vec<Interface>,
-        options: parse::Options<'static>,
+        options: file_scope::Options<'static>,
         unimported: &'a dyn Fn(&str) -> Vec<Interface>,
         system: &'static SystemTable,
     ) -> Self {
         let mut interfaces = Self {
             translation,
+            cache,
             options,
             unimported,
             system,
@@ -138,8 +143,8 @@ impl<'a, 's> Interfaces<'a, 's> {
         found
     }
 
-    /// Whether a header may declare it under a macro's name. Nearly every unit asks for a system class, and
-    /// the search would touch all its headers.
+    /// Whether a header may declare the subject under a macro's name. System classes are ruled out: nearly
+    /// every unit asks for one, and the search would touch all its headers.
     fn may_be_renamed(&self, subject: Subject<'_>) -> bool {
         match subject {
             Subject::Protocol(_) => false,
@@ -148,41 +153,41 @@ impl<'a, 's> Interfaces<'a, 's> {
         }
     }
 
-    fn is_declared(&self, key: Key) -> bool {
+    fn is_declared(&self, key: SubjectKey) -> bool {
         self.known.get(&key).is_some_and(|found| !found.own.is_empty())
     }
 
-    fn read(&mut self, layer: &Indexed<'s>, excerpts: &[Excerpt]) {
+    fn read(&mut self, layer: &Layer<'s>, excerpts: &[Excerpt]) {
         for excerpt in excerpts {
             match self.parse(layer, *excerpt) {
                 Ok(interfaces) => interfaces.into_iter().for_each(|interface| self.add(interface)),
-                Err(Refusal { limit, place }) => {
+                Err(LimitError { limit, place }) => {
                     self.problems.push(Problem::new(place, format!("this declaration was not read: {limit}")))
                 }
             }
         }
     }
 
-    fn parse(&self, layer: &Indexed<'s>, excerpt: Excerpt) -> Result<Vec<Arc<Interface>>, Refusal> {
+    fn parse(&self, layer: &Layer<'s>, excerpt: Excerpt) -> Result<Vec<Arc<Interface>>, LimitError> {
         let shared =
             |fragment: Fragment<'_>| fragment.scope.interfaces.into_iter().map(Arc::new).collect::<Vec<_>>();
-        let (texts, parsed) = (layer.text(excerpt).collect::<Vec<_>>(), layer.file(excerpt).parsed());
+        let texts: Vec<_> = layer.text(excerpt).collect();
         // Most classes have no subclass or category, so their own header is not worth keeping.
         if self.options.keeps_declared_methods || self.is_reading_own {
             return self.translation.parse(&texts, self.options).map(shared);
         }
-        if let Some(known) = parsed.get(&texts, &self.translation.own.preprocessed.macros) {
+        if let Some(known) = self.cache.get(&texts, &self.translation.own.preprocessed.macros) {
             return Ok(known.interfaces.clone());
         }
         let (mut fragment, lookups) = self.translation.parse_recording(&texts)?;
         fragment.scope.interfaces.iter_mut().for_each(|interface| interface.properties.shrink_to_fit());
         let interfaces = shared(fragment);
-        parsed.keep(&texts, lookups, &interfaces);
+        self.cache.keep(&texts, lookups, &interfaces);
         Ok(interfaces)
     }
 
     fn add(&mut self, interface: Arc<Interface>) {
-        for key in interface.subjects().map(Subject::key) {
+        for key in subjects(&interface).map(Subject::key) {
             let known = self.known.entry(key).or_default();
             known.is_nonlazy |= interface.is_nonlazy;
             if interface.kind == InterfaceKind::Extension {
@@ -192,4 +197,17 @@ impl<'a, 's> Interfaces<'a, 's> {
             }
         }
     }
+}
+
+/// The subjects under which an interface is found.
+fn subjects(interface: &Interface) -> impl Iterator<Item = Subject<'_>> {
+    let name = &interface.name;
+    let (first, second) = match &interface.kind {
+        InterfaceKind::Class | InterfaceKind::Extension => (Subject::Class(name), None),
+        InterfaceKind::Category(category) => {
+            (Subject::Category(name, category), Some(Subject::CategoriesOf(name)))
+        }
+        InterfaceKind::Protocol => (Subject::Protocol(name), None),
+    };
+    std::iter::once(first).chain(second)
 }

@@ -1,273 +1,250 @@
 //! The default front end: a tolerant preprocessor and scanner that need no SDK, flags or build.
 //!
-//! Each file is read and cut at its directives once (`files`, `preprocess`). A unit lexes only its own
-//! file scope (`parse`), and of its headers only the declarations that it needs (`headers`,
-//! `interfaces`). Bodies are passed over by matching braces. Those of launch code are parsed at once
-//! (`early`), and the others when they are asked for (`code`).
+//! | Step | Modules |
+//! |---|---|
+//! | Once for each file: cut it at its directives, and note what it declares | `files`, `outline`, `summary` |
+//! | For each unit: replay the directives of the source and its headers | `preprocess`, `search`, `predefined` |
+//! | Parse the source's file scope, and only the declarations that it needs | `translation_unit`, `layer`, `interfaces` |
+//! | List what clang would emit | `unit_facts`, `objc` |
+//! | Parse a body when it is asked for | `bodies` |
 
-mod code;
-mod compile;
-mod early;
+mod bodies;
 mod files;
-mod headers;
-pub(super) mod initializers;
+mod interface_cache;
 mod interfaces;
+mod layer;
 mod objc;
-pub(super) mod parse;
-mod parsed;
+mod outline;
+mod per_file;
+pub mod predefined;
 mod preprocess;
+mod search;
+mod settings;
 mod sharing;
 mod summary;
 #[cfg(test)]
 mod tests;
-mod translation;
-mod vetting;
+mod translation_unit;
+mod unit_facts;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::code::State;
-pub use self::code::UnitCode;
-use self::compile::{Compiled, compile, locate_bodies};
+pub use self::bodies::ScannedCode;
+use self::bodies::UnitBodies;
 use self::files::Files;
 pub use self::files::Store;
-use self::headers::Indexed;
-use self::parse::Interface;
-pub use self::preprocess::predefined;
-use self::preprocess::{Buffer, HeaderSearch, IncludeFolders, Nearby, Preprocessor};
-use self::sharing::Mentions;
-use self::translation::Translation;
-use super::syntax::Limit;
+use self::interface_cache::InterfaceCache;
+use self::layer::Layer;
+use self::preprocess::Preprocessor;
+use self::search::{HeaderSearch, IncludeFolders, Nearby};
+use self::settings::SettingsId;
+use self::sharing::{DefineMentions, SharingKey};
+use self::translation_unit::TranslationUnit;
+use self::unit_facts::{UnitFacts, unit_facts};
+use super::syntax::file_scope::Interface;
+use super::syntax::{LimitError, Token, TokenBuffer};
 use crate::model::body::Body;
-use crate::model::{BuildPlan, CompileSettings, Function, Input, Language, Problem, Unit};
+use crate::model::{BuildPlan, CompileSettings, Function, Input, InputId, Language, Problem, Unit};
 use crate::source::{FileId, Place, Sources};
 
 pub struct Scanner<'s> {
+    plan: &'s BuildPlan,
     files: Files<'s>,
     search: HeaderSearch<'s>,
-    /// By the address of the settings. Equal settings share one.
-    profiles: FxHashMap<usize, Arc<Profile<'s>>>,
-    mentions: OnceLock<Mentions<'s>>,
+    settings_of_input: IndexVec<InputId, SettingsId>,
+    shared: IndexVec<SettingsId, SharedBySettings<'s>>,
+    mentions: OnceLock<DefineMentions<'s>>,
+    interface_cache: InterfaceCache,
+    /// The inline functions that have been parsed on demand, for any unit.
     inline_functions: boxcar::Vec<(Function, Body)>,
 }
 
-/// What the units with the same settings share.
-struct Profile<'s> {
+/// What the units with equal settings have in common.
+struct SharedBySettings<'s> {
     settings: &'s CompileSettings,
     folders: Arc<IncludeFolders<'s>>,
-    /// By [`Language`].
+    /// The prefix of each [`Language`].
     prefixes: [Prefix<'s>; 4],
 }
 
+/// What precedes a source: predefined macros, `-D` and the prefix headers. It is replayed on first use.
 #[derive(Default)]
 struct Prefix<'s> {
-    indexed: OnceLock<Result<Arc<Indexed<'s>>, Refusal>>,
+    layer: OnceLock<Result<Arc<Layer<'s>>, LimitError>>,
+    /// The defines of the plan that its headers mention.
     mentions: OnceLock<FxHashSet<&'s str>>,
 }
 
-/// A limit, and where it was passed.
-#[derive(Clone, Copy, Debug)]
-struct Refusal {
-    limit: Limit,
-    place: Place,
-}
-
-/// Lets a unit keep its tokens and macros, which it cannot where they borrow a lent text.
-type Keep<'t, 's> = fn(Box<State<'t>>) -> Option<Box<State<'s>>>;
-
-pub struct Scanned<'s> {
+/// A unit, and the inputs that compile to it.
+pub struct ScannedUnit<'s> {
+    pub inputs: Vec<InputId>,
     pub unit: Unit,
-    pub code: UnitCode<'s>,
+    pub code: ScannedCode<'s>,
     pub problems: Vec<Problem>,
 }
 
 impl<'s> Scanner<'s> {
     pub fn new(plan: &'s BuildPlan, sources: &'s Sources, store: &'s Store) -> Self {
-        let files = Files { sources, store, lent: None };
+        let (distinct, settings_of_input) = settings::distinct(plan);
         let mut folders: FxHashMap<&[PathBuf], Arc<IncludeFolders<'s>>> = FxHashMap::default();
-        let mut by_value: FxHashMap<&CompileSettings, Arc<Profile<'s>>> = FxHashMap::default();
-        let mut profiles = FxHashMap::default();
-        for input in &plan.inputs {
-            let settings: &CompileSettings = &input.settings;
-            let profile = || {
-                let list = settings.include_folders.as_slice();
-                let folders =
-                    folders.entry(list).or_insert_with(|| Arc::new(IncludeFolders::new(list))).clone();
-                Arc::new(Profile { settings, folders, prefixes: Default::default() })
-            };
-            profiles
-                .entry(address(input))
-                .or_insert_with(|| by_value.entry(settings).or_insert_with(profile).clone());
-        }
+        let share = |settings: &'s CompileSettings| {
+            let list = settings.include_folders.as_slice();
+            let folders = folders.entry(list).or_insert_with(|| Arc::new(IncludeFolders::new(list))).clone();
+            SharedBySettings { settings, folders, prefixes: Default::default() }
+        };
         Self {
-            files,
+            plan,
+            files: Files { sources, store },
             search: HeaderSearch::new(sources, &plan.headers),
-            profiles,
+            settings_of_input,
+            shared: distinct.into_iter().map(share).collect(),
             mentions: OnceLock::new(),
+            interface_cache: InterfaceCache::default(),
             inline_functions: boxcar::Vec::new(),
         }
     }
 
-    /// Scans inputs of the plan that name one file. Gives their distinct units, and which is each input's.
-    /// `lent` is the file's text, of which nothing is kept.
-    pub fn scan(&self, inputs: &[&'s Input], lent: Option<&str>) -> (Vec<Scanned<'s>>, Vec<usize>) {
-        match &inputs.first().map(|input| input.file).zip(lent) {
-            Some(lent) => self.scan_among(Files { lent: Some(lent), ..self.files }, inputs, |_| None),
-            None => self.scan_among(self.files, inputs, Some),
+    /// Scans inputs that all name one file. Those whose settings make no difference to it share a unit.
+    pub fn scan(&self, inputs: &[InputId]) -> Vec<ScannedUnit<'s>> {
+        let mut units: Vec<ScannedUnit<'s>> = Vec::with_capacity(1);
+        let mut positions = FxHashMap::default();
+        for &input in inputs {
+            let translation = self.preprocess_input(input);
+            let comparable = translation.as_ref().ok().filter(|_| inputs.len() > 1);
+            let key = comparable.and_then(|translation| self.sharing_key(input, translation));
+            let position = key.map_or(units.len(), |key| *positions.entry(key).or_insert(units.len()));
+            if let Some(same) = units.get_mut(position) {
+                same.inputs.push(input);
+                continue;
+            }
+            let scanned = translation.and_then(|translation| self.scan_unit(input, translation));
+            units.push(scanned.unwrap_or_else(|error| self.refused_unit(input, error)));
         }
+        units
     }
 
-    fn scan_among<'t>(
-        &self,
-        files: Files<'t>,
-        inputs: &[&'s Input],
-        keep: Keep<'t, 's>,
-    ) -> (Vec<Scanned<'s>>, Vec<usize>)
-    where
-        's: 't,
-    {
-        let mut scanned = Vec::with_capacity(1);
-        let mut by_signature = FxHashMap::default();
-        let position = |input: &&'s Input| {
-            let translation = self.translate_among(files, input, input.file);
-            let comparable = translation.as_ref().ok().filter(|_| inputs.len() > 1);
-            let signature = comparable.and_then(|translation| self.signature(input, translation));
-            let position = signature
-                .map_or(scanned.len(), |signature| *by_signature.entry(signature).or_insert(scanned.len()));
-            if position == scanned.len() {
-                scanned.push(self.finish(input, translation, keep));
-            }
-            position
-        };
-        let positions = inputs.iter().map(position).collect();
-        (scanned, positions)
+    pub fn input(&self, id: InputId) -> &'s Input {
+        &self.plan.inputs[id]
     }
 
     /// The file that an include means. `operand` has its quotes or angle brackets.
-    pub fn header(&self, input: &Input, importer: FileId, operand: &str) -> Option<FileId> {
-        let folders = &self.profiles[&address(input)].folders;
-        self.search.resolve(self.search.nearby(&self.search.importer(importer), operand), || operand, folders)
+    pub fn header(&self, input: InputId, importer: FileId, operand: &str) -> Option<FileId> {
+        let nearby = self.search.nearby(&self.search.importer(importer), operand);
+        self.search.resolve(nearby, || operand, &self.shared_by(input).folders)
     }
 
-    /// The sources and headers that have been read and may speak to loadlint, in no fixed order.
+    /// Shows `inspect` all the tokens of a source and its headers, fully expanded, one file at a time.
+    pub fn expand_all(
+        &self,
+        input: InputId,
+        inspect: impl Fn(&[Token<'s>]) -> Result<(), LimitError>,
+    ) -> Result<(), LimitError> {
+        self.preprocess_input(input)?.expand_all(inspect)
+    }
+
+    /// The sources and headers that have been read and that mention `loadlint:`, in no fixed order.
     pub fn commented_files(&self) -> impl Iterator<Item = FileId> {
         self.files.commented()
     }
 
     /// The problems of the bodies that have been asked for, in no fixed order.
-    pub fn problems(&self) -> Vec<Problem> {
-        self.files.store.problems.iter().map(|(_, problem)| problem.clone()).collect()
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.files.store.problems.iter().map(|(_, problem)| problem)
     }
 
-    fn prefix(&self, input: &Input) -> (&Profile<'s>, Language, &Prefix<'s>) {
-        let (profile, language) = (
-            &self.profiles[&address(input)],
-            input.settings.language_of(self.files.sources.path(input.file)),
-        );
-        (profile, language, &profile.prefixes[language as usize])
+    fn shared_by(&self, input: InputId) -> &SharedBySettings<'s> {
+        &self.shared[self.settings_of_input[input]]
     }
 
-    /// Preprocesses `file` as `input` is compiled.
-    fn translate(&self, input: &Input, file: FileId) -> Result<Translation<'s>, Refusal> {
-        self.translate_among(self.files, input, file)
+    fn language(&self, input: InputId) -> Language {
+        let Input { file, settings, .. } = self.input(input);
+        settings.language_of(self.files.sources.path(*file))
     }
 
-    fn translate_among<'t>(
-        &self,
-        files: Files<'t>,
-        input: &Input,
-        file: FileId,
-    ) -> Result<Translation<'t>, Refusal>
-    where
-        's: 't,
-    {
-        let (profile, language, prefix) = self.prefix(input);
-        let Profile { folders, settings, .. } = profile;
-        let preprocessor = Preprocessor { files: self.files, search: &self.search, folders, settings };
-        let prefix = prefix
-            .indexed
-            .get_or_init(|| Ok(Arc::new(Indexed::new(preprocessor.prefix(language)?))))
-            .clone()?;
-        Ok(Translation {
+    fn prefix(&self, input: InputId) -> &Prefix<'s> {
+        &self.shared_by(input).prefixes[self.language(input) as usize]
+    }
+
+    fn preprocess_input(&self, input: InputId) -> Result<TranslationUnit<'s>, LimitError> {
+        self.preprocess(input, self.input(input).file)
+    }
+
+    /// Preprocesses `file` with the settings and the language of `input`.
+    fn preprocess(&self, input: InputId, file: FileId) -> Result<TranslationUnit<'s>, LimitError> {
+        let SharedBySettings { folders, settings, .. } = self.shared_by(input);
+        let (files, language, settings_id) =
+            (self.files, self.language(input), self.settings_of_input[input]);
+        let preprocessor = Preprocessor { files, search: &self.search, folders, settings, settings_id };
+        let replay_prefix = || Ok(Arc::new(Layer::new(preprocessor.prefix(language)?)));
+        let prefix = self.prefix(input).layer.get_or_init(replay_prefix).clone()?;
+        Ok(TranslationUnit {
             files,
             file,
             is_cxx: language.is_cxx(),
-            own: Indexed::new(Preprocessor { files, ..preprocessor }.source(file, &prefix.preprocessed)?),
+            own: Layer::new(preprocessor.source(file, &prefix.preprocessed)?),
             prefix,
-            tokens: Buffer::default(),
+            tokens: TokenBuffer::default(),
             records: Vec::new(),
             aliases: FxHashMap::default(),
         })
     }
 
-    fn signature(&self, input: &Input, translation: &Translation<'_>) -> Option<sharing::Signature<'s>> {
-        let all_settings = self.profiles.values().map(|profile| profile.settings);
-        let mentions = self.mentions.get_or_init(|| Mentions::new(self.files.sources, all_settings));
-        let (profile, _, prefix) = self.prefix(input);
+    fn sharing_key(&self, input: InputId, translation: &TranslationUnit<'_>) -> Option<SharingKey<'s>> {
+        let all_settings = self.shared.iter().map(|shared| shared.settings);
+        let mentions = self.mentions.get_or_init(|| DefineMentions::new(self.files.sources, all_settings));
         let layers = translation.layers().map(|layer| &layer.preprocessed);
-        mentions.signature(
-            input.file,
-            profile.settings,
-            layers,
-            prefix.mentions.get_or_init(|| mentions.in_files(&layers[0].includes)),
-        )
+        let in_prefix = self.prefix(input).mentions.get_or_init(|| mentions.in_files(&layers[0].includes));
+        mentions.sharing_key(translation.file, self.shared_by(input).settings, layers, in_prefix)
     }
 
-    fn finish<'t>(
+    fn scan_unit(
         &self,
-        input: &'s Input,
-        translation: Result<Translation<'t>, Refusal>,
-        keep: Keep<'t, 's>,
-    ) -> Scanned<'s> {
-        match translation.and_then(|translation| self.compile(translation, input)) {
-            Ok(Compiled { unit, early, state, problems }) => {
-                Scanned { unit, code: UnitCode::new(input, early, state.and_then(keep)), problems }
-            }
-            Err(refusal) => Scanned {
-                unit: Unit::new(input.file),
-                code: UnitCode::new(input, None, None),
-                problems: vec![self.refused(input.file, refusal)],
-            },
-        }
-    }
-
-    fn rescan(&self, input: &Input) -> Option<Box<State<'s>>> {
-        self.translate(input, input.file).and_then(locate_bodies).ok()
-    }
-
-    fn compile<'t>(&self, translation: Translation<'t>, input: &Input) -> Result<Compiled<'t>, Refusal> {
-        compile(translation, &input.settings, &|class| {
-            self.unimported_interfaces(input, class).unwrap_or_default()
-        })
+        input: InputId,
+        mut translation: TranslationUnit<'s>,
+    ) -> Result<ScannedUnit<'s>, LimitError> {
+        let unimported = |class: &str| self.unimported_interfaces(input, class).unwrap_or_default();
+        let UnitFacts { unit, bodies, problems } =
+            unit_facts(&mut translation, &self.input(input).settings, &self.interface_cache, &unimported)?;
+        let kept = has_launch_code(&unit).then(|| UnitBodies::new(translation, bodies));
+        Ok(ScannedUnit { inputs: vec![input], unit, code: ScannedCode::new(input, kept), problems })
     }
 
     /// What `Class.h` declares. Without a project, the prefix header that imports it is not known.
-    fn unimported_interfaces(&self, input: &Input, class: &str) -> Option<Vec<Interface>> {
+    fn unimported_interfaces(&self, input: InputId, class: &str) -> Option<Vec<Interface>> {
+        let importer = self.search.importer(self.input(input).file);
         let (Nearby::Beside(file) | Nearby::ByName(file)) =
-            self.search.nearby(&self.search.importer(input.file), &format!("\"{class}.h\""))
+            self.search.nearby(&importer, &format!("\"{class}.h\""))
         else {
             return None;
         };
-        let header = self.translate(input, file).ok()?;
+        let header = self.preprocess(input, file).ok()?;
         let fragment = header.parse(&header.own.preprocessed.code, header.options()).ok()?;
         Some(fragment.scope.interfaces)
     }
 
-    fn refused(&self, file: FileId, Refusal { limit, place }: Refusal) -> Problem {
-        if place.file == file {
-            return Problem::new(place, format!("the file was not analysed: {limit}"));
-        }
-        let location = self.files.sources.locate(place);
-        let line = location.line.unwrap_or(1);
-        Problem::new(
-            Place::whole(file),
-            format!("the file was not analysed: {limit}, at {}:{line}", location.file),
-        )
+    /// An empty unit for a source that is past a limit, with the problem that says so.
+    fn refused_unit(&self, input: InputId, LimitError { limit, place }: LimitError) -> ScannedUnit<'s> {
+        let file = self.input(input).file;
+        let message = format!("the file was not analysed: {limit}");
+        let problem = if place.file == file {
+            Problem::new(place, message)
+        } else {
+            let location = self.files.sources.locate(place);
+            let line = location.line.unwrap_or(1);
+            Problem::new(Place::whole(file), format!("{message}, at {}:{line}", location.file))
+        };
+        let code = ScannedCode::new(input, None);
+        ScannedUnit { inputs: vec![input], unit: Unit::new(file), code, problems: vec![problem] }
     }
 }
 
-fn address(input: &Input) -> usize {
-    Arc::as_ptr(&input.settings).addr()
+fn has_launch_code(unit: &Unit) -> bool {
+    let members = unit.classes.iter().map(|class| &class.members);
+    let members = members.chain(unit.categories.iter().map(|category| &category.members));
+    let mut methods = members.flat_map(|members| &members.methods);
+    !unit.initializers.is_empty() || methods.any(|method| method.is_load() || method.is_initialize())
 }

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::interfaces::Interfaces;
-use super::parse::{DeclaredProperty, Implementation, Interface, InterfaceKind};
 use super::summary::Subject;
-use super::translation::Translation;
+use super::translation_unit::TranslationUnit;
 use crate::catalog::{SystemClass, SystemTable};
+use crate::frontend::syntax::file_scope::{DeclaredProperty, Implementation, Interface, InterfaceKind};
 use crate::model::{
-    Category, Class, Members, Method, Name, NonLazy, OrderedMap, Property, Side, Types, Unit, Variable,
+    Category, Class, Members, Method, Name, OrderedMap, Property, Side, Types, Unit, Variable,
 };
 
 pub struct Emitter<'a, 's> {
-    pub translation: &'a Translation<'s>,
+    pub translation: &'a TranslationUnit<'s>,
     pub interfaces: Interfaces<'a, 's>,
     pub system: &'static SystemTable,
 }
@@ -53,7 +53,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// Clang emits nothing for a category without methods, protocols or properties.
+    /// Gives `None` where clang emits nothing: for a category without methods, protocols or properties.
     fn category(&mut self, mut implementation: Implementation, name: Name) -> Option<Category> {
         implementation.is_nonlazy |= self.interfaces.of(Subject::Class(&implementation.name)).is_nonlazy;
         let declared: Vec<_> =
@@ -111,13 +111,7 @@ impl Emitter<'_, '_> {
         let mut adopted = FxHashSet::default();
         let protocols = declared.iter().flat_map(|interface| &interface.protocols);
         members.protocols = protocols.filter(|name| adopted.insert(*name)).cloned().collect();
-        members.nonlazy = if members.load().is_some() {
-            Some(NonLazy::Load)
-        } else if members.direct_methods.iter().any(Method::is_load) {
-            Some(NonLazy::DirectLoad)
-        } else {
-            implementation.is_nonlazy.then_some(NonLazy::Attribute)
-        };
+        members.decide_laziness(implementation.is_nonlazy);
         members
     }
 
@@ -220,7 +214,7 @@ fn implements(classes: &[SystemClass], side: Side, selector: &str) -> bool {
     classes.iter().any(|class| class.implements(side, selector))
 }
 
-/// Each property once. It is read-only only if all its declarations say so.
+/// Each property of the interfaces, once. A property is read-only only if all its declarations say so.
 fn merged_properties(interfaces: &[Arc<Interface>]) -> impl Iterator<Item = DeclaredProperty> {
     let count = interfaces.iter().map(|interface| interface.properties.len()).sum();
     let mut merged = OrderedMap::with_capacity_and_hasher(count, FxBuildHasher);

@@ -6,7 +6,8 @@ use parking_lot::Mutex;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::preprocess::{Preprocessed, REACT_NATIVE_MACROS};
+use super::predefined::LIBRARY_MACROS;
+use super::preprocess::Preprocessed;
 use crate::model::{Arch, CompileSettings, Define, Language, Platform};
 use crate::source::{FileId, Sources};
 
@@ -14,16 +15,16 @@ use crate::source::{FileId, Sources};
 const DEPLOYMENT_TARGET: &str = "_VERSION_MIN_REQUIRED";
 
 /// The names that some settings define, and the files that mention them.
-pub struct Mentions<'s> {
+pub struct DefineMentions<'s> {
     sources: &'s Sources,
-    /// `None` if there are too many names for one pattern. Then no unit is shared.
+    /// Matches any of the names. It is `None` if they are too many, and then no unit is shared.
     pattern: Option<Regex>,
     in_files: Mutex<FxHashMap<FileId, Arc<OnceLock<Vec<&'s str>>>>>,
 }
 
-/// Equal for two settings under which a file gives the same unit.
+/// A value that is equal for two settings under which a file gives the same unit.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Signature<'s> {
+pub struct SharingKey<'s> {
     target: (Platform, Arch, bool, Option<(u32, u32)>),
     language: Option<Language>,
     prefix_headers: &'s [std::path::PathBuf],
@@ -31,7 +32,7 @@ pub struct Signature<'s> {
     defines: Vec<&'s Define>,
 }
 
-impl<'s> Mentions<'s> {
+impl<'s> DefineMentions<'s> {
     pub fn new(sources: &'s Sources, settings: impl Iterator<Item = &'s CompileSettings>) -> Self {
         let names: FxHashSet<&str> = settings.flat_map(|settings| &settings.defines).map(name_of).collect();
         let mut names: Vec<&str> =
@@ -51,26 +52,26 @@ impl<'s> Mentions<'s> {
         names
     }
 
-    /// `in_prefix` are the defines that the prefix's files mention.
-    pub fn signature(
+    /// The key of `file` under `settings`. `in_prefix` are the defines that the prefix's files mention.
+    pub fn sharing_key(
         &self,
         file: FileId,
         settings: &'s CompileSettings,
         [prefix, own]: [&Preprocessed<'_>; 2],
         in_prefix: &FxHashSet<&'s str>,
-    ) -> Option<Signature<'s>> {
+    ) -> Option<SharingKey<'s>> {
         self.pattern.as_ref()?;
         let mut names = self.in_files(&own.includes);
         names.extend(self.in_files(&[file]));
         names.extend(in_prefix);
-        names.extend(self.in_text(REACT_NATIVE_MACROS));
+        names.extend(self.in_text(LIBRARY_MACROS));
         for define in &settings.defines {
             if let Define::Set(definition) = define {
                 names.extend(self.in_text(&definition[name_of(define).len()..]));
             }
         }
         let deployment_target = settings.deployment_target.filter(|_| names.contains(DEPLOYMENT_TARGET));
-        Some(Signature {
+        Some(SharingKey {
             target: (settings.platform, settings.arch, settings.without_arc, deployment_target),
             language: settings.language,
             prefix_headers: &settings.prefix_headers,

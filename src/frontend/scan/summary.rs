@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use memchr::{memchr3, memmem};
 use rustc_hash::FxBuildHasher;
 
-use super::files::File;
-use super::preprocess::{Buffer, MacroName, Outline, Span};
+use super::outline::{MacroName, Outline, Span};
 use crate::frontend::syntax::declaration::{declaration, signature};
 use crate::frontend::syntax::lexer::{Text, next_token, word_end};
 use crate::frontend::syntax::literal::{comment_end, quoted_end};
-use crate::frontend::syntax::{Kind, Tokens, lex_grouped};
+use crate::frontend::syntax::{TokenBuffer, TokenKind, Tokens, file_scope, lex_grouped};
+use crate::source::FileId;
 
 /// Something that a header can declare.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -29,11 +29,11 @@ pub enum Subject<'a> {
 
 /// A [`Subject`], hashed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Key(u64);
+pub struct SubjectKey(u64);
 
 impl Subject<'_> {
-    pub fn key(self) -> Key {
-        Key(FxBuildHasher.hash_one(self))
+    pub fn key(self) -> SubjectKey {
+        SubjectKey(FxBuildHasher.hash_one(self))
     }
 }
 
@@ -42,34 +42,41 @@ impl Subject<'_> {
 pub struct Sketch(u64);
 
 impl Sketch {
-    fn bit(key: Key) -> u64 {
+    fn bit(key: SubjectKey) -> u64 {
         1 << (key.0 % 64)
     }
 
-    pub fn may_hold(self, key: Key) -> bool {
+    pub fn may_hold(self, key: SubjectKey) -> bool {
         self.0 & Self::bit(key) != 0
     }
 }
 
 #[derive(Debug, Default)]
 pub struct Summary {
-    /// The keys of `declarations`, and whether there are aliases.
+    /// The keys of `declarations`, and that of [`Subject::Alias`] if there are aliases.
     pub declared: Sketch,
-    /// Sorted. Each span runs from one `@end` to the next, so it holds the attributes too.
-    pub declarations: Vec<(Key, Span)>,
+    /// The declarations, sorted by key. Each span runs from one `@end` to the next, so it holds the attributes too.
+    pub declarations: Vec<(SubjectKey, Span)>,
     /// The class and category names as written, which may be macros, each with its declaration.
     pub names: Vec<(MacroName, Span)>,
     /// The alias and the class of each `@compatibility_alias`.
     pub aliases: Vec<(Span, Span)>,
-    /// Whether it holds an `@implementation` or a constructor, and so adds to each unit that reads it.
+    /// Whether the header holds an `@implementation` or a constructor, which its importers emit.
     pub emits_code: bool,
+}
+
+/// Where the current declaration starts, and how many declarations and names were recorded before it.
+#[derive(Default)]
+struct OpenSpan {
+    start: usize,
+    declarations: usize,
+    names: usize,
 }
 
 impl Summary {
     pub fn new(text: &str, outline: &Outline) -> Self {
         let mut summary = Self::default();
-        // Where the open declaration starts, and how much had been recorded by then.
-        let mut open = (0, 0, 0);
+        let mut open = OpenSpan::default();
         for span in outline.text_spans() {
             let bytes = &text.as_bytes()[..span.end as usize];
             summary.emits_code |= mentions_constructor(&bytes[span.start as usize..]);
@@ -98,42 +105,43 @@ impl Summary {
         summary
     }
 
-    pub fn spans_of(&self, wanted: Key) -> impl Iterator<Item = Span> {
+    pub fn spans_of(&self, wanted: SubjectKey) -> impl Iterator<Item = Span> {
         let first = self.declarations.partition_point(|(key, _)| *key < wanted);
         self.declarations[first..].iter().take_while(move |(key, _)| *key == wanted).map(|(_, span)| *span)
     }
 
-    fn close(
-        &mut self,
-        (start, declarations, names): (usize, usize, usize),
-        end: usize,
-    ) -> (usize, usize, usize) {
+    /// Gives what was recorded since `open` the span that runs from there to `end`.
+    fn close(&mut self, open: OpenSpan, end: usize) -> OpenSpan {
+        let OpenSpan { start, declarations, names } = open;
         let span = Span::new(start..end);
         self.declarations[declarations..].iter_mut().for_each(|entry| entry.1 = span);
         self.names[names..].iter_mut().for_each(|entry| entry.1 = span);
-        (end, self.declarations.len(), self.names.len())
+        OpenSpan { start: end, declarations: self.declarations.len(), names: self.names.len() }
     }
 
     /// Records the declaration whose `keyword` ends at `at`.
     fn add(&mut self, keyword: &str, text: &str, at: usize) {
-        /// Far more tokens than a list of generic parameters has.
+        /// The most tokens to read, which is far more than a list of generic parameters has.
         const REACH: usize = 64;
         let bytes = text.as_bytes();
         let following =
             std::iter::successors(next_token(bytes, at), |(_, range)| next_token(bytes, range.end));
         let mut tokens = following.take(REACH).map(|(kind, range)| (kind, Span::new(range)));
-        let Some((Kind::Word, name)) = tokens.next() else { return };
+        let Some((TokenKind::Word, name)) = tokens.next() else { return };
         let mut next = tokens.next();
         let mut declare = |subject: Subject<'_>| self.declarations.push((subject.key(), name));
         match (keyword, next) {
             ("@compatibility_alias", _) => self.aliases.extend(next.map(|(_, class)| (name, class))),
-            ("@protocol", Some((Kind::Punct(b';' | b','), _))) => {}
+            ("@protocol", Some((TokenKind::Punct(b';' | b','), _))) => {}
             ("@protocol", _) => declare(Subject::Protocol(name.of(text))),
             _ => {
-                if matches!(next, Some((Kind::Punct(b'<'), _))) {
-                    next = tokens.find(|(kind, _)| matches!(kind, Kind::Punct(b'(' | b':' | b'@' | b'{')));
+                if matches!(next, Some((TokenKind::Punct(b'<'), _))) {
+                    next =
+                        tokens.find(|(kind, _)| matches!(kind, TokenKind::Punct(b'(' | b':' | b'@' | b'{')));
                 }
-                if let (Some((Kind::Punct(b'('), _)), Some((Kind::Word, category))) = (next, tokens.next()) {
+                if let (Some((TokenKind::Punct(b'('), _)), Some((TokenKind::Word, category))) =
+                    (next, tokens.next())
+                {
                     declare(Subject::Category(name.of(text), category.of(text)));
                     declare(Subject::CategoriesOf(name.of(text)));
                     self.names.push((MacroName::new(category, bytes), name));
@@ -151,7 +159,7 @@ pub fn owner_of(function: &str) -> &str {
     function.split("::").next().unwrap_or(function)
 }
 
-/// Whether the word stands as an attribute does, rather than in prose.
+/// Whether the word `constructor` stands in an attribute, rather than in prose.
 fn mentions_constructor(bytes: &[u8]) -> bool {
     static WORD: LazyLock<memmem::Finder<'static>> = LazyLock::new(|| memmem::Finder::new("constructor"));
     WORD.find_iter(bytes).any(|start| {
@@ -162,14 +170,13 @@ fn mentions_constructor(bytes: &[u8]) -> bool {
 }
 
 /// The functions and C++ classes that a header defines in any arm, found without expanding macros.
-pub fn definitions(file: File<'_>) -> Vec<Key> {
-    if !may_define(file.text.as_bytes()) {
+pub fn definitions(file: FileId, text: &str, outline: &Outline) -> Vec<SubjectKey> {
+    if !may_define(text.as_bytes()) {
         return Vec::new();
     }
-    let mut tokens = Buffer::spare();
-    let text =
-        |span: Span| Text { text: span.of(file.text), file: file.id(), offset: span.start, version: 0 };
-    if lex_grouped(&file.outline().text_spans().map(text).collect::<Vec<_>>(), &mut tokens).is_err() {
+    let mut tokens = TokenBuffer::spare();
+    let stretch = |span: Span| Text { text: span.of(text), file, offset: span.start, version: 0 };
+    if lex_grouped(&outline.text_spans().map(stretch).collect::<Vec<_>>(), &mut tokens).is_err() {
         return Vec::new();
     }
     let tokens = tokens.as_slice();
@@ -180,7 +187,7 @@ pub fn definitions(file: File<'_>) -> Vec<Key> {
         let found = declaration(tokens, start + usize::from(tokens.is(start, b'@')), false);
         if found.body.is_some() {
             signature(tokens, found.head).iter().for_each(|function| add(&function.name));
-        } else if let Some(record) = super::parse::record(tokens, found.head) {
+        } else if let Some(record) = file_scope::record(tokens, found.head) {
             add(record.name);
         }
         start = found.end;
@@ -189,7 +196,7 @@ pub fn definitions(file: File<'_>) -> Vec<Key> {
     keys
 }
 
-/// Whether some brace opens more than ivars or an enumeration. In most headers none does.
+/// Whether some brace opens more than ivars or an enumeration. This spares lexing most headers.
 fn may_define(bytes: &[u8]) -> bool {
     memchr::memchr_iter(b'{', bytes).any(|brace| {
         let before = bytes[..brace].trim_ascii_end();

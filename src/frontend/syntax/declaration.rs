@@ -3,19 +3,19 @@
 use std::ops::Range;
 
 use super::declarator::{is_attribute, is_macro_like, type_name};
-use super::{Kind, Token, Tokens};
+use super::{Token, TokenKind, Tokens};
 use crate::model::Name;
 
 pub struct Declaration {
-    /// Up to the `;` or the body.
+    /// The tokens before the `;` or the body.
     pub head: Range<usize>,
     /// A function's body, with its braces.
     pub body: Option<Range<usize>>,
-    /// Where the next one starts.
+    /// Where the next declaration starts.
     pub end: usize,
 }
 
-/// Reads from `start`, which must exist. Where `methods_may_follow`, a `+` or `-` starts a method.
+/// Reads the declaration at `start`, which must exist. Where `methods_may_follow`, a `+` or `-` starts a method.
 pub fn declaration(tokens: &[Token<'_>], start: usize, methods_may_follow: bool) -> Declaration {
     let until = |head_end: usize, end: usize| Declaration {
         head: start..head_end,
@@ -26,28 +26,34 @@ pub fn declaration(tokens: &[Token<'_>], start: usize, methods_may_follow: bool)
     let mut index = start;
     loop {
         match tokens.kind(index) {
-            Kind::End => return until(index.min(tokens.len()), index),
-            Kind::Punct(b';' | b'}') => return until(index, index + 1),
-            Kind::Punct(b'@') if starts_directive(tokens, index, has_value) => return until(index, index),
-            Kind::Punct(b'+' | b'-') if methods_may_follow && !has_value => return until(index, index),
-            Kind::Punct(b'=') if tokens.text(index.wrapping_sub(1)) != "operator" => has_value = true,
-            Kind::Punct(b'(') if !is_attribute(tokens.text(index.wrapping_sub(1))) => has_parameters = true,
-            Kind::Punct(b'<') if !has_value => {
+            TokenKind::End => return until(index.min(tokens.len()), index),
+            TokenKind::Punct(b';' | b'}') => return until(index, index + 1),
+            TokenKind::Punct(b'@') if starts_directive(tokens, index, has_value) => {
+                return until(index, index);
+            }
+            TokenKind::Punct(b'+' | b'-') if methods_may_follow && !has_value => return until(index, index),
+            TokenKind::Punct(b'=') if tokens.text(index.wrapping_sub(1)) != "operator" => has_value = true,
+            TokenKind::Punct(b'(') if !is_attribute(tokens.text(index.wrapping_sub(1))) => {
+                has_parameters = true
+            }
+            TokenKind::Punct(b'<') if !has_value => {
                 index = tokens.skip_angles(index).unwrap_or(index + 1);
                 continue;
             }
-            Kind::Word => match tokens.text(index) {
+            TokenKind::Word => match tokens.text(index) {
                 "typedef" => is_type = true,
                 "namespace" => is_namespace = true,
                 "struct" | "class" | "union" | "enum" => has_parameters = false,
                 _ => {}
             },
-            Kind::Punct(b'{') if is_namespace || tokens.kind(index.wrapping_sub(1)) == Kind::String => {
+            TokenKind::Punct(b'{')
+                if is_namespace || tokens.kind(index.wrapping_sub(1)) == TokenKind::String =>
+            {
                 return until(start, index + 1);
             }
-            Kind::Punct(b'{') | Kind::Group if has_parameters && !has_value && !is_type => {
+            TokenKind::Punct(b'{') | TokenKind::Group if has_parameters && !has_value && !is_type => {
                 let end = tokens.skip(index);
-                let initializes_member = tokens.is(end, b',') || tokens.kind(end) == Kind::Group;
+                let initializes_member = tokens.is(end, b',') || tokens.kind(end) == TokenKind::Group;
                 if !initializes_member {
                     return Declaration { head: start..index, body: Some(index..end), end };
                 }
@@ -80,8 +86,8 @@ pub fn signature(tokens: &[Token<'_>], head: Range<usize>) -> Option<Signature> 
     let mut index = head.start;
     while index < head.end && !tokens.is(index, b':') {
         if tokens.is(index, b'(') {
-            if matches!(tokens.kind(index + 1), Kind::Punct(b'*' | b'^')) {
-                // It returns a block or a function pointer, and its name is inside.
+            if matches!(tokens.kind(index + 1), TokenKind::Punct(b'*' | b'^')) {
+                // The function returns a block or a function pointer, so its name is inside the parentheses.
                 index += 1;
                 continue;
             }
@@ -110,7 +116,7 @@ pub fn attribute(tokens: &[Token<'_>], range: Range<usize>, name: &str) -> Optio
     let mut list_end = 0;
     for index in range {
         let word = tokens.text(index);
-        if !(word.starts_with('_') || word == name) || tokens.kind(index) != Kind::Word {
+        if !(word.starts_with('_') || word == name) || tokens.kind(index) != TokenKind::Word {
             continue;
         }
         if word.starts_with("__attribute") {
@@ -124,7 +130,7 @@ pub fn attribute(tokens: &[Token<'_>], range: Range<usize>, name: &str) -> Optio
     None
 }
 
-/// Of a constructor that states none.
+/// The priority of a constructor that states none.
 pub const DEFAULT_PRIORITY: u32 = 65_535;
 
 /// The priority of a `constructor` attribute in a head. Lower ones run first.

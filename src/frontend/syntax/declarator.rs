@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Kind, Token, Tokens};
+use super::{Token, TokenKind, Tokens};
 use crate::model::{Name, Variable};
 
 pub struct Declarator {
     pub name_index: usize,
     pub type_index: Option<usize>,
     pub is_pointer: bool,
-    pub value: Value,
+    pub value: InitialValue,
 }
 
-pub enum Value {
+pub enum InitialValue {
     None,
     /// `= value`.
     Assigned(Range<usize>),
@@ -53,7 +53,7 @@ pub fn parameters(tokens: &[Token<'_>], range: Range<usize>) -> Vec<Variable> {
 
 pub fn declarator(tokens: &[Token<'_>], range: Range<usize>) -> Option<Declarator> {
     let (mut type_index, mut name_index, mut is_pointer) = (None::<usize>, None::<usize>, false);
-    let mut value = Value::None;
+    let mut value = InitialValue::None;
     // Once the name is sure, later words are attributes.
     let mut is_named = false;
     let mut index = range.start;
@@ -61,41 +61,41 @@ pub fn declarator(tokens: &[Token<'_>], range: Range<usize>) -> Option<Declarato
         let token = &tokens[index];
         let mut next = tokens.skip(index);
         match token.kind {
-            Kind::Word if is_attribute(token.text) || is_named => {
+            TokenKind::Word if is_attribute(token.text) || is_named => {
                 next = if tokens.is(next, b'(') { tokens.skip(next) } else { next };
             }
-            Kind::Word if is_qualifier(token.text) => {}
-            Kind::Word if is_typeof(token.text) => (name_index, next) = (Some(index), tokens.skip(next)),
-            Kind::Word
+            TokenKind::Word if is_qualifier(token.text) => {}
+            TokenKind::Word if is_typeof(token.text) => (name_index, next) = (Some(index), tokens.skip(next)),
+            TokenKind::Word
                 if is_macro_like(token.text) && is_decoration(tokens, index, type_index, name_index) =>
             {
                 next = if tokens.is(next, b'(') { tokens.skip(next) } else { next };
             }
-            Kind::Word if tokens.text(index.wrapping_sub(1)) == "::" => name_index = Some(index),
-            Kind::Word => {
+            TokenKind::Word if tokens.text(index.wrapping_sub(1)) == "::" => name_index = Some(index),
+            TokenKind::Word => {
                 type_index = name_index.or(type_index);
                 name_index = Some(index);
                 is_named = is_pointer && tokens.text(next) != "::";
             }
-            Kind::Punct(b'*' | b'&') if !is_named => {
+            TokenKind::Punct(b'*' | b'&') if !is_named => {
                 is_pointer = true;
                 type_index = name_index.take().or(type_index);
             }
-            Kind::Punct(b'<') => next = tokens.skip_angles(index).unwrap_or(next),
-            Kind::Punct(b'(') if !is_named && points_to_code(tokens, index) => {
+            TokenKind::Punct(b'<') => next = tokens.skip_angles(index).unwrap_or(next),
+            TokenKind::Punct(b'(') if !is_named && points_to_code(tokens, index) => {
                 let is_name = |at: &usize| tokens.word(*at).is_some_and(|word| !is_qualifier(word));
                 (type_index, name_index) = (None, tokens.inside(index).rev().find(is_name));
                 (is_pointer, is_named, next) = (true, true, tokens.skip(next));
             }
-            Kind::Punct(b'(') if matches!(value, Value::None) => {
-                (value, is_named) = (Value::Parenthesized(tokens.inside(index)), true);
+            TokenKind::Punct(b'(') if matches!(value, InitialValue::None) => {
+                (value, is_named) = (InitialValue::Parenthesized(tokens.inside(index)), true);
             }
-            Kind::Punct(b'{') | Kind::Group if type_index.is_some() && next >= range.end => {
-                value = Value::Braced(index..range.end);
+            TokenKind::Punct(b'{') | TokenKind::Group if type_index.is_some() && next >= range.end => {
+                value = InitialValue::Braced(index..range.end);
             }
-            Kind::Punct(b'[' | b':') if name_index.is_some() => is_named = true,
-            Kind::Punct(b'=') => {
-                value = Value::Assigned(next..range.end);
+            TokenKind::Punct(b'[' | b':') if name_index.is_some() => is_named = true,
+            TokenKind::Punct(b'=') => {
+                value = InitialValue::Assigned(next..range.end);
                 break;
             }
             _ => {}
@@ -124,7 +124,7 @@ fn is_decoration(
 
 /// Whether `(^name)(` or `(*name)(` starts at `open`.
 pub fn points_to_code(tokens: &[Token<'_>], open: usize) -> bool {
-    let marker = tokens.inside(open).find(|index| tokens.kind(*index) != Kind::Word);
+    let marker = tokens.inside(open).find(|index| tokens.kind(*index) != TokenKind::Word);
     let is_marked = marker.is_some_and(|at| tokens.is(at, b'^') || (tokens.is(at, b'*') && at == open + 1));
     is_marked && tokens.is(tokens.skip(open), b'(')
 }
@@ -133,7 +133,7 @@ pub fn points_to_code(tokens: &[Token<'_>], open: usize) -> bool {
 pub fn type_name(tokens: &[Token<'_>], range: Range<usize>) -> Option<Name> {
     let mut name = None;
     let mut index = range.start;
-    while index < range.end && !matches!(tokens.kind(index), Kind::Punct(b'*' | b'<')) {
+    while index < range.end && !matches!(tokens.kind(index), TokenKind::Punct(b'*' | b'<')) {
         match tokens.word(index) {
             Some(word) if is_attribute(word) => index += usize::from(tokens.is(index + 1, b'(')),
             Some(word) if !is_qualifier(word) => name = Some(word),

@@ -3,17 +3,17 @@
 use super::lexer::{Text, next_token};
 use super::literal::{comment_end, quoted_end};
 use super::window::{WIDE, Window, equal};
-use super::{Kind, Limit, MAX_BRACKET_DEPTH, MAX_TOKENS, Token};
+use super::{Limit, MAX_BRACKET_DEPTH, MAX_TOKENS, Token, TokenKind};
 
 /// Appends the tokens of stretches that follow one another. Braces that close in the same stretch become
-/// one [`Kind::Group`], unless they are a namespace's. A body that directives cut into several keeps its
-/// braces, with [`Kind::Stretch`] between them.
+/// one [`TokenKind::Group`], unless they are a namespace's. A body that directives cut into several keeps its
+/// braces, with [`TokenKind::Stretch`] between them.
 pub fn lex_grouped<'s>(texts: &[Text<'s>], tokens: &mut Vec<Token<'s>>) -> Result<(), Limit> {
     // The braces that are open while a partner is searched for.
     let mut open: Vec<usize> = Vec::new();
-    // Those of this stretch that do not close in it, last first, so that none is searched from twice.
+    // The braces of this stretch that do not close in it, last first. Their partners are not sought again.
     let mut unclosed: Vec<usize> = Vec::new();
-    // One search in vain has read the rest of the file, so there is no second.
+    // A failed search has read the rest of the file. Allowing only one keeps the pass linear.
     let mut may_close_later = true;
     let (mut index, mut at) = (0, 0);
     'stretches: while let Some(text) = texts.get(index) {
@@ -21,13 +21,13 @@ pub fn lex_grouped<'s>(texts: &[Text<'s>], tokens: &mut Vec<Token<'s>>) -> Resul
         index += 1;
         at = text.lex_plain(at, tokens);
         while let Some((mut kind, mut range)) = next_token(bytes, at) {
-            if kind == Kind::Punct(b'{')
+            if kind == TokenKind::Punct(b'{')
                 && unclosed.pop_if(|brace| *brace == range.start).is_none()
                 && !opens_namespace(tokens)
             {
                 open.clear();
                 if let Some(end) = closing_brace(bytes, range.end, &mut open)? {
-                    (kind, range.end) = (Kind::Group, end + 1);
+                    (kind, range.end) = (TokenKind::Group, end + 1);
                 } else {
                     unclosed = open.iter().rev().copied().collect();
                     let is_body = may_close_later && opens_body(tokens);
@@ -55,14 +55,14 @@ pub fn lex_grouped<'s>(texts: &[Text<'s>], tokens: &mut Vec<Token<'s>>) -> Resul
 }
 
 fn stretch(text: Text<'_>) -> Token<'_> {
-    text.token(Kind::Stretch, 0..text.text.len(), 0)
+    text.token(TokenKind::Stretch, 0..text.text.len(), 0)
 }
 
 /// Whether the head of a method or a function comes last, rather than that of a class or a value.
 fn opens_body(tokens: &[Token<'_>]) -> bool {
     const LONGEST_HEAD: usize = 256;
     let is_in_head =
-        |token: &&Token<'_>| !matches!(token.kind, Kind::Group | Kind::Punct(b';' | b'{' | b'}'));
+        |token: &&Token<'_>| !matches!(token.kind, TokenKind::Group | TokenKind::Punct(b';' | b'{' | b'}'));
     let length = tokens.iter().rev().take(LONGEST_HEAD).take_while(is_in_head).count();
     let head = &tokens[tokens.len() - length..];
     let (Some(first), Some(last)) = (head.first(), head.last()) else { return false };
@@ -74,19 +74,19 @@ fn opens_body(tokens: &[Token<'_>]) -> bool {
 /// Whether `namespace a::b` or `extern "C"` comes last: what their braces hold is at file scope.
 fn opens_namespace(tokens: &[Token<'_>]) -> bool {
     match tokens {
-        [.., keyword, language] if language.kind == Kind::String => keyword.text == "extern",
+        [.., keyword, language] if language.kind == TokenKind::String => keyword.text == "extern",
         _ => {
             let name = tokens
                 .iter()
                 .rev()
                 .take(16)
-                .take_while(|token| token.kind == Kind::Word || token.text == "::");
+                .take_while(|token| token.kind == TokenKind::Word || token.text == "::");
             name.into_iter().any(|token| token.text == "namespace")
         }
     }
 }
 
-/// The first `}` from `at` that closes none of the braces in `open`, which follows the others.
+/// The first `}` from `at` that closes none of the braces in `open`, which is updated on the way.
 fn closing_brace(bytes: &[u8], mut at: usize, open: &mut Vec<usize>) -> Result<Option<usize>, Limit> {
     while at < bytes.len() {
         let (window, base) = (Window::<WIDE>::at(bytes, at), at);
@@ -110,7 +110,7 @@ fn closing_brace(bytes: &[u8], mut at: usize, open: &mut Vec<usize>) -> Result<O
     Ok(None)
 }
 
-/// Which of `texts` holds that `}`, and where.
+/// Continues [`closing_brace`] through `texts`, and gives the index of the text and the offset in it.
 fn closing_later(texts: &[Text<'_>], open: &mut Vec<usize>) -> Result<Option<(usize, usize)>, Limit> {
     for (index, text) in texts.iter().enumerate() {
         if let Some(end) = closing_brace(text.text.as_bytes(), 0, open)? {

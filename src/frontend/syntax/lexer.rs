@@ -1,4 +1,4 @@
-//! Text to tokens.
+//! Cuts text into tokens.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use wide::u8x16;
 
 use super::literal::{comment_end, quoted_end};
 use super::window::{WIDE, Window, between, equal, run_end};
-use super::{Kind, MAX_TOKENS, Token};
+use super::{MAX_TOKENS, Token, TokenKind};
 use crate::source::FileId;
 
 /// A stretch of a file that holds no directive.
@@ -14,8 +14,9 @@ use crate::source::FileId;
 pub struct Text<'s> {
     pub text: &'s str,
     pub file: FileId,
-    /// Of `text` within the file.
+    /// Where `text` starts in the file.
     pub offset: u32,
+    /// How many macro definitions precede the text in its unit.
     pub version: u32,
 }
 
@@ -24,10 +25,10 @@ impl<'s> Text<'s> {
         Self { text: &self.text[range.clone()], offset: self.offset + range.start as u32, ..self }
     }
 
-    /// The text of a [`Kind::Stretch`], or that between a group's braces.
+    /// The text of a [`TokenKind::Stretch`], or that between a group's braces.
     pub fn inside(token: &Token<'s>) -> Self {
         let whole = Self { text: token.text, file: token.file, offset: token.offset, version: token.version };
-        if token.kind == Kind::Stretch { whole } else { whole.slice(1..token.text.len() - 1) }
+        if token.kind == TokenKind::Stretch { whole } else { whole.slice(1..token.text.len() - 1) }
     }
 
     /// Appends every token.
@@ -45,7 +46,7 @@ impl<'s> Text<'s> {
         while tokens.len() + WIDE < MAX_TOKENS {
             let (window, base) = (Window::<WIDE>::at(self.text.as_bytes(), at), at);
             let (words, visible) = (window.mask(word_bytes), !window.mask(spaces));
-            // A token in the window's last byte may go on.
+            // A token that reaches the window's last byte may continue, so it is left to the next window.
             let mut lasts = visible & !(words & words >> 1) & u64::MAX >> 1;
             let mut firsts = visible & !(words & words << 1);
             while lasts != 0 {
@@ -66,14 +67,14 @@ impl<'s> Text<'s> {
     }
 
     /// The kind of every token, without storing any.
-    pub fn kinds(self) -> impl Iterator<Item = Kind> {
+    pub fn kinds(self) -> impl Iterator<Item = TokenKind> {
         let bytes = self.text.as_bytes();
         std::iter::successors(next_token(bytes, 0), |(_, range)| next_token(bytes, range.end))
             .map(|(kind, _)| kind)
     }
 
     #[inline(always)]
-    pub(super) fn token(self, kind: Kind, range: Range<usize>, previous_end: usize) -> Token<'s> {
+    pub(super) fn token(self, kind: TokenKind, range: Range<usize>, previous_end: usize) -> Token<'s> {
         Token {
             kind,
             file: self.file,
@@ -86,28 +87,28 @@ impl<'s> Text<'s> {
     }
 }
 
-/// Sorts of byte, as bits.
+// Classes of the byte that follows a token, as bits.
 const ANY: u8 = 1;
 const QUOTE: u8 = 2;
 const OPERATOR_TAIL: u8 = 4;
 
-/// By a token's first byte: its usual kind, and the sorts of follower that may make it another.
-const PLAIN: [(Kind, u8); 256] = {
-    let mut table = [(Kind::End, ANY); 256];
+/// For a token's first byte: its usual kind, and the classes of following byte that can change that kind.
+const PLAIN: [(TokenKind, u8); 256] = {
+    let mut table = [(TokenKind::End, ANY); 256];
     let mut byte = 0_u8;
     while byte < 128 {
         table[byte as usize] = match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => (Kind::Word, QUOTE),
-            b'(' | b')' | b'[' | b']' | b'}' | b';' | b',' | b'@' => (Kind::Punct(byte), 0),
-            b'0'..=b'9' | b'"' | b'\'' | b'/' | b'\\' | b'{' => (Kind::End, ANY),
-            _ => (Kind::Punct(byte), OPERATOR_TAIL),
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => (TokenKind::Word, QUOTE),
+            b'(' | b')' | b'[' | b']' | b'}' | b';' | b',' | b'@' => (TokenKind::Punct(byte), 0),
+            b'0'..=b'9' | b'"' | b'\'' | b'/' | b'\\' | b'{' => (TokenKind::End, ANY),
+            _ => (TokenKind::Punct(byte), OPERATOR_TAIL),
         };
         byte += 1;
     }
     table
 };
 
-/// The sorts that each byte is of.
+/// The classes to which each byte belongs.
 const FOLLOWERS: [u8; 256] = {
     let mut table = [ANY; 256];
     let mut byte = 0_u8;
@@ -128,7 +129,7 @@ pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
-/// [`is_word_byte`] for a [`Window`], which looks only at each answer's top bit.
+/// [`is_word_byte`] for 16 bytes at once. A [`Window`] reads only the top bit of each answer.
 #[inline(always)]
 fn word_bytes(bytes: u8x16) -> u8x16 {
     let letters = between(bytes | u8x16::splat(0x20), b'a', b'z');
@@ -147,46 +148,48 @@ pub fn word_end(bytes: &[u8], at: usize) -> usize {
 }
 
 /// The first token from `at`, past spaces, comments and line continuations.
-pub fn next_token(bytes: &[u8], mut at: usize) -> Option<(Kind, Range<usize>)> {
-    // One space or none is the rule, and a branch on which it is would often be mispredicted.
+pub fn next_token(bytes: &[u8], mut at: usize) -> Option<(TokenKind, Range<usize>)> {
+    // Most tokens follow one space or none. Adding avoids a branch that would often be mispredicted.
     at += usize::from(*bytes.get(at)? == b' ');
     loop {
         bytes.get(at)?;
         match token_at(bytes, at) {
-            (Kind::End, end) => at = end,
+            (TokenKind::End, end) => at = end,
             (kind, end) => return Some((kind, at..end)),
         }
     }
 }
 
-/// The kind and the end of what starts at `start`. [`Kind::End`] stands for a comment or a space.
+/// The kind and the end of what starts at `start`. [`TokenKind::End`] stands for a comment or a space.
 #[inline(always)]
-fn token_at(bytes: &[u8], start: usize) -> (Kind, usize) {
+fn token_at(bytes: &[u8], start: usize) -> (TokenKind, usize) {
     const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
     match bytes[start] {
-        0..=b' ' | b'\\' => (Kind::End, run_end(bytes, start + 1, spaces)),
+        0..=b' ' | b'\\' => (TokenKind::End, run_end(bytes, start + 1, spaces)),
         b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => word_or_prefixed_string(bytes, start),
         byte @ (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b';' | b',' | b'@') => {
-            (Kind::Punct(byte), start + 1)
+            (TokenKind::Punct(byte), start + 1)
         }
-        b'0'..=b'9' => (Kind::Number, number_end(bytes, start)),
-        b'"' => (Kind::String, quoted_end(bytes, start)),
-        b'\'' => (Kind::Character, quoted_end(bytes, start)),
-        b'/' => comment_end(bytes, start).map_or_else(|| punctuation(bytes, start), |end| (Kind::End, end)),
-        0xc2 if bytes[start..].starts_with(NO_BREAK_SPACE) => (Kind::End, start + NO_BREAK_SPACE.len()),
-        0x80.. => (Kind::Word, word_end(bytes, start)),
+        b'0'..=b'9' => (TokenKind::Number, number_end(bytes, start)),
+        b'"' => (TokenKind::String, quoted_end(bytes, start)),
+        b'\'' => (TokenKind::Character, quoted_end(bytes, start)),
+        b'/' => {
+            comment_end(bytes, start).map_or_else(|| punctuation(bytes, start), |end| (TokenKind::End, end))
+        }
+        0xc2 if bytes[start..].starts_with(NO_BREAK_SPACE) => (TokenKind::End, start + NO_BREAK_SPACE.len()),
+        0x80.. => (TokenKind::Word, word_end(bytes, start)),
         _ => punctuation(bytes, start),
     }
 }
 
 #[inline(always)]
-fn word_or_prefixed_string(bytes: &[u8], start: usize) -> (Kind, usize) {
+fn word_or_prefixed_string(bytes: &[u8], start: usize) -> (TokenKind, usize) {
     let end = word_end(bytes, start + 1);
     let is_prefix =
         |word: &[u8]| matches!(word, b"L" | b"u" | b"U" | b"u8" | b"R" | b"LR" | b"uR" | b"UR" | b"u8R");
     match bytes.get(end) {
-        Some(b'"') if is_prefix(&bytes[start..end]) => (Kind::String, quoted_end(bytes, end)),
-        _ => (Kind::Word, end),
+        Some(b'"') if is_prefix(&bytes[start..end]) => (TokenKind::String, quoted_end(bytes, end)),
+        _ => (TokenKind::Word, end),
     }
 }
 
@@ -202,18 +205,18 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
     }
 }
 
-fn punctuation(bytes: &[u8], start: usize) -> (Kind, usize) {
+fn punctuation(bytes: &[u8], start: usize) -> (TokenKind, usize) {
     match bytes[start..] {
         [b'.', b'.', b'.', ..] | [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] => {
-            (Kind::Operator, start + 3)
+            (TokenKind::Operator, start + 3)
         }
-        [b'.', b'0'..=b'9', ..] => (Kind::Number, number_end(bytes, start)),
+        [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_end(bytes, start)),
         [b'=' | b'!' | b'<' | b'>' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^', b'=', ..]
-        | [b'-', b'>', ..] => (Kind::Operator, start + 2),
+        | [b'-', b'>', ..] => (TokenKind::Operator, start + 2),
         [first @ (b':' | b'#' | b'&' | b'|' | b'+' | b'-' | b'<' | b'>'), second, ..] if first == second => {
-            (Kind::Operator, start + 2)
+            (TokenKind::Operator, start + 2)
         }
-        _ => (Kind::Punct(bytes[start]), start + 1),
+        _ => (TokenKind::Punct(bytes[start]), start + 1),
     }
 }
 

@@ -39,7 +39,7 @@ pub fn line_end(bytes: &[u8], mut at: usize) -> usize {
 /// Whether a backslash precedes the line break at `newline`. Clang allows spaces between them.
 pub fn is_continued(bytes: &[u8], newline: usize) -> bool {
     let last = bytes[..newline].iter().rposition(|byte| !matches!(byte, b' ' | b'\t'));
-    // After a byte that is not UTF-8, it is the second half of a GBK or Shift JIS character.
+    // A backslash after a byte that is not UTF-8 is the second half of a GBK or Shift JIS character.
     last.is_some_and(|last| bytes[last] == b'\\' && !bytes[..last].ends_with("\u{fffd}".as_bytes()))
 }
 

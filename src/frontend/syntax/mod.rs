@@ -1,16 +1,22 @@
 //! The C-family syntax that sources and rewriter output share: tokens, declarations and bodies.
 
 pub mod body;
+mod buffer;
 pub mod declaration;
 pub mod declarator;
+pub mod file_scope;
 mod grouping;
+pub mod initializers;
 pub mod lexer;
 pub mod literal;
 mod token;
 pub mod window;
 
+pub use buffer::TokenBuffer;
 pub use grouping::lex_grouped;
-pub use token::{Kind, Token, Tokens};
+pub use token::{Token, TokenKind, Tokens};
+
+use crate::source::Place;
 
 /// Input past a stated limit. The file, or the one body, is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,13 +39,21 @@ pub enum Limit {
     SyntaxDepth,
 }
 
+/// A limit, and where it was passed.
+#[derive(Clone, Copy, Debug)]
+pub struct LimitError {
+    pub limit: Limit,
+    pub place: Place,
+}
+
 pub const MAX_INCLUDE_DEPTH: usize = 200;
 pub const MAX_DIRECTIVES: usize = 2_000_000;
 pub const MAX_DIRECTIVE_BYTES: usize = 1_000_000;
-/// For one body, and for all of a file that lies outside bodies.
+/// The most tokens in one body, and in all of a file that lies outside bodies.
 pub const MAX_TOKENS: usize = 5_000_000;
 pub const MAX_MACRO_DEPTH: usize = 256;
-/// For one use of a macro, and on top of [`EXPANSION_PER_TOKEN`] for a whole file.
+/// The most tokens that one use of a macro may make. A whole file may make this many, plus
+/// [`EXPANSION_PER_TOKEN`] for each token that is written in it.
 pub const MAX_EXPANSION: usize = 1_000_000;
 pub const EXPANSION_PER_TOKEN: usize = 64;
 pub const MAX_BRACKET_DEPTH: usize = 256;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::source::{FileId, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Word,
     Number,
     String,
@@ -21,8 +21,8 @@ pub enum Kind {
     End,
 }
 
-impl Kind {
-    /// 1 for an opening bracket, -1 for a closing one, else 0. Adding these up takes no branch.
+impl TokenKind {
+    /// The change in bracket depth: 1 for an opening bracket, -1 for a closing one, else 0.
     #[inline(always)]
     pub fn nesting(self) -> isize {
         const BY_BYTE: [i8; 256] = {
@@ -38,14 +38,14 @@ impl Kind {
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'s> {
     pub text: &'s str,
-    pub kind: Kind,
-    /// Where it was written or, if a macro made it, where the macro was used.
+    pub kind: TokenKind,
+    /// Where the token was written or, if a macro made it, where the macro was used.
     pub file: FileId,
     pub offset: u32,
-    /// How many macro definitions precede it in its unit.
+    /// How many macro definitions precede the token in its unit.
     pub version: u32,
     pub follows_space: bool,
-    /// It named a macro inside that macro's own expansion, and is never expanded again.
+    /// Whether the token named a macro inside that macro's own expansion, so that it is never expanded.
     pub is_frozen: bool,
 }
 
@@ -55,34 +55,34 @@ impl<'s> Token<'s> {
     }
 
     pub fn is(&self, punct: u8) -> bool {
-        self.kind == Kind::Punct(punct)
+        self.kind == TokenKind::Punct(punct)
     }
 
     pub fn is_unlexed(&self) -> bool {
-        matches!(self.kind, Kind::Group | Kind::Stretch)
+        matches!(self.kind, TokenKind::Group | TokenKind::Stretch)
     }
 
     pub fn word(&self) -> Option<&'s str> {
-        (self.kind == Kind::Word).then_some(self.text)
+        (self.kind == TokenKind::Word).then_some(self.text)
     }
 
-    pub fn with(self, kind: Kind, text: &str) -> Token<'_> {
+    pub fn with(self, kind: TokenKind, text: &str) -> Token<'_> {
         let Self { file, offset, version, follows_space, .. } = self;
         Token { text, kind, file, offset, version, follows_space, is_frozen: false }
     }
 }
 
-/// Lookups that never go out of bounds: past the end there is only [`Kind::End`].
+/// Lookups that never go out of bounds: past the end there is only [`TokenKind::End`].
 pub trait Tokens<'s> {
-    fn kind(&self, index: usize) -> Kind;
+    fn kind(&self, index: usize) -> TokenKind;
     fn text(&self, index: usize) -> &'s str;
 
     fn is(&self, index: usize, punct: u8) -> bool {
-        self.kind(index) == Kind::Punct(punct)
+        self.kind(index) == TokenKind::Punct(punct)
     }
 
     fn word(&self, index: usize) -> Option<&'s str> {
-        (self.kind(index) == Kind::Word).then(|| self.text(index))
+        (self.kind(index) == TokenKind::Word).then(|| self.text(index))
     }
 
     /// The word after an `@`.
@@ -97,10 +97,11 @@ pub trait Tokens<'s> {
         loop {
             let kind = self.kind(index);
             depth += kind.nesting();
-            // One branch for all three, since which token comes next cannot be predicted.
-            let may_end =
-                (depth <= 0) & (kind.nesting() < 0) | (kind == Kind::End) | (kind == Kind::Punct(b'@'));
-            if may_end && (kind != Kind::Punct(b'@') || self.text(index + 1) == "end") {
+            // `&` and `|` make the three tests one branch, since the next token cannot be predicted.
+            let may_end = (depth <= 0) & (kind.nesting() < 0)
+                | (kind == TokenKind::End)
+                | (kind == TokenKind::Punct(b'@'));
+            if may_end && (kind != TokenKind::Punct(b'@') || self.text(index + 1) == "end") {
                 break;
             }
             index += 1;
@@ -120,19 +121,21 @@ pub trait Tokens<'s> {
 
     /// The index after the `>` that closes the `<` at `open`, if only types lie between them.
     fn skip_angles(&self, open: usize) -> Option<usize> {
-        /// Far more than a type needs. It keeps a long run of comparisons linear.
+        /// The most tokens to search. The bound keeps a long run of comparisons linear.
         const REACH: usize = 400;
         let mut depth = 0_i32;
         for index in open..open + REACH {
             match (self.kind(index), self.text(index)) {
-                (Kind::Punct(b'<'), _) => depth += 1,
-                (Kind::Punct(b'>'), _) => depth -= 1,
-                (Kind::Operator, ">>") => depth -= 2,
+                (TokenKind::Punct(b'<'), _) => depth += 1,
+                (TokenKind::Punct(b'>'), _) => depth -= 1,
+                (TokenKind::Operator, ">>") => depth -= 2,
                 (
-                    Kind::Word | Kind::Number | Kind::Punct(b'*' | b'&' | b',' | b':' | b'^' | b'(' | b')'),
+                    TokenKind::Word
+                    | TokenKind::Number
+                    | TokenKind::Punct(b'*' | b'&' | b',' | b':' | b'^' | b'(' | b')'),
                     _,
                 )
-                | (Kind::Operator, "::" | "...") => {}
+                | (TokenKind::Operator, "::" | "...") => {}
                 _ => return None,
             }
             if depth <= 0 {
@@ -158,8 +161,8 @@ pub trait Tokens<'s> {
 }
 
 impl<'s> Tokens<'s> for [Token<'s>] {
-    fn kind(&self, index: usize) -> Kind {
-        self.get(index).map_or(Kind::End, |token| token.kind)
+    fn kind(&self, index: usize) -> TokenKind {
+        self.get(index).map_or(TokenKind::End, |token| token.kind)
     }
 
     fn text(&self, index: usize) -> &'s str {

@@ -1,12 +1,12 @@
 //! The value of an `#if` expression whose macros are expanded. What is not known is 0.
 
-use super::predefined::{has_feature, version_constant};
-use crate::frontend::syntax::{Kind, Limit, MAX_BRACKET_DEPTH, Token, Tokens, literal};
+use crate::frontend::scan::predefined::{has_feature, version_constant};
+use crate::frontend::syntax::{Limit, MAX_BRACKET_DEPTH, Token, TokenKind, Tokens, literal};
 
 /// What a condition can ask about its unit.
 pub trait Questions {
     fn is_defined(&mut self, name: &str) -> bool;
-    /// `operand` has its quotes or angle brackets.
+    /// Whether an include would be found. `operand` has its quotes or angle brackets.
     fn has_include(&mut self, operand: &str) -> bool;
     fn has_arc(&mut self) -> bool;
 }
@@ -57,26 +57,26 @@ impl Evaluator<'_, '_> {
         let (kind, text) = (self.tokens.kind(self.at), self.tokens.text(self.at));
         self.at += 1;
         Ok(match kind {
-            Kind::Punct(b'!') => i64::from(self.nested(Self::unary)? == 0),
-            Kind::Punct(b'~') => !self.nested(Self::unary)?,
-            Kind::Punct(b'-') => self.nested(Self::unary)?.wrapping_neg(),
-            Kind::Punct(b'+') => self.nested(Self::unary)?,
-            Kind::Punct(b'(') => {
+            TokenKind::Punct(b'!') => i64::from(self.nested(Self::unary)? == 0),
+            TokenKind::Punct(b'~') => !self.nested(Self::unary)?,
+            TokenKind::Punct(b'-') => self.nested(Self::unary)?.wrapping_neg(),
+            TokenKind::Punct(b'+') => self.nested(Self::unary)?,
+            TokenKind::Punct(b'(') => {
                 let value = self.nested(Self::conditional)?;
                 self.at += 1;
                 value
             }
-            Kind::Number => literal::integer(text).unwrap_or_default(),
-            Kind::Character => text.as_bytes().get(1).copied().unwrap_or_default().into(),
-            Kind::Word => self.word(text),
+            TokenKind::Number => literal::integer(text).unwrap_or_default(),
+            TokenKind::Character => text.as_bytes().get(1).copied().unwrap_or_default().into(),
+            TokenKind::Word => self.word(text),
             _ => 0,
         })
     }
 
     fn word(&mut self, word: &str) -> i64 {
         let operand = match self.tokens.kind(self.at) {
-            Kind::Punct(b'(') => self.tokens.inside(self.at),
-            Kind::Word if word == "defined" => self.at..self.at + 1,
+            TokenKind::Punct(b'(') => self.tokens.inside(self.at),
+            TokenKind::Word if word == "defined" => self.at..self.at + 1,
             _ => return version_constant(word).unwrap_or(i64::from(matches!(word, "true" | "YES" | "TRUE"))),
         };
         self.at = self.tokens.skip(self.at);

@@ -1,11 +1,11 @@
-//! The files that a unit has entered. Each include asks, so the answer is an index and no hash.
+//! The files that a unit has entered. Every include asks, so they are kept in an array by file id.
 
 use std::cell::Cell;
 
 use crate::source::FileId;
 
 thread_local! {
-    /// All blank. It is as long as the run has files, so each unit takes it from the last.
+    /// A blank array with a slot for every file. Each unit reuses it, since making one takes long.
     static MARKS: Cell<Vec<Option<bool>>> = Cell::default();
 }
 
@@ -24,7 +24,7 @@ impl Entered {
         *self.marks.get(id.index())?
     }
 
-    /// Says whether the file is new.
+    /// Marks a file as entered, and says whether it is new.
     pub fn insert(&mut self, id: FileId, is_once: bool) -> bool {
         if self.marks.len() <= id.index() {
             self.marks.resize(id.index() + 1, None);

@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Buffer;
-use super::macros::{Lookups, Macros};
-use super::predefined::fallback_macro;
-use super::template::{Item, Macro, Role, Template};
+use super::macros::{Macro, Macros};
 use crate::frontend::scan::files::Files;
+use crate::frontend::scan::outline::{Lookups, Role, Template, TemplateToken};
 use crate::frontend::syntax::lexer::{Text, next_token};
 use crate::frontend::syntax::{
-    EXPANSION_PER_TOKEN, Kind, Limit, MAX_EXPANSION, MAX_MACRO_DEPTH, MAX_TOKENS, Token, Tokens,
+    EXPANSION_PER_TOKEN, Limit, MAX_EXPANSION, MAX_MACRO_DEPTH, MAX_TOKENS, Token, TokenBuffer, TokenKind,
+    Tokens,
 };
 use crate::source::Place;
 
@@ -24,27 +23,29 @@ pub struct Expander<'a, 's> {
     /// The last token of the outermost use, whose line is `__LINE__`.
     use_end: Option<Token<'s>>,
     counter: usize,
+    /// How many tokens the outermost use has made so far.
     made_for_use: usize,
+    /// How many more tokens all uses together may make.
     allowance: usize,
-    /// In `#if`, the operands of `defined` and its kin stay as they are.
+    /// Whether the text is that of an `#if`, where the operands of `defined` and `__has_…` are not expanded.
     in_condition: bool,
-    /// Where it is set, every name that is looked up is recorded in it.
+    /// The record of every name that is looked up, if the caller wants one.
     pub lookups: Option<Lookups>,
 }
 
 /// Tokens still to be read: replacements, last first, on top of the text.
-struct Input<'a, 's> {
-    pending: Buffer<'s>,
+struct Unread<'a, 's> {
+    pending: TokenBuffer<'s>,
     rest: std::slice::Iter<'a, Token<'s>>,
 }
 
 /// The tokens of one use, and where each argument lies in them.
 #[derive(Default)]
 struct Arguments<'s> {
-    tokens: Buffer<'s>,
+    tokens: TokenBuffer<'s>,
     ranges: SmallVec<[Range<usize>; 4]>,
-    /// By position, up to the last one that has been asked for and may hold a macro.
-    expanded: Vec<Option<Buffer<'s>>>,
+    /// The expanded form of each argument that has been needed and may hold a macro, by position.
+    expanded: Vec<Option<TokenBuffer<'s>>>,
 }
 
 impl<'s> Arguments<'s> {
@@ -73,7 +74,7 @@ impl<'a, 's> Expander<'a, 's> {
         Self { in_condition: true, lookups: Some(Lookups::default()), ..self }
     }
 
-    pub fn expand(&mut self, tokens: &[Token<'s>]) -> Result<Buffer<'s>, Limit> {
+    pub fn expand(&mut self, tokens: &[Token<'s>]) -> Result<TokenBuffer<'s>, Limit> {
         self.allowance += tokens.len() * EXPANSION_PER_TOKEN;
         self.rescan(tokens)
     }
@@ -84,10 +85,10 @@ impl<'a, 's> Expander<'a, 's> {
     }
 
     /// Replaces each group and stretch among expanded tokens by its own tokens, expanded.
-    pub fn open_groups(&mut self, tokens: &[Token<'s>]) -> Result<Buffer<'s>, Limit> {
-        let mut out = Buffer::spare();
+    pub fn open_groups(&mut self, tokens: &[Token<'s>]) -> Result<TokenBuffer<'s>, Limit> {
+        let mut out = TokenBuffer::spare();
         // The arguments of a macro can run from one stretch into the next.
-        for run in tokens.chunk_by(|a, b| a.kind == Kind::Stretch && b.kind == Kind::Stretch) {
+        for run in tokens.chunk_by(|a, b| a.kind == TokenKind::Stretch && b.kind == TokenKind::Stretch) {
             let first = run[0];
             if !first.is_unlexed() {
                 out.push(first);
@@ -97,9 +98,11 @@ impl<'a, 's> Expander<'a, 's> {
             if is_long && run.iter().flat_map(|token| Text::inside(token).kinds()).nth(MAX_TOKENS).is_some() {
                 return Err(Limit::Tokens);
             }
-            let mut inner = Buffer::spare();
+            let mut inner = TokenBuffer::spare();
             run.iter().for_each(|token| Text::inside(token).lex(&mut inner));
-            let brace = |byte, text| (first.kind == Kind::Group).then(|| first.with(Kind::Punct(byte), text));
+            let brace = |byte, text| {
+                (first.kind == TokenKind::Group).then(|| first.with(TokenKind::Punct(byte), text))
+            };
             out.extend(brace(b'{', "{"));
             out.extend_from_slice(&self.expand(&inner)?);
             out.extend(brace(b'}', "}"));
@@ -107,22 +110,23 @@ impl<'a, 's> Expander<'a, 's> {
         Ok(out)
     }
 
-    fn rescan(&mut self, tokens: &[Token<'s>]) -> Result<Buffer<'s>, Limit> {
-        let mut out = Buffer::spare();
-        let mut input = Input { pending: Buffer::spare(), rest: tokens.iter() };
+    fn rescan(&mut self, tokens: &[Token<'s>]) -> Result<TokenBuffer<'s>, Limit> {
+        let mut out = TokenBuffer::spare();
+        let mut input = Unread { pending: TokenBuffer::spare(), rest: tokens.iter() };
         loop {
             if input.pending.is_empty() && self.lookups.is_none() {
                 out.extend_from_slice(self.take_plain(&mut input));
             }
             let Some(mut token) = self.next(&mut input) else { return Ok(out) };
             let is_plain = self.lookups.is_none() && !self.macros.may_define(token.text);
-            if is_plain || token.kind != Kind::Word || token.is_frozen || self.is_condition_operand(&out) {
+            if is_plain || token.kind != TokenKind::Word || token.is_frozen || self.is_condition_operand(&out)
+            {
                 out.push(token);
                 continue;
             }
             match self.definition(&token) {
                 None => out.push(if token.text.starts_with("__") { self.builtin(token) } else { token }),
-                Some(found) if self.active.iter().any(|active| active.is(found)) => {
+                Some(found) if self.active.iter().any(|active| active.id() == found.id()) => {
                     token.is_frozen = true;
                     out.push(token);
                 }
@@ -136,7 +140,7 @@ impl<'a, 's> Expander<'a, 's> {
     }
 
     /// Takes the tokens before the first that may be a macro.
-    fn take_plain<'t>(&self, input: &mut Input<'t, 's>) -> &'t [Token<'s>] {
+    fn take_plain<'t>(&self, input: &mut Unread<'t, 's>) -> &'t [Token<'s>] {
         let rest = input.rest.as_slice();
         let count = rest.iter().position(|token| self.macros.may_define(token.text));
         let (plain, rest) = rest.split_at(count.unwrap_or(rest.len()));
@@ -145,9 +149,9 @@ impl<'a, 's> Expander<'a, 's> {
     }
 
     #[inline]
-    fn next(&mut self, input: &mut Input<'_, 's>) -> Option<Token<'s>> {
+    fn next(&mut self, input: &mut Unread<'_, 's>) -> Option<Token<'s>> {
         while let Some(token) = input.pending.pop() {
-            if token.kind != Kind::End {
+            if token.kind != TokenKind::End {
                 return Some(token);
             }
             self.active.pop();
@@ -169,10 +173,10 @@ impl<'a, 's> Expander<'a, 's> {
     #[inline]
     fn definition(&mut self, token: &Token<'s>) -> Option<Macro<'s>> {
         let found = match &mut self.lookups {
-            Some(lookups) => lookups.get(self.macros, token.text, token.version, token.offset),
+            Some(lookups) => self.macros.get_recording(token.text, token.version, token.offset, lookups),
             None => self.macros.get(token.text, token.version),
         };
-        found.or_else(|| fallback_macro(token.text))
+        found.or_else(|| self.macros.stand_in(token.text))
     }
 
     fn builtin(&mut self, token: Token<'s>) -> Token<'s> {
@@ -183,18 +187,25 @@ impl<'a, 's> Expander<'a, 's> {
             }
             "__LINE__" => {
                 let at = self.use_end.filter(|_| !self.is_outermost()).unwrap_or(token);
-                self.files.line_of(at.file, at.offset) as usize
+                self.files.sources.line_of(at.file, at.offset) as usize
             }
+            #[cfg(test)]
+            "__PANIC__" => panic!("a test asked for it"),
             _ => return token,
         };
-        token.with(Kind::Number, self.files.keep(value.to_string()))
+        token.with(TokenKind::Number, self.files.keep(value.to_string()))
     }
 
     fn is_outermost(&self) -> bool {
         self.active.is_empty() && self.argument_depth == 0
     }
 
-    fn replace(&mut self, found: Macro<'s>, name: Token<'s>, input: &mut Input<'_, 's>) -> Result<(), Limit> {
+    fn replace(
+        &mut self,
+        found: Macro<'s>,
+        name: Token<'s>,
+        input: &mut Unread<'_, 's>,
+    ) -> Result<(), Limit> {
         if self.active.len() + self.argument_depth >= MAX_MACRO_DEPTH {
             return Err(Limit::MacroDepth);
         }
@@ -212,7 +223,7 @@ impl<'a, 's> Expander<'a, 's> {
             self.use_end = Some(arguments.tokens.last().copied().unwrap_or(name));
         }
         self.spend(arguments.tokens.len() + 1)?;
-        input.pending.push(name.with(Kind::End, ""));
+        input.pending.push(name.with(TokenKind::End, ""));
         let start = input.pending.len();
         self.substitute(found, &template.items, name, &mut arguments, &mut input.pending)?;
         if let Some(first) = input.pending.get_mut(start) {
@@ -225,22 +236,22 @@ impl<'a, 's> Expander<'a, 's> {
         Ok(())
     }
 
-    fn arguments(&mut self, template: &Template, input: &mut Input<'_, 's>) -> Arguments<'s> {
+    fn arguments(&mut self, template: &Template, input: &mut Unread<'_, 's>) -> Arguments<'s> {
         let count = template.parameter_count.unwrap_or_default();
-        let mut arguments = Arguments { tokens: Buffer::spare(), ..Arguments::default() };
+        let mut arguments = Arguments { tokens: TokenBuffer::spare(), ..Arguments::default() };
         let (mut depth, mut start) = (0_usize, 1);
         while let Some(token) = self.next(input) {
             let index = arguments.tokens.len();
             arguments.tokens.push(token);
             match token.kind {
-                Kind::Punct(b'(') => depth += 1,
-                Kind::Punct(b')') if depth > 1 => depth -= 1,
-                Kind::Punct(b')') => {
+                TokenKind::Punct(b'(') => depth += 1,
+                TokenKind::Punct(b')') if depth > 1 => depth -= 1,
+                TokenKind::Punct(b')') => {
                     arguments.ranges.push(start..index);
                     break;
                 }
                 // The last parameter takes any further commas, as a variadic one must.
-                Kind::Punct(b',') if depth == 1 && arguments.ranges.len() + 1 < count => {
+                TokenKind::Punct(b',') if depth == 1 && arguments.ranges.len() + 1 < count => {
                     arguments.ranges.push(start..index);
                     start = index + 1;
                 }
@@ -253,7 +264,7 @@ impl<'a, 's> Expander<'a, 's> {
     fn substitute(
         &mut self,
         found: Macro<'s>,
-        items: &[Item],
+        items: &[TemplateToken],
         name: Token<'s>,
         arguments: &mut Arguments<'s>,
         out: &mut Vec<Token<'s>>,
@@ -275,7 +286,7 @@ impl<'a, 's> Expander<'a, 's> {
                 (Role::Paste, ..) => continue,
                 (Role::Stringify, Role::Parameter(position), _) => {
                     index += 1;
-                    out.push(token.with(Kind::String, self.stringify(arguments.written(position))?));
+                    out.push(token.with(TokenKind::String, self.stringify(arguments.written(position))?));
                 }
                 (Role::Optional, _, Some(position)) => {
                     let end = closing_item(items, index);
@@ -353,7 +364,7 @@ impl<'a, 's> Expander<'a, 's> {
                 text.push(' ');
             }
             match token.kind {
-                Kind::String | Kind::Character => {
+                TokenKind::String | TokenKind::Character => {
                     text.push_str(&token.text.replace('\\', "\\\\").replace('"', "\\\""))
                 }
                 _ => text.push_str(token.text),
@@ -370,18 +381,19 @@ impl<'a, 's> Expander<'a, 's> {
     }
 }
 
-impl Input<'_, '_> {
+impl Unread<'_, '_> {
     fn is_at_parenthesis(&self) -> bool {
         let mut upcoming = self.pending.iter().rev().chain(self.rest.clone());
-        upcoming.find(|token| token.kind != Kind::End).is_some_and(|token| token.is(b'('))
+        upcoming.find(|token| token.kind != TokenKind::End).is_some_and(|token| token.is(b'('))
     }
 }
 
 /// The index of the `)` that closes the `(` at `open`, or the end.
-fn closing_item(items: &[Item], open: usize) -> usize {
+fn closing_item(items: &[TemplateToken], open: usize) -> usize {
     let mut depth = 0_i32;
-    let closes = |item: &Item| {
-        depth += i32::from(item.kind == Kind::Punct(b'(')) - i32::from(item.kind == Kind::Punct(b')'));
+    let closes = |item: &TemplateToken| {
+        depth +=
+            i32::from(item.kind == TokenKind::Punct(b'(')) - i32::from(item.kind == TokenKind::Punct(b')'));
         depth <= 0
     };
     items[open..].iter().position(closes).map_or(items.len(), |offset| open + offset)

@@ -1,104 +1,105 @@
 //! The table that says which macros were in force at any point of a unit.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
-use super::outline::Span;
-use super::template::Macro;
-use crate::model::Name;
+use crate::frontend::scan::files::OpenedFile;
+use crate::frontend::scan::outline::{
+    Define, DefineId, Lookup, Lookups, MacroName, NameFilter, NameHash, Part, Template,
+};
+use crate::source::FileId;
 
-const FILTER_BITS: u32 = 1 << 13;
 const USUAL_CHANGES: usize = 56;
 
-/// A name in a file, hashed once for all the units that replay the file.
+/// The names that expand though no directive defines them.
+const DYNAMIC_MACROS: [&str; 2] = ["__COUNTER__", "__LINE__"];
+
+/// One `#define`, with the file that holds it.
 #[derive(Clone, Copy, Debug)]
-pub struct MacroName {
-    pub span: Span,
-    key: Key,
+pub struct Macro<'s> {
+    pub file: FileId,
+    /// The text of the whole file.
+    pub text: &'s str,
+    pub define: &'s Define,
 }
 
-impl MacroName {
-    pub fn new(span: Span, text: &[u8]) -> Self {
-        Self { span, key: Key::of(&text[span.range()]) }
+impl<'s> Macro<'s> {
+    pub fn new(file: OpenedFile<'s>, define: &'s Define) -> Self {
+        Self { file: file.id(), text: file.text, define }
     }
 
-    fn of(self, text: &str) -> &[u8] {
-        &text.as_bytes()[self.span.range()]
-    }
-}
-
-/// A name's bit in the filter, below a hash of all of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Key(u32);
-
-impl Key {
-    fn of(name: &[u8]) -> Self {
-        Self((FxBuildHasher.hash_one(name) as u32 & !(FILTER_BITS - 1)) | filter_bit(name))
+    pub fn id(self) -> DefineId {
+        DefineId { file: self.file, offset: self.define.name.span.start }
     }
 
-    fn bit(self) -> u32 {
-        self.0 % FILTER_BITS
-    }
-
-    fn hash(self) -> u64 {
-        FxBuildHasher.hash_one(self.0)
+    pub fn template(self) -> &'s Template {
+        self.define.template.get_or_init(|| Box::new(Template::new(self.text, self.define.rest)))
     }
 }
 
 /// Every `#define` and `#undef` of a unit in order. A version is a count of them, so a body can be
 /// expanded long after the unit was scanned.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Macros<'s> {
     /// What the command line and the prefix header defined, shared between units.
     base: Option<Arc<Macros<'s>>>,
     changes: Vec<Change<'s>>,
     version: u32,
     /// The index of each name's last change.
-    latest: HashTable<(Key, u32)>,
-    /// Those of the earlier changes of names that have had several, oldest first.
-    earlier: FxHashMap<&'s [u8], Vec<u32>>,
-    /// Rules out most words without hashing them. It covers `base` too.
-    filter: [u64; FILTER_BITS as usize / 64],
+    latest: HashTable<(NameHash, u32)>,
+    /// The indices of the earlier changes of each name that has had several, oldest first.
+    earlier: FxHashMap<&'s str, Vec<u32>>,
+    /// Every name that may expand, those of `base` included.
+    filter: NameFilter,
+    /// The macros that stand in where no header defines their name. Only the lowest table has them.
+    stand_ins: FxHashMap<&'s str, Macro<'s>>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Change<'s> {
-    name: &'s [u8],
+    name: &'s str,
     definition: Option<Macro<'s>>,
 }
 
 impl<'s> Macros<'s> {
-    pub fn new(base: Option<Arc<Self>>) -> Self {
-        Self {
-            changes: Vec::new(),
-            version: base.as_ref().map_or(0, |base| base.version),
-            latest: HashTable::new(),
-            earlier: FxHashMap::default(),
-            filter: base.as_ref().map_or([0; FILTER_BITS as usize / 64], |base| base.filter),
-            base,
+    /// An empty table, in which the definitions of `file` are the stand-ins.
+    pub fn with_stand_ins(file: OpenedFile<'s>) -> Self {
+        let mut macros = Self::default();
+        for part in &file.outline().parts {
+            if let Part::Define(define) = part {
+                macros.filter.insert(define.name.hash);
+                macros.stand_ins.insert(define.name.span.of(file.text), Macro::new(file, define));
+            }
         }
+        DYNAMIC_MACROS.iter().for_each(|name| macros.filter.insert(NameHash::of(name.as_bytes())));
+        macros
+    }
+
+    /// A table that goes on from the last version of `base`.
+    pub fn on_top_of(base: Arc<Self>) -> Self {
+        Self { version: base.version, filter: base.filter.clone(), base: Some(base), ..Self::default() }
     }
 
     pub fn version(&self) -> u32 {
         self.version
     }
 
-    /// `text` is that of the file in which `name` stands.
+    /// Defines or undefines a name that stands in `text`.
     pub fn set(&mut self, name: MacroName, text: &'s str, definition: Option<Macro<'s>>) {
-        let (key, name, index) = (name.key, name.of(text), self.changes.len() as u32);
-        let hash = |(key, _): &(Key, u32)| key.hash();
+        let (hash, name, index) = (name.hash, name.span.of(text), self.changes.len() as u32);
+        let rehash = |(hash, _): &(NameHash, u32)| hash.widened();
         if index == 0 {
             self.changes.reserve(USUAL_CHANGES);
-            self.latest.reserve(USUAL_CHANGES, hash);
+            self.latest.reserve(USUAL_CHANGES, rehash);
         }
-        self.set_bit(key.bit());
-        let is_same = |(known, at): &(Key, u32)| *known == key && self.changes[*at as usize].name == name;
-        match self.latest.entry(key.hash(), is_same, hash) {
-            Entry::Vacant(entry) => _ = entry.insert((key, index)),
+        self.filter.insert(hash);
+        let is_same =
+            |(known, at): &(NameHash, u32)| *known == hash && self.changes[*at as usize].name == name;
+        match self.latest.entry(hash.widened(), is_same, rehash) {
+            Entry::Vacant(entry) => _ = entry.insert((hash, index)),
             Entry::Occupied(mut entry) => {
                 self.earlier.entry(name).or_default().push(std::mem::replace(&mut entry.get_mut().1, index))
             }
@@ -107,107 +108,75 @@ impl<'s> Macros<'s> {
         self.version += 1;
     }
 
-    /// Makes [`Self::may_define`] hold for a name that expands without a `#define`.
-    pub fn watch(&mut self, name: &str) {
-        self.set_bit(filter_bit(name.as_bytes()));
-    }
-
+    /// A quick test that is false for most words that cannot expand.
     #[inline(always)]
     pub fn may_define(&self, name: &str) -> bool {
-        self.has_bit(filter_bit(name.as_bytes()))
+        self.filter.may_hold(name)
     }
 
     #[inline(always)]
     pub fn get(&self, name: &str, version: u32) -> Option<Macro<'s>> {
-        let search = || self.search(Key::of(name.as_bytes()), name.as_bytes(), version);
-        if self.may_define(name) { search() } else { None }
+        if self.may_define(name) { self.search(NameHash::of(name.as_bytes()), name, version) } else { None }
+    }
+
+    pub fn stand_in(&self, name: &str) -> Option<Macro<'s>> {
+        match &self.base {
+            _ if !self.may_define(name) => None,
+            Some(base) => base.stand_in(name),
+            None => self.stand_ins.get(name).copied(),
+        }
     }
 
     /// Whether a name in `text` is a macro after the last change.
     pub fn defines(&self, name: MacroName, text: &str) -> bool {
-        self.has_bit(name.key.bit()) && self.search(name.key, name.of(text), self.version).is_some()
+        self.filter.may_hold_hash(name.hash)
+            && self.search(name.hash, name.span.of(text), self.version).is_some()
     }
 
-    fn set_bit(&mut self, bit: u32) {
-        self.filter[bit as usize / 64] |= 1 << (bit % 64);
+    /// Looks up a name that stands at `offset`, and records that in `lookups`.
+    pub fn get_recording(
+        &self,
+        name: &str,
+        version: u32,
+        offset: u32,
+        lookups: &mut Lookups,
+    ) -> Option<Macro<'s>> {
+        let hash = NameHash::of(name.as_bytes());
+        if !self.was_ever_changed(hash) {
+            lookups.unknown.push(hash);
+            return None;
+        }
+        let found = self.search(hash, name, version);
+        lookups.known.push(Lookup { name: name.into(), offset, definition: found.map(Macro::id) });
+        found
     }
 
-    #[inline(always)]
-    fn has_bit(&self, bit: u32) -> bool {
-        self.filter[bit as usize / 64] & (1 << (bit % 64)) != 0
+    /// Whether every recorded name means the same here. `version_at` gives the version at an offset.
+    pub fn agree_with(&self, lookups: &Lookups, version_at: impl Fn(u32) -> u32) -> bool {
+        let is_same = |lookup: &Lookup| {
+            lookup.definition == self.get(&lookup.name, version_at(lookup.offset)).map(Macro::id)
+        };
+        lookups.known.iter().all(is_same) && !lookups.unknown.iter().any(|hash| self.was_ever_changed(*hash))
     }
 
-    /// Whether a name with this key has ever been changed.
-    fn has_key(&self, key: Key) -> bool {
-        self.has_bit(key.bit())
-            && (self.latest.find(key.hash(), |(known, _)| *known == key).is_some()
-                || self.base.as_ref().is_some_and(|base| base.has_key(key)))
+    fn was_ever_changed(&self, hash: NameHash) -> bool {
+        self.filter.may_hold_hash(hash)
+            && (self.latest.find(hash.widened(), |(known, _)| *known == hash).is_some()
+                || self.base.as_ref().is_some_and(|base| base.was_ever_changed(hash)))
     }
 
-    fn search(&self, key: Key, name: &[u8], version: u32) -> Option<Macro<'s>> {
+    fn search(&self, hash: NameHash, name: &str, version: u32) -> Option<Macro<'s>> {
         let changes_made = version.saturating_sub(self.version - self.changes.len() as u32);
-        let is_same = |(known, at): &(Key, u32)| *known == key && self.changes[*at as usize].name == name;
+        let is_same =
+            |(known, at): &(NameHash, u32)| *known == hash && self.changes[*at as usize].name == name;
         let earlier = || {
             let indices = self.earlier.get(name)?;
             indices[..indices.partition_point(|index| *index < changes_made)].last()
         };
-        let latest = self.latest.find(key.hash(), is_same);
+        let latest = self.latest.find(hash.widened(), is_same);
         match latest.and_then(|(_, index)| if *index < changes_made { Some(index) } else { earlier() }) {
             Some(index) => self.changes[*index as usize].definition,
-            None => self.base.as_ref()?.search(key, name, version),
+            None => self.base.as_ref()?.search(hash, name, version),
         }
     }
-}
-
-/// The names that some work looked up, and what each was. Where they are the same, so is its result.
-#[derive(Debug, Default)]
-pub struct Lookups {
-    /// Nearly all: those of which no macro has been heard.
-    strangers: Vec<Key>,
-    others: Vec<Lookup>,
-}
-
-#[derive(Debug)]
-struct Lookup {
-    name: Name,
-    /// Where the name was written or made.
-    offset: u32,
-    address: usize,
-}
-
-impl Lookups {
-    /// Looks a name up, and records that.
-    pub fn get<'s>(
-        &mut self,
-        macros: &Macros<'s>,
-        name: &str,
-        version: u32,
-        offset: u32,
-    ) -> Option<Macro<'s>> {
-        let key = Key::of(name.as_bytes());
-        if !macros.has_key(key) {
-            self.strangers.push(key);
-            return None;
-        }
-        let found = macros.search(key, name.as_bytes(), version);
-        self.others.push(Lookup { name: name.into(), offset, address: address(found) });
-        found
-    }
-
-    /// `version_at` gives the version of the macros at an offset.
-    pub fn hold(&self, macros: &Macros<'_>, version_at: impl Fn(u32) -> u32) -> bool {
-        let is_same = |it: &Lookup| it.address == address(macros.get(&it.name, version_at(it.offset)));
-        self.others.iter().all(is_same) && !self.strangers.iter().any(|key| macros.has_key(*key))
-    }
-}
-
-fn address(found: Option<Macro<'_>>) -> usize {
-    found.map_or(0, |found| std::ptr::from_ref(found.define).addr())
-}
-
-#[inline(always)]
-fn filter_bit(name: &[u8]) -> u32 {
-    let Some(&last) = name.last() else { return 0 };
-    let sample = [name[0], name[name.len() / 2], last, name.len() as u8];
-    u32::from_le_bytes(sample).wrapping_mul(0x9e37_79b1) >> (u32::BITS - FILTER_BITS.ilog2())
 }

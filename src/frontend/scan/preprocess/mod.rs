@@ -1,30 +1,21 @@
 //! A tolerant preprocessor. A unit replays only directives, which gives its macros and the stretches of
 //! text that are in force; text is lexed and expanded when a parser asks for it.
 
-mod buffer;
 mod condition;
 mod entered;
 mod expand;
-mod listing;
 mod macros;
-mod outline;
-pub mod predefined;
 mod replay;
-mod search;
-mod template;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use self::buffer::Buffer;
 pub use self::expand::Expander;
-pub use self::macros::{Lookups, MacroName, Macros};
-pub use self::outline::{Outline, Span};
-pub use self::predefined::REACT_NATIVE_MACROS;
+pub use self::macros::Macros;
 pub use self::replay::Preprocessor;
-pub use self::search::{HeaderSearch, IncludeFolders, Nearby};
-use super::files::File;
+use super::files::OpenedFile;
+use super::outline::Span;
 use super::summary::Sketch;
 use crate::frontend::syntax::lexer::Text;
 use crate::model::Problem;
@@ -51,12 +42,14 @@ pub struct Headers<'s> {
 /// One pass through a header.
 #[derive(Clone, Copy)]
 pub struct Visit<'s> {
-    pub file: File<'s>,
-    /// A copy of the summary's, so that a search passes over most headers without touching them.
+    pub file: OpenedFile<'s>,
+    /// What the header declares. This copy lets a search pass over most headers without touching them.
     pub declared: Sketch,
+    /// The indices of its runs in [`Headers`].
     runs: Span,
 }
 
+/// A stretch of a header that is in force, and the version of the macros there.
 #[derive(Clone, Copy)]
 struct Run {
     span: Span,

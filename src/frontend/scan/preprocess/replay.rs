@@ -9,17 +9,16 @@ use rustc_hash::FxHashMap;
 
 use super::condition::{self, Questions};
 use super::entered::Entered;
-use super::listing::Importer;
-use super::macros::{Lookups, Macros};
-use super::outline::{Include, Outline, Part, Span, Test, Verdict};
-use super::predefined::{self, SDK_MACROS, SDK_OUTLINE, is_built_in};
-use super::search::{HeaderSearch, IncludeFolders, Nearby, split_operand};
-use super::template::Macro;
-use super::{Buffer, Expander, Headers, Preprocessed, Run, Visit};
-use crate::frontend::scan::Refusal;
-use crate::frontend::scan::files::Files;
+use super::expand::Expander;
+use super::macros::{Macro, Macros};
+use super::{Headers, Preprocessed, Run, Visit};
+use crate::frontend::scan::files::{Files, OpenedFile};
+use crate::frontend::scan::outline::{Include, Lookups, Part, Span, Test, Verdict};
+use crate::frontend::scan::predefined::{self, LIBRARY_MACROS, SDK_MACROS, is_built_in};
+use crate::frontend::scan::search::{HeaderSearch, Importer, IncludeFolders, Nearby, split_operand};
+use crate::frontend::scan::settings::SettingsId;
 use crate::frontend::syntax::lexer::Text;
-use crate::frontend::syntax::{Limit, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH};
+use crate::frontend::syntax::{Limit, LimitError, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH, TokenBuffer};
 use crate::model::{CompileSettings, Language, Problem};
 use crate::source::{FileId, NOT_TEXT, Place};
 
@@ -32,29 +31,25 @@ pub struct Preprocessor<'a, 's> {
     pub search: &'a HeaderSearch<'s>,
     pub folders: &'a IncludeFolders<'s>,
     pub settings: &'s CompileSettings,
+    pub settings_id: SettingsId,
 }
 
 impl<'a, 's> Preprocessor<'a, 's> {
     /// What precedes every file of a language: predefined macros, `-D` and the prefix headers.
-    pub fn prefix(self, language: Language) -> Result<Preprocessed<'s>, Refusal> {
+    pub fn prefix(self, language: Language) -> Result<Preprocessed<'s>, LimitError> {
         let Self { files, settings, .. } = self;
         let mut replay = Replay::new(self, None);
-        predefined::implicit_macros().for_each(|name| replay.macros.watch(name));
-        let id = files.sources.id("<built-in>".as_ref());
-        let made = |text: String| {
-            let (text, outline) = files.keep_directives(text);
-            Frame::new(id, text, outline, false)
-        };
-        replay.parts(made(predefined::target_macros(settings, language)))?;
-        replay.parts(Frame::new(id, SDK_MACROS, &SDK_OUTLINE, false))?;
-        replay.parts(made(predefined::command_line_macros(settings)))?;
+        let target = predefined::target_macros(settings, language);
+        for text in [&target, SDK_MACROS, &predefined::command_line_macros(settings)] {
+            replay.parts(CurrentFile { file: files.built_in(text), is_code: false })?;
+        }
         for path in &settings.prefix_headers {
             replay.enter(files.sources.id(path), true, false)?;
         }
         Ok(replay.finish())
     }
 
-    pub fn source(self, file: FileId, prefix: &'a Preprocessed<'s>) -> Result<Preprocessed<'s>, Refusal> {
+    pub fn source(self, file: FileId, prefix: &'a Preprocessed<'s>) -> Result<Preprocessed<'s>, LimitError> {
         let mut replay = Replay::new(self, Some(prefix));
         replay.code.extend(&prefix.code);
         replay.enter(file, false, true)?;
@@ -80,22 +75,17 @@ struct Replay<'a, 's> {
     implementation: (usize, bool),
 }
 
-/// A text whose directives are being followed.
+/// A file whose directives are being followed.
 #[derive(Clone, Copy)]
-struct Frame<'s> {
-    id: FileId,
-    text: &'s str,
-    outline: &'s Outline,
+struct CurrentFile<'s> {
+    file: OpenedFile<'s>,
+    /// Whether its text is part of the unit's code, rather than declarations.
     is_code: bool,
 }
 
-impl<'s> Frame<'s> {
-    fn new(id: FileId, text: &'s str, outline: &'s Outline, is_code: bool) -> Self {
-        Self { id, text, outline, is_code }
-    }
-
+impl CurrentFile<'_> {
     fn place(self, span: Span) -> Place {
-        Place::offset(self.id, span.start as usize)
+        Place::offset(self.file.id(), span.start as usize)
     }
 }
 
@@ -104,7 +94,10 @@ impl<'a, 's> Replay<'a, 's> {
         Self {
             preprocessor,
             prefix,
-            macros: Macros::new(prefix.map(|prefix| prefix.macros.clone())),
+            macros: match prefix {
+                Some(prefix) => Macros::on_top_of(prefix.macros.clone()),
+                None => Macros::with_stand_ins(preprocessor.files.built_in(LIBRARY_MACROS)),
+            },
             code: Vec::with_capacity(16),
             headers: Headers {
                 visits: Vec::with_capacity(USUAL_HEADERS),
@@ -122,7 +115,7 @@ impl<'a, 's> Replay<'a, 's> {
 
     fn finish(self) -> Preprocessed<'s> {
         let Self { macros, code, headers, includes, problems, entered, prefix, .. } = self;
-        // Nothing follows a source file.
+        // Only a prefix has more text after it, which must know what was entered.
         let entered = if prefix.is_none() { entered.iter().collect() } else { FxHashMap::default() };
         Preprocessed { macros: Arc::new(macros), code, headers, includes: includes.into(), problems, entered }
     }
@@ -131,7 +124,7 @@ impl<'a, 's> Replay<'a, 's> {
         self.entered.get(id).or_else(|| self.prefix?.entered.get(&id).copied())
     }
 
-    fn enter(&mut self, id: FileId, is_once: bool, is_code: bool) -> Result<(), Refusal> {
+    fn enter(&mut self, id: FileId, is_once: bool, is_code: bool) -> Result<(), LimitError> {
         let files = self.preprocessor.files;
         let is_source = self.prefix.is_some() && self.stack.is_empty();
         let is_new = self.entered.insert(id, is_once)
@@ -149,7 +142,7 @@ impl<'a, 's> Replay<'a, 's> {
         }
         let outline = file.outline();
         if let Some((limit, at)) = outline.refusal {
-            return Err(Refusal { limit, place: Place::offset(file.id(), at as usize) });
+            return Err(LimitError { limit, place: Place::offset(file.id(), at as usize) });
         }
         if is_new {
             self.includes.extend((!is_source).then_some(file.id()));
@@ -167,7 +160,7 @@ impl<'a, 's> Replay<'a, 's> {
         }
         let first_run = self.open_runs.len();
         self.stack.push((id, self.macros.version()));
-        self.parts(Frame::new(file.id(), file.text, outline, is_code || file.holds_code()))?;
+        self.parts(CurrentFile { file, is_code: is_code || file.holds_code() })?;
         self.stack.pop();
         if self.open_runs.len() > first_run {
             let start = self.headers.runs.len();
@@ -178,8 +171,8 @@ impl<'a, 's> Replay<'a, 's> {
         Ok(())
     }
 
-    fn parts(&mut self, frame: Frame<'s>) -> Result<(), Refusal> {
-        let parts = &frame.outline.parts;
+    fn parts(&mut self, current: CurrentFile<'s>) -> Result<(), LimitError> {
+        let parts = &current.file.outline().parts;
         let mut index = 0;
         // Whether the last step was a jump past an arm that is not taken.
         let mut seeks_arm = false;
@@ -188,16 +181,16 @@ impl<'a, 's> Replay<'a, 's> {
             index += 1;
             self.parts_seen += 1;
             match part {
-                Part::Text(span) if frame.is_code => self.code.push(self.text(frame, *span)),
+                Part::Text(span) if current.is_code => self.code.push(self.text(current, *span)),
                 Part::Text(span) => self.open_runs.push(Run { span: *span, version: self.macros.version() }),
                 Part::Define(define) => {
-                    self.macros.set(define.name, frame.text, Some(Macro { text: frame.text, define }))
+                    self.macros.set(define.name, current.file.text, Some(Macro::new(current.file, define)))
                 }
-                Part::Undefine(name) => self.macros.set(*name, frame.text, None),
-                Part::Include(include) => self.include(frame, &importer, include)?,
+                Part::Undefine(name) => self.macros.set(*name, current.file.text, None),
+                Part::Include(include) => self.include(current, &importer, include)?,
                 Part::Arm { test, is_first, next, verdict } => {
                     let may_be_taken = *is_first || seeks_arm;
-                    let is_taken = may_be_taken && self.holds(frame, *test, verdict)?;
+                    let is_taken = may_be_taken && self.holds(current, *test, verdict)?;
                     seeks_arm = may_be_taken && !is_taken;
                     index = if is_taken { index } else { *next as usize };
                 }
@@ -208,19 +201,24 @@ impl<'a, 's> Replay<'a, 's> {
         Ok(())
     }
 
-    fn text(&self, frame: Frame<'s>, span: Span) -> Text<'s> {
-        Text { text: span.of(frame.text), file: frame.id, offset: span.start, version: self.macros.version() }
+    fn text(&self, current: CurrentFile<'s>, span: Span) -> Text<'s> {
+        Text {
+            text: span.of(current.file.text),
+            file: current.file.id(),
+            offset: span.start,
+            version: self.macros.version(),
+        }
     }
 
     fn include(
         &mut self,
-        frame: Frame<'s>,
+        current: CurrentFile<'s>,
         importer: &OnceCell<Importer<'s>>,
         include: &'s Include,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), LimitError> {
         let Preprocessor { search, folders, .. } = self.preprocessor;
-        let written = || include.operand.of(frame.text);
-        let importer = || importer.get_or_init(|| search.importer(frame.id));
+        let written = || include.operand.of(current.file.text);
+        let importer = || importer.get_or_init(|| search.importer(current.file.id()));
         let mut expanded = None::<String>;
         let nearby = match include.nearby.get() {
             Some(known) => *known,
@@ -228,7 +226,7 @@ impl<'a, 's> Replay<'a, 's> {
                 *include.nearby.get_or_init(|| search.nearby(importer(), written()))
             }
             None => {
-                let (tokens, _) = self.expanded(frame, include.operand)?;
+                let (tokens, _) = self.expanded(current, include.operand)?;
                 search.nearby(importer(), expanded.insert(tokens.iter().map(|token| token.text).collect()))
             }
         };
@@ -239,30 +237,30 @@ impl<'a, 's> Replay<'a, 's> {
             Some(true) => return Ok(()),
             Some(false) if include.is_import => return Ok(()),
             Some(false) if self.stack.contains(&(id, self.macros.version())) => {
-                // A cycle of matches by name may be one of our guesses, and none of the compiler's.
+                // A match by name is a guess, so the compiler may never meet this cycle.
                 if !matches!(nearby, Nearby::ByName(guess) if guess == id) {
                     let message = format!(
                         "{} includes itself without end, past the include depth limit of {MAX_INCLUDE_DEPTH}",
                         operand()
                     );
-                    self.problems.push(Problem::new(frame.place(include.operand), message));
+                    self.problems.push(Problem::new(current.place(include.operand), message));
                 }
                 return Ok(());
             }
             _ => {}
         }
-        let refusal = |limit| Err(Refusal { limit, place: frame.place(include.operand) });
+        let refusal = |limit| Err(LimitError { limit, place: current.place(include.operand) });
         if self.stack.len() >= MAX_INCLUDE_DEPTH {
             return refusal(Limit::IncludeDepth);
         }
         if self.parts_seen > MAX_DIRECTIVES {
             return refusal(Limit::Directives);
         }
-        let is_code = frame.is_code && self.is_in_implementation();
+        let is_code = current.is_code && self.is_in_implementation();
         self.enter(id, include.is_import, is_code)
     }
 
-    /// A header that is included among methods holds methods.
+    /// Whether the code so far ends inside an `@implementation`. A header included there holds methods.
     fn is_in_implementation(&mut self) -> bool {
         let (searched, mut is_inside) = self.implementation;
         for run in &self.code[searched..] {
@@ -276,26 +274,32 @@ impl<'a, 's> Replay<'a, 's> {
         is_inside
     }
 
-    fn holds(&self, frame: Frame<'s>, test: Test, known: &OnceBox<Verdict>) -> Result<bool, Refusal> {
+    fn holds(
+        &self,
+        current: CurrentFile<'s>,
+        test: Test,
+        known: &OnceBox<Verdict>,
+    ) -> Result<bool, LimitError> {
         let version = self.macros.version();
         let span = match test {
             Test::Settled(value) => return Ok(value),
-            Test::Defined(name) => return Ok(self.macros.defines(name, frame.text)),
-            Test::Undefined(name) => return Ok(!self.macros.defines(name, frame.text)),
+            Test::Defined(name) => return Ok(self.macros.defines(name, current.file.text)),
+            Test::Undefined(name) => return Ok(!self.macros.defines(name, current.file.text)),
             Test::Expression(span) => span,
         };
-        let settings = std::ptr::from_ref(self.preprocessor.settings).addr();
+        let settings = self.preprocessor.settings_id;
         let applies = |known: &&Verdict| {
             known.settings.is_none_or(|asked| asked == settings)
-                && known.lookups.hold(&self.macros, |_| version)
+                && self.macros.agree_with(&known.lookups, |_| version)
         };
         if let Some(known) = known.get().filter(applies) {
             return Ok(known.value);
         }
-        let (tokens, lookups) = self.expanded(frame, span)?;
-        let mut asker = Asker { replay: self, importer: frame.id, lookups, has_asked_settings: false };
+        let (tokens, lookups) = self.expanded(current, span)?;
+        let mut asker =
+            Asker { replay: self, importer: current.file.id(), lookups, has_asked_settings: false };
         let value = condition::evaluate(&tokens, &mut asker)
-            .map_err(|limit| Refusal { limit, place: frame.place(span) })?;
+            .map_err(|limit| LimitError { limit, place: current.place(span) })?;
         known.get_or_init(|| {
             Box::new(Verdict {
                 value,
@@ -306,15 +310,21 @@ impl<'a, 's> Replay<'a, 's> {
         Ok(value)
     }
 
-    fn expanded(&self, frame: Frame<'s>, span: Span) -> Result<(Buffer<'s>, Lookups), Refusal> {
-        let mut tokens = Buffer::spare();
-        self.text(frame, span).lex(&mut tokens);
+    fn expanded(
+        &self,
+        current: CurrentFile<'s>,
+        span: Span,
+    ) -> Result<(TokenBuffer<'s>, Lookups), LimitError> {
+        let mut tokens = TokenBuffer::spare();
+        self.text(current, span).lex(&mut tokens);
         let mut expander = Expander::new(self.preprocessor.files, &self.macros).for_condition();
-        let tokens = expander.expand(&tokens).map_err(|limit| Refusal { limit, place: frame.place(span) })?;
+        let tokens =
+            expander.expand(&tokens).map_err(|limit| LimitError { limit, place: current.place(span) })?;
         Ok((tokens, expander.lookups.unwrap_or_default()))
     }
 }
 
+/// Answers the questions of one `#if`, and records what the answers depend on.
 struct Asker<'r, 'a, 's> {
     replay: &'r Replay<'a, 's>,
     importer: FileId,
@@ -325,7 +335,7 @@ struct Asker<'r, 'a, 's> {
 impl Questions for Asker<'_, '_, '_> {
     fn is_defined(&mut self, name: &str) -> bool {
         let macros = &self.replay.macros;
-        self.lookups.get(macros, name, macros.version(), 0).is_some() || is_built_in(name)
+        macros.get_recording(name, macros.version(), 0, &mut self.lookups).is_some() || is_built_in(name)
     }
 
     fn has_include(&mut self, operand: &str) -> bool {

@@ -1,8 +1,8 @@
 //! Bodies that are read on demand.
 
 use super::*;
-use crate::model::Code;
 use crate::model::body::{Body, Expr};
+use crate::model::{BodyId, Code, UnitId};
 
 /// The selectors and functions that a body calls, outermost first.
 fn calls(body: &Body) -> Vec<String> {
@@ -104,17 +104,43 @@ fn a_unit_with_launch_code_finds_inline_functions_wherever_they_are() {
 }
 
 #[test]
-fn a_body_of_launch_code_stays_the_same_after_a_second_scan() {
-    let text =
-        "@implementation A +(void)load { [self near]; } +(void)near { one(); } +(void)far { two(); } @end";
-    scan(&[("A.m", text)], |program| {
-        let before = [program.method(0), program.method(1)];
-        assert_eq!(calls(program.method(2)), ["two"]);
-        assert_eq!(before.map(calls), [["near"], ["one"]]);
-        assert_eq!(
-            before.map(std::ptr::from_ref),
-            [0, 1].map(|index| std::ptr::from_ref(program.method(index)))
+fn a_body_is_the_same_whether_its_unit_was_kept_or_scanned_again() {
+    for first in ["load", "lazy"] {
+        let text = format!(
+            "#define GO two()\n@implementation A +(void){first} {{ one(); }} +(void)far {{ GO; }} @end"
         );
+        scan(&[("A.m", &text)], |program| {
+            assert_eq!([0, 1].map(|index| calls(program.method(index))), [["one"], ["two"]]);
+        });
+    }
+}
+
+/// In tests, the expander panics at this word once a directive has mentioned it.
+const PANIC: &str = "__PANIC__";
+const BUG: &str =
+    "A.m:0: was not fully read because of a bug in loadlint (a test asked for it); please report it";
+
+#[test]
+fn a_panic_in_one_file_is_a_problem_and_the_others_are_read() {
+    let sources = Sources::new(path(""));
+    let texts = [("A.m", format!("#undef {PANIC}\n{PANIC}")), ("B.m", "@implementation B @end".into())];
+    let inputs =
+        texts.map(|(name, text)| input(sources.insert(&path(name), &text), &CompileSettings::default()));
+    let plan = BuildPlan { inputs: inputs.into_iter().collect(), ..BuildPlan::default() };
+    scan_plan(&plan, &sources, |program| {
+        assert_eq!(program.outline(), "B");
+        assert_eq!(program.problems(), [BUG]);
+    });
+}
+
+#[test]
+fn a_panic_in_a_body_is_a_problem_and_the_others_are_read() {
+    let text = format!("#undef {PANIC}\n@implementation A -(void)f {{ {PANIC}; }} -(void)g {{ go(); }} @end");
+    scan(&[("A.m", &text)], |program| {
+        assert_eq!(program.problems(), [""; 0]);
+        assert!(program.code.body(UnitId::new(0), BodyId(0)).is_none());
+        assert_eq!(program.problems(), [BUG]);
+        assert_eq!(calls(program.method(1)), ["go"]);
     });
 }
 
@@ -138,7 +164,6 @@ fn a_body_past_a_limit_is_a_problem_only_once_it_is_needed() {
         let text = format!("@implementation A {header} {{ {} }} @end", "(".repeat(300));
         scan(&[("A.m", &text)], |program| {
             let body = program.facts.units[0].classes[0].members.methods[0].body.unwrap();
-            assert!(program.code.prepare(0.into(), body).is_none());
             assert_eq!(program.problems(), [""; 0]);
             assert!(program.code.body(0.into(), body).is_none());
             let expected = "A.m:1: this body was not analysed: brackets nest deeper than the limit of 256";

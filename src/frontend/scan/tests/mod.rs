@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use crate::frontend::{self, Options, Reader, Store};
 use crate::model::{BuildPlan, CompileSettings, Define, Facts, Input, InputKind, Members, Method};
-use crate::source::Sources;
+use crate::source::{FileId, Sources};
 
 struct Program<'s> {
     facts: Facts,
@@ -27,18 +27,20 @@ fn scan_with<T>(
 ) -> T {
     let sources = Sources::new(path(""));
     let ids: Vec<_> = files.iter().map(|(name, text)| sources.insert(&path(name), text)).collect();
-    let input = |settings: &CompileSettings| Input {
-        file: ids[0],
-        kind: InputKind::Source,
-        settings: Arc::new(settings.clone()),
-        owner: 0.into(),
-    };
     let mut headers: Vec<_> = files[1..].iter().map(|(name, _)| path(name)).collect();
     headers.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-    let plan = BuildPlan { inputs: settings.iter().map(input).collect(), headers, ..BuildPlan::default() };
+    let inputs = settings.iter().map(|settings| input(ids[0], settings)).collect();
+    scan_plan(&BuildPlan { inputs, headers, ..BuildPlan::default() }, &sources, check)
+}
+
+fn scan_plan<T>(plan: &BuildPlan, sources: &Sources, check: impl FnOnce(Program<'_>) -> T) -> T {
     let store = Store::default();
-    let (facts, code) = frontend::read(&plan, &Options::default(), &sources, &store).unwrap();
-    check(Program { facts, code, sources: &sources })
+    let (facts, code) = frontend::read(plan, &Options::default(), sources, &store).unwrap();
+    check(Program { facts, code, sources })
+}
+
+fn input(file: FileId, settings: &CompileSettings) -> Input {
+    Input { file, kind: InputKind::Source, settings: Arc::new(settings.clone()), owner: 0.into() }
 }
 
 fn scan<T>(files: &[(&str, &str)], check: impl FnOnce(Program<'_>) -> T) -> T {

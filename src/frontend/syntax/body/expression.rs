@@ -5,7 +5,7 @@ use super::primary::Bracketed;
 use crate::frontend::syntax::declarator::{
     is_builtin_type, is_qualifier, is_typeof, points_to_code, type_name,
 };
-use crate::frontend::syntax::{Kind, Limit, Tokens};
+use crate::frontend::syntax::{Limit, TokenKind, Tokens};
 use crate::model::body::{Expr, Operator};
 
 impl Parser<'_, '_> {
@@ -13,7 +13,7 @@ impl Parser<'_, '_> {
     pub(super) fn list(&mut self) -> Result<Vec<Expr>, Limit> {
         let mut items = Vec::with_capacity(usize::from(!self.is_done()));
         while !self.is_done() {
-            if matches!(self.kind(), Kind::Punct(b',' | b':' | b';')) {
+            if matches!(self.kind(), TokenKind::Punct(b',' | b':' | b';')) {
                 self.at += 1;
                 continue;
             }
@@ -108,7 +108,7 @@ impl Parser<'_, '_> {
             "&" => Expr::AddressOf(Box::new(self.unary()?)),
             "*" | "-" | "+" | "~" => Expr::Other(vec![self.unary()?]),
             "++" | "--" => update(self.unary()?, Vec::new()),
-            "new" | "delete" if self.kind() == Kind::Word => self.unary()?,
+            "new" | "delete" if self.kind() == TokenKind::Word => self.unary()?,
             "__extension__" => self.unary()?,
             "sizeof" | "alignof" | "__alignof__" => {
                 self.at = self.after(self.at);
@@ -151,7 +151,7 @@ impl Parser<'_, '_> {
         let mut index = contents.start;
         while index < contents.end {
             index = match (tokens.kind(index), tokens.text(index)) {
-                (Kind::Word, _) | (_, "::") => index + 1,
+                (TokenKind::Word, _) | (_, "::") => index + 1,
                 (_, "*") if tokens.word(index + 1).is_none_or(is_qualifier) => index + 1,
                 (_, "<") => match tokens.skip_angles(index) {
                     Some(end) => end,
@@ -167,11 +167,11 @@ impl Parser<'_, '_> {
             self.receiver_at == Some(open) && (next + 1 == tokens.len() || tokens.is(next + 1, b':'));
         match tokens.kind(next) {
             _ if contents.len() > 1 => true,
-            Kind::Word => !is_selector,
-            Kind::Number
-            | Kind::String
-            | Kind::Character
-            | Kind::Punct(b'(' | b'[' | b'{' | b'@' | b'^' | b'!' | b'~') => true,
+            TokenKind::Word => !is_selector,
+            TokenKind::Number
+            | TokenKind::String
+            | TokenKind::Character
+            | TokenKind::Punct(b'(' | b'[' | b'{' | b'@' | b'^' | b'!' | b'~') => true,
             _ => false,
         }
     }

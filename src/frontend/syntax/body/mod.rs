@@ -1,4 +1,4 @@
-//! Expanded tokens to a [`Body`].
+//! Parses expanded tokens into a [`Body`].
 //!
 //! Brackets are paired first and each pair is parsed within its bounds, so syntax that is not
 //! understood costs one expression, never the rest of the function.
@@ -10,7 +10,7 @@ mod statement;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use super::{Kind, Limit, MAX_BRACKET_DEPTH, MAX_SYNTAX_DEPTH, Token, Tokens};
+use super::{Limit, MAX_BRACKET_DEPTH, MAX_SYNTAX_DEPTH, Token, TokenKind, Tokens};
 use crate::model::body::{Body, Expr, Statement};
 use crate::model::{Name, Variable};
 use crate::source::Place;
@@ -31,7 +31,7 @@ pub trait Dialect {
     }
 }
 
-/// Parses a function's statements. `tokens` holds no [`Kind::Group`].
+/// Parses a function's statements. `tokens` holds no [`TokenKind::Group`].
 pub fn function(
     tokens: &[Token<'_>],
     parameters: Vec<Variable>,
@@ -60,7 +60,7 @@ fn digest(tokens: &[Token<'_>], parameters: &[Variable]) -> u64 {
 }
 
 struct Parser<'a, 's> {
-    /// Cut off at the end of the brackets being parsed.
+    /// The tokens, up to the end of the brackets that are being parsed.
     tokens: &'a [Token<'s>],
     /// For an opening bracket, the index of its partner.
     partners: Vec<u32>,
@@ -77,11 +77,11 @@ impl<'a, 's> Parser<'a, 's> {
         let mut open: Vec<usize> = Vec::new();
         for (index, token) in tokens.iter().enumerate() {
             match token.kind {
-                Kind::Punct(b'(' | b'[' | b'{') if open.len() >= MAX_BRACKET_DEPTH => {
+                TokenKind::Punct(b'(' | b'[' | b'{') if open.len() >= MAX_BRACKET_DEPTH => {
                     return Err(Limit::BracketDepth);
                 }
-                Kind::Punct(b'(' | b'[' | b'{') => open.push(index),
-                Kind::Punct(b')' | b']' | b'}') => {
+                TokenKind::Punct(b'(' | b'[' | b'{') => open.push(index),
+                TokenKind::Punct(b')' | b']' | b'}') => {
                     open.pop().into_iter().for_each(|at| partners[at] = index as u32)
                 }
                 _ => {}
@@ -90,7 +90,7 @@ impl<'a, 's> Parser<'a, 's> {
         Ok(Self { tokens, partners, at: 0, receiver_at: None, depth: 0, dialect })
     }
 
-    fn kind(&self) -> Kind {
+    fn kind(&self) -> TokenKind {
         self.tokens.kind(self.at)
     }
 
@@ -125,7 +125,7 @@ impl<'a, 's> Parser<'a, 's> {
     /// The index after the token, or the pair of brackets, at `index`.
     fn after(&self, index: usize) -> usize {
         match self.tokens.kind(index) {
-            Kind::Punct(b'(' | b'[' | b'{') => self.contents(index).end + 1,
+            TokenKind::Punct(b'(' | b'[' | b'{') => self.contents(index).end + 1,
             _ => index + 1,
         }
     }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Parser;
 use crate::frontend::syntax::declarator::{is_attribute, parameters};
-use crate::frontend::syntax::{Kind, Limit, Tokens, literal};
+use crate::frontend::syntax::{Limit, TokenKind, Tokens, literal};
 use crate::model::Name;
 use crate::model::body::{Body, Expr};
 
@@ -19,36 +19,36 @@ pub(super) enum Bracketed {
 impl Parser<'_, '_> {
     pub(super) fn primary(&mut self) -> Result<Expr, Limit> {
         match self.kind() {
-            Kind::Word => self.name(),
-            Kind::Operator if self.text() == "::" && self.tokens.word(self.at + 1).is_some() => {
+            TokenKind::Word => self.name(),
+            TokenKind::Operator if self.text() == "::" && self.tokens.word(self.at + 1).is_some() => {
                 self.at += 1;
                 self.name()
             }
-            Kind::Number => {
+            TokenKind::Number => {
                 self.at += 1;
                 Ok(literal::integer(self.tokens.text(self.at - 1))
                     .map_or(Expr::Other(Vec::new()), Expr::Integer))
             }
-            Kind::String => Ok(self.string()),
-            Kind::Punct(b'(') if self.tokens.is(self.at + 1, b'{') => {
+            TokenKind::String => Ok(self.string()),
+            TokenKind::Punct(b'(') if self.tokens.is(self.at + 1, b'{') => {
                 self.bracketed(|parser| parser.bracketed(Self::statements)).map(Expr::Statements)
             }
-            Kind::Punct(b'(') => self.bracketed(Self::sequence),
-            Kind::Punct(b'{') => self.bracketed(Self::list).map(Expr::Array),
-            Kind::Punct(b'[') if self.is_at_lambda() => {
+            TokenKind::Punct(b'(') => self.bracketed(Self::sequence),
+            TokenKind::Punct(b'{') => self.bracketed(Self::list).map(Expr::Array),
+            TokenKind::Punct(b'[') if self.is_at_lambda() => {
                 self.at = self.after(self.at);
                 self.closure()
             }
-            Kind::Punct(b'[') => {
+            TokenKind::Punct(b'[') => {
                 self.receiver_at = Some(self.at + 1);
                 self.message().map(|(Bracketed::Send(expr) | Bracketed::Operand(expr))| expr)
             }
-            Kind::Punct(b'^') => {
+            TokenKind::Punct(b'^') => {
                 self.at += 1;
                 self.closure()
             }
-            Kind::Punct(b'@') => self.at_expression(),
-            Kind::End | Kind::Punct(b';' | b',' | b':') => Ok(Expr::Other(Vec::new())),
+            TokenKind::Punct(b'@') => self.at_expression(),
+            TokenKind::End | TokenKind::Punct(b';' | b',' | b':') => Ok(Expr::Other(Vec::new())),
             _ => {
                 self.at += 1;
                 Ok(Expr::Other(Vec::new()))
@@ -87,10 +87,10 @@ impl Parser<'_, '_> {
     /// Adjacent literals are one string.
     fn string(&mut self) -> Expr {
         let mut parts = SmallVec::<[&str; 2]>::new();
-        while self.kind() == Kind::String {
+        while self.kind() == TokenKind::String {
             parts.push(literal::unquote(self.text()));
             self.at += 1;
-            self.at += usize::from(self.is(b'@') && self.tokens.kind(self.at + 1) == Kind::String);
+            self.at += usize::from(self.is(b'@') && self.tokens.kind(self.at + 1) == TokenKind::String);
         }
         Expr::String(Name::joined(&parts))
     }
@@ -98,17 +98,18 @@ impl Parser<'_, '_> {
     fn at_expression(&mut self) -> Result<Expr, Limit> {
         self.at += 1;
         match self.kind() {
-            Kind::String => Ok(self.string()),
-            Kind::Punct(b'[') => self.bracketed(Self::list).map(Expr::Array),
-            Kind::Punct(b'{' | b'(') => self.bracketed(Self::list).map(Expr::Other),
-            Kind::Word if self.tokens.is(self.at + 1, b'(') => {
+            TokenKind::String => Ok(self.string()),
+            TokenKind::Punct(b'[') => self.bracketed(Self::list).map(Expr::Array),
+            TokenKind::Punct(b'{' | b'(') => self.bracketed(Self::list).map(Expr::Other),
+            TokenKind::Word if self.tokens.is(self.at + 1, b'(') => {
                 let (is_selector, contents) = (self.text() == "selector", self.contents(self.at + 1));
                 self.at = contents.end + 1;
                 let spelling = contents.map(|index| self.tokens.text(index));
                 Ok(if is_selector { Expr::Selector(spelling.collect()) } else { Expr::Other(Vec::new()) })
             }
             kind => {
-                self.at += usize::from(matches!(kind, Kind::Word | Kind::Number | Kind::Character));
+                self.at +=
+                    usize::from(matches!(kind, TokenKind::Word | TokenKind::Number | TokenKind::Character));
                 Ok(Expr::Other(Vec::new()))
             }
         }
@@ -126,7 +127,7 @@ impl Parser<'_, '_> {
     /// What follows a block's `^` or a lambda's captures.
     fn closure(&mut self) -> Result<Expr, Limit> {
         let mut list = 0..0;
-        while !matches!(self.kind(), Kind::Punct(b'{' | b';') | Kind::End) {
+        while !matches!(self.kind(), TokenKind::Punct(b'{' | b';') | TokenKind::End) {
             if self.is(b'(') && !is_attribute(self.tokens.text(self.at - 1)) {
                 list = self.contents(self.at);
             }
@@ -144,7 +145,7 @@ impl Parser<'_, '_> {
         let place = self.place(self.at);
         self.bracketed(|parser| {
             let receiver = parser.expression()?;
-            if parser.kind() != Kind::Word {
+            if parser.kind() != TokenKind::Word {
                 return Ok(Bracketed::Operand(receiver));
             }
             let (mut selector, mut arguments) = (SmallVec::<[&str; 12]>::new(), Vec::new());
@@ -154,7 +155,7 @@ impl Parser<'_, '_> {
                 selector.push(":");
                 arguments.reserve_exact(usize::from(arguments.is_empty()));
                 arguments.push(parser.expression()?);
-                if parser.kind() == Kind::Word && parser.tokens.is(parser.at + 1, b':') {
+                if parser.kind() == TokenKind::Word && parser.tokens.is(parser.at + 1, b':') {
                     selector.push(parser.text());
                     parser.at += 1;
                 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::Parser;
 use crate::frontend::syntax::declarator::{
-    Value, declarator, declarators, is_attribute, is_builtin_type, is_macro_like, is_qualifier, is_typeof,
-    points_to_code,
+    InitialValue, declarator, declarators, is_attribute, is_builtin_type, is_macro_like, is_qualifier,
+    is_typeof, points_to_code,
 };
-use crate::frontend::syntax::{Kind, Limit, Tokens};
+use crate::frontend::syntax::{Limit, TokenKind, Tokens};
 use crate::model::body::{Expr, Statement};
 
 impl Parser<'_, '_> {
@@ -179,7 +179,7 @@ impl Parser<'_, '_> {
             }
         }
         let is_macro_statement = is_macro_like(first) && index == self.at + 1 && !is_builtin_type(first);
-        tokens.kind(index) == Kind::Word && !is_macro_statement && !matches!(first, "new" | "delete")
+        tokens.kind(index) == TokenKind::Word && !is_macro_statement && !matches!(first, "new" | "delete")
     }
 
     fn declaration(&mut self, out: &mut Vec<Statement>) -> Result<(), Limit> {
@@ -196,16 +196,16 @@ impl Parser<'_, '_> {
             let constructor =
                 variable.type_name.clone().filter(|name| !declared.is_pointer && !is_builtin_type(name));
             let value = match (declared.value, constructor) {
-                (Value::Assigned(range) | Value::Braced(range), _) => {
+                (InitialValue::Assigned(range) | InitialValue::Braced(range), _) => {
                     Some(self.within(range, Self::sequence)?)
                 }
-                (Value::Parenthesized(range), Some(class)) => {
+                (InitialValue::Parenthesized(range), Some(class)) => {
                     let place = self.place(declared.name_index);
                     let arguments = self.within(range, Self::list)?;
                     Some(Expr::Call { callee: Box::new(Expr::Name(class, place)), arguments, place })
                 }
-                (Value::Parenthesized(_), None) => continue,
-                (Value::None, _) => None,
+                (InitialValue::Parenthesized(_), None) => continue,
+                (InitialValue::None, _) => None,
             };
             out.push(Statement::Declare { variable, is_static, value });
         }

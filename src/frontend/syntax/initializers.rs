@@ -3,44 +3,26 @@
 //! Without types, a C++ global counts only where its value visibly runs code. Those of the standard
 //! library's types, which run no code of the project, are left out.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
-use super::parse::{BodyTokens, CxxValue, Scope};
-use super::translation::Translation;
-use crate::frontend::syntax::declarator::{is_builtin_type, is_macro_like};
-use crate::frontend::syntax::{Kind, Limit, Token, Tokens};
+use super::declarator::{is_builtin_type, is_macro_like};
+use super::file_scope::{BodyContext, BodyTokens, CxxValue, Scope};
+use super::{Token, TokenKind, Tokens};
 use crate::model::body::Expr;
 use crate::model::{BodyId, Initializer, InitializerKind, Name};
 
 /// The unit that a scope was parsed from, be it a source file or rewriter output.
-pub trait Surroundings {
-    fn tokens(&self) -> &[Token<'_>];
-    fn value(&self, range: Range<usize>) -> Result<Vec<Expr>, Limit>;
+pub trait Surroundings<'s>: BodyContext<'s> {
     fn declares_constructor(&self, class: &str) -> bool;
     fn is_constexpr_in_header(&self, function: &str) -> bool;
 }
 
-impl Surroundings for Translation<'_> {
-    fn tokens(&self) -> &[Token<'_>] {
-        &self.tokens
-    }
-
-    fn value(&self, range: Range<usize>) -> Result<Vec<Expr>, Limit> {
-        self.expressions(&self.tokens, range)
-    }
-
-    fn declares_constructor(&self, class: &str) -> bool {
-        self.cxx_class(class).is_some_and(|members| members.scope.has_constructor)
-    }
-
-    fn is_constexpr_in_header(&self, function: &str) -> bool {
-        self.inline_function(function).is_some_and(|(found, _)| found.is_constexpr)
-    }
-}
-
-pub fn initializers(unit: &dyn Surroundings, scope: &mut Scope<'_>) -> Vec<Initializer> {
+/// Lists the initializers of `scope`, which was parsed from `tokens`, and adds their bodies to it.
+pub fn initializers<'s>(
+    unit: &dyn Surroundings<'s>,
+    tokens: &[Token<'s>],
+    scope: &mut Scope<'_>,
+) -> Vec<Initializer> {
     let mut constructors: Vec<_> =
         scope.functions.iter().filter_map(|found| Some((found.priority?, &found.function))).collect();
     constructors.sort_by_key(|(priority, _)| *priority);
@@ -57,7 +39,7 @@ pub fn initializers(unit: &dyn Surroundings, scope: &mut Scope<'_>) -> Vec<Initi
         return initializers;
     }
     let functions = scope.functions.iter().map(|found| (&found.function.name, found.is_constexpr)).collect();
-    let mut judge = Judge { unit, functions, classes: FxHashMap::default() };
+    let mut judge = Judge { unit, tokens, functions, classes: FxHashMap::default() };
     for found in &scope.globals {
         if let Some(body) = found.cxx.as_ref().and_then(|value| judge.code_of(value)) {
             let (name, place) = (found.global.variable.name.clone(), found.global.place);
@@ -69,23 +51,27 @@ pub fn initializers(unit: &dyn Surroundings, scope: &mut Scope<'_>) -> Vec<Initi
     initializers
 }
 
-struct Judge<'a> {
-    unit: &'a dyn Surroundings,
+/// Decides which C++ globals run code.
+struct Judge<'a, 's> {
+    unit: &'a dyn Surroundings<'s>,
+    tokens: &'a [Token<'s>],
     /// The unit's functions, and whether each is `constexpr`.
     functions: FxHashMap<&'a Name, bool>,
     /// Whether each type has a constructor that runs code.
     classes: FxHashMap<Name, bool>,
 }
 
-impl Judge<'_> {
+impl Judge<'_, '_> {
     fn code_of(&mut self, value: &CxxValue) -> Option<BodyTokens> {
-        let tokens = self.unit.tokens();
+        let tokens = self.tokens;
         let may_call = |token: &Token<'_>| match token.kind {
-            Kind::Group | Kind::Stretch => token.text.contains(['(', '[']),
-            kind => matches!(kind, Kind::Punct(b'(' | b'[' | b'.')),
+            TokenKind::Group | TokenKind::Stretch => token.text.contains(['(', '[']),
+            kind => matches!(kind, TokenKind::Punct(b'(' | b'[' | b'.')),
         };
-        let parsed =
-            tokens[value.tokens.clone()].iter().any(may_call).then(|| self.unit.value(value.tokens.clone()));
+        let parsed = tokens[value.tokens.clone()]
+            .iter()
+            .any(may_call)
+            .then(|| self.unit.expressions(&tokens[value.tokens.clone()]));
         // A value past a limit is kept, so that reading it reports the limit.
         let runs_code = parsed
             .is_some_and(|parsed| parsed.map_or(true, |parts| parts.iter().any(|part| self.runs_code(part))));

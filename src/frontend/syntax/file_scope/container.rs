@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::{DeclaredProperty, MethodHeader, Open, Parser};
-use crate::frontend::scan::summary::Subject;
+use super::{DeclaredProperty, MethodHeader, OpenContainer, Parser};
 use crate::frontend::syntax::declaration::{attribute, declaration};
 use crate::frontend::syntax::declarator::declarators;
 use crate::frontend::syntax::lexer::Text;
 use crate::frontend::syntax::literal::unquote;
-use crate::frontend::syntax::{Kind, Token, Tokens, lex_grouped};
+use crate::frontend::syntax::{Token, TokenKind, Tokens, lex_grouped};
 use crate::model::{Method, Name, Variable};
 use crate::source::Place;
 
@@ -35,19 +34,6 @@ pub enum InterfaceKind {
     Protocol,
 }
 
-impl Interface {
-    pub fn subjects(&self) -> impl Iterator<Item = Subject<'_>> {
-        let (first, second) = match &self.kind {
-            InterfaceKind::Class | InterfaceKind::Extension => (Subject::Class(&self.name), None),
-            InterfaceKind::Category(name) => {
-                (Subject::Category(&self.name, name), Some(Subject::CategoriesOf(&self.name)))
-            }
-            InterfaceKind::Protocol => (Subject::Protocol(&self.name), None),
-        };
-        std::iter::once(first).chain(second)
-    }
-}
-
 #[derive(Debug)]
 pub struct Implementation {
     pub name: Name,
@@ -55,7 +41,7 @@ pub struct Implementation {
     pub place: Place,
     pub superclass: Option<Name>,
     pub ivars: Vec<Variable>,
-    /// Each with whether its own header says that it is direct.
+    /// The methods, each with whether its own first line marks it as direct.
     pub methods: Vec<(Method, bool)>,
     /// Each property of a `@synthesize`, with its ivar.
     pub synthesized: Vec<(Name, Name)>,
@@ -67,7 +53,7 @@ pub struct Implementation {
 /// What interfaces and implementations both start with.
 struct Opening {
     name: Name,
-    /// Empty for a class extension.
+    /// The category's name, which is empty for a class extension.
     category: Option<Name>,
     superclass: Option<Name>,
     protocols: Vec<Name>,
@@ -79,7 +65,7 @@ impl Parser<'_, '_> {
     pub(super) fn interface(&mut self, attributes: Range<usize>) -> usize {
         let (tokens, at) = (self.tokens, attributes.end);
         let is_protocol = tokens.text(at + 1) == "protocol";
-        if is_protocol && matches!(tokens.kind(at + 3), Kind::Punct(b';' | b',')) {
+        if is_protocol && matches!(tokens.kind(at + 3), TokenKind::Punct(b';' | b',')) {
             return declaration(tokens, at + 1, false).end;
         }
         let Some(opening) = self.opening(at) else { return at + 2 };
@@ -90,7 +76,7 @@ impl Parser<'_, '_> {
             Some(name) => InterfaceKind::Category(name),
         };
         let attribute = |name| attribute(tokens, attributes.clone(), name);
-        self.open = Open::Interface(Interface {
+        self.open = OpenContainer::Interface(Interface {
             name: opening.name,
             kind,
             place: tokens[at].place(),
@@ -111,7 +97,7 @@ impl Parser<'_, '_> {
         let (tokens, at) = (self.tokens, attributes.end);
         let Some(opening) = self.opening(at) else { return at + 2 };
         let has_attribute = |name| attribute(tokens, attributes.clone(), name).is_some();
-        self.open = Open::Implementation(Implementation {
+        self.open = OpenContainer::Implementation(Implementation {
             name: opening.name,
             category: opening.category,
             place: tokens[at].place(),
@@ -150,14 +136,14 @@ impl Parser<'_, '_> {
             protocols.retain(|name| name != "id" && !generic_parameters.contains(name));
         }
         let mut ivars = Vec::new();
-        if matches!(tokens.kind(end), Kind::Group | Kind::Punct(b'{')) {
+        if matches!(tokens.kind(end), TokenKind::Group | TokenKind::Punct(b'{')) {
             ivars = self.ivars(end);
             end = tokens.skip(end);
         }
         Some(Opening { name: name.into(), category, superclass, protocols, ivars, end })
     }
 
-    /// The names in `<A, B>` at `at`, which moves past it. A list of types gives none.
+    /// Reads the names in `<A, B>` and moves `at` past them. A list of types gives no names.
     fn angled_names(&self, at: &mut usize) -> Vec<Name> {
         let tokens = self.tokens;
         let Some(end) = tokens.is(*at, b'<').then(|| tokens.skip_angles(*at)).flatten() else {
@@ -171,7 +157,7 @@ impl Parser<'_, '_> {
     }
 
     fn ivars(&self, open: usize) -> Vec<Variable> {
-        if self.tokens.kind(open) != Kind::Group {
+        if self.tokens.kind(open) != TokenKind::Group {
             return fields(&self.tokens[self.tokens.inside(open)]);
         }
         let mut tokens = Vec::new();

@@ -1,7 +1,7 @@
 //! `@property`, `@synthesize` and `@dynamic`.
 
 use super::method::spell_type;
-use super::{Open, Parser, push};
+use super::{OpenContainer, Parser, push};
 use crate::frontend::syntax::Tokens;
 use crate::frontend::syntax::declaration::declaration;
 use crate::frontend::syntax::declarator::declarators;
@@ -10,7 +10,7 @@ use crate::model::{Name, Property, Side};
 #[derive(Clone, Debug)]
 pub struct DeclaredProperty {
     pub property: Property,
-    /// As in [`crate::model::Types::Spelled`].
+    /// The type, spelled as for [`crate::model::Types::Spelled`].
     pub spelled_type: Name,
     pub is_direct: bool,
 }
@@ -18,7 +18,7 @@ pub struct DeclaredProperty {
 impl Parser<'_, '_> {
     pub(super) fn property(&mut self, at: usize) -> usize {
         let tokens = self.tokens;
-        let Open::Interface(interface) = &mut self.open else { return at + 2 };
+        let OpenContainer::Interface(interface) = &mut self.open else { return at + 2 };
         let (mut side, mut is_readonly, mut is_direct) =
             (Side::Instance, false, interface.has_direct_members);
         let (mut getter, mut setter) = (None, None);
@@ -76,7 +76,7 @@ impl Parser<'_, '_> {
     pub(super) fn property_implementation(&mut self, at: usize) -> usize {
         let tokens = self.tokens;
         let found = declaration(tokens, at + 1, true);
-        let Open::Implementation(implementation) = &mut self.open else { return found.end };
+        let OpenContainer::Implementation(implementation) = &mut self.open else { return found.end };
         let start = if tokens.is(at + 2, b'(') { tokens.skip(at + 2) } else { at + 2 };
         for piece in tokens.split_commas(start..found.head.end) {
             let name = Name::from(tokens.text(piece.start));

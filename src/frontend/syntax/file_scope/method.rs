@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 
 use memchr::memmem;
 
-use super::{BodyTokens, InterfaceKind, Open, Parser, push};
+use super::{BodyTokens, InterfaceKind, OpenContainer, Parser, push};
 use crate::frontend::syntax::declaration::attribute;
 use crate::frontend::syntax::declarator::{is_attribute, is_macro_like, is_qualifier, type_name};
 use crate::frontend::syntax::lexer::next_token;
-use crate::frontend::syntax::{Kind, Token, Tokens};
+use crate::frontend::syntax::{Token, TokenKind, Tokens};
 use crate::model::{Method, Name, Side, Types, Variable};
 
 /// A method that an interface declares.
@@ -20,8 +20,8 @@ pub struct MethodHeader {
     pub is_direct: bool,
 }
 
-/// `keyword:(type)name`.
-pub struct Piece {
+/// One `keyword:(type)name` of a method header, as token indices.
+pub struct SelectorPiece {
     keyword: Option<usize>,
     type_tokens: Range<usize>,
     name: Option<usize>,
@@ -34,7 +34,7 @@ impl Parser<'_, '_> {
         let side = if tokens.is(sign, b'+') { Side::Class } else { Side::Instance };
         let (returned, start) = type_at(tokens, sign + 1);
         let is_marked_direct = |end: usize| attribute(tokens, sign..end, "objc_direct").is_some();
-        if let Open::Interface(interface) = &mut self.open {
+        if let OpenContainer::Interface(interface) = &mut self.open {
             let end = header_end(tokens, start);
             let is_direct = is_marked_direct(end) || interface.has_direct_members;
             if is_direct || self.options.keeps_declared_methods || interface.kind == InterfaceKind::Protocol {
@@ -48,7 +48,8 @@ impl Parser<'_, '_> {
         let is_direct = is_marked_direct(header.end);
         let open = (header.end..).find(|index| !tokens.is(*index, b';')).unwrap_or(header.end);
         let selector = selector(tokens, start..header.end, &self.pieces, &mut self.spelling);
-        let (Some(selector), Kind::Group | Kind::Punct(b'{')) = (selector, tokens.kind(open)) else {
+        let (Some(selector), TokenKind::Group | TokenKind::Punct(b'{')) = (selector, tokens.kind(open))
+        else {
             self.problem(sign, "this method has no selector or no body, so it was not read");
             return header.end;
         };
@@ -59,7 +60,7 @@ impl Parser<'_, '_> {
             body: Some(self.add_body(BodyTokens::Method { header, body: body.clone() })),
             ..Method::new(side, selector, tokens[sign].place())
         };
-        if let Open::Implementation(implementation) = &mut self.open {
+        if let OpenContainer::Implementation(implementation) = &mut self.open {
             push(&mut implementation.methods, (method, is_direct));
         }
         body.end
@@ -68,7 +69,7 @@ impl Parser<'_, '_> {
 
 /// A method's parameters and what its return type names.
 pub fn method_parameters(tokens: &[Token<'_>], sign: usize) -> (Vec<Variable>, Option<Name>) {
-    let variable = |piece: Piece| Variable {
+    let variable = |piece: SelectorPiece| Variable {
         name: piece.name.map_or("", |index| tokens.text(index)).into(),
         type_name: type_name(tokens, piece.type_tokens),
     };
@@ -77,8 +78,11 @@ pub fn method_parameters(tokens: &[Token<'_>], sign: usize) -> (Vec<Variable>, O
     (pieces.into_iter().map(variable).collect(), type_name(tokens, returned))
 }
 
-fn ends_header(kind: Kind) -> bool {
-    matches!(kind, Kind::End | Kind::Group | Kind::Punct(b';' | b'{' | b'}' | b'@' | b'+' | b'-'))
+fn ends_header(kind: TokenKind) -> bool {
+    matches!(
+        kind,
+        TokenKind::End | TokenKind::Group | TokenKind::Punct(b';' | b'{' | b'}' | b'@' | b'+' | b'-')
+    )
 }
 
 fn header_end(tokens: &[Token<'_>], mut index: usize) -> usize {
@@ -99,7 +103,7 @@ fn type_at(tokens: &[Token<'_>], at: usize) -> (Range<usize>, usize) {
 }
 
 /// Reads what follows the return type, and gives the end of the header.
-fn read_pieces(tokens: &[Token<'_>], mut index: usize, pieces: &mut Vec<Piece>) -> usize {
+fn read_pieces(tokens: &[Token<'_>], mut index: usize, pieces: &mut Vec<SelectorPiece>) -> usize {
     pieces.clear();
     loop {
         let mut keyword = None;
@@ -117,7 +121,7 @@ fn read_pieces(tokens: &[Token<'_>], mut index: usize, pieces: &mut Vec<Piece>) 
         }
         let name = tokens.word(index).map(|_| index);
         index += usize::from(name.is_some());
-        pieces.push(Piece { keyword, type_tokens, name });
+        pieces.push(SelectorPiece { keyword, type_tokens, name });
     }
 }
 
@@ -125,11 +129,11 @@ fn is_decoration(word: &str) -> bool {
     word.starts_with("__") && (is_attribute(word) || is_qualifier(word))
 }
 
-/// `name` is the header after its return type.
+/// Spells the selector of a header. `name` is what follows the return type.
 fn selector(
     tokens: &[Token<'_>],
     name: Range<usize>,
-    pieces: &[Piece],
+    pieces: &[SelectorPiece],
     spelling: &mut String,
 ) -> Option<Name> {
     spelling.clear();
@@ -150,7 +154,12 @@ fn selector(
         .map(|(_, word)| word.into())
 }
 
-fn types(tokens: &[Token<'_>], returned: Range<usize>, pieces: &[Piece], spelling: &mut String) -> Types {
+fn types(
+    tokens: &[Token<'_>],
+    returned: Range<usize>,
+    pieces: &[SelectorPiece],
+    spelling: &mut String,
+) -> Types {
     spelling.clear();
     spell_type(tokens, returned, spelling);
     for piece in pieces {
@@ -169,17 +178,17 @@ pub fn spell_type(tokens: &[Token<'_>], range: Range<usize>, out: &mut String) {
         let token = &tokens[index];
         let mut next = index + 1;
         let text = match (token.kind, token.text) {
-            (Kind::Word, "instancetype") => "id",
-            (Kind::Word, word) if is_qualifier(word) || matches!(word, "in" | "out") => "",
-            (Kind::Word, word) if is_attribute(word) || (out.len() > start && is_macro_like(word)) => {
+            (TokenKind::Word, "instancetype") => "id",
+            (TokenKind::Word, word) if is_qualifier(word) || matches!(word, "in" | "out") => "",
+            (TokenKind::Word, word) if is_attribute(word) || (out.len() > start && is_macro_like(word)) => {
                 next = type_at(tokens, next).1;
                 ""
             }
-            (Kind::Punct(b'<'), _) => {
+            (TokenKind::Punct(b'<'), _) => {
                 next = tokens.skip_angles(index).unwrap_or(next);
                 ""
             }
-            (Kind::Punct(b'('), _) => {
+            (TokenKind::Punct(b'('), _) => {
                 next = range.end;
                 if tokens.is(index + 1, b'*') { "(*)" } else { "(^)" }
             }

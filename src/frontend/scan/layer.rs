@@ -1,25 +1,25 @@
-//! Finds the parts of a unit's headers that declare or define something.
+//! A layer of a unit, which is its prefix or its own file, and the search of that layer's headers.
 
 use std::sync::OnceLock;
 
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::files::File;
-use super::preprocess::{Preprocessed, Span, Visit};
-use super::summary::{Key, Subject};
+use super::outline::Span;
+use super::preprocess::{Preprocessed, Visit};
+use super::summary::{Subject, SubjectKey};
 use crate::frontend::syntax::lexer::Text;
 use crate::model::Name;
 
 /// Up to this many headers are asked one by one. More, as a prefix header has, get a joint index.
-pub const FEW_HEADERS: usize = 256;
+const FEW_HEADERS: usize = 256;
 const WHOLE: Span = Span { start: 0, end: u32::MAX };
 
 /// A source file or a prefix, with indexes of its headers that are built on first use.
-pub struct Indexed<'s> {
+pub struct Layer<'s> {
     pub preprocessed: Preprocessed<'s>,
-    declarations: OnceLock<FxHashMap<Key, Vec<Excerpt>>>,
-    definitions: OnceLock<FxHashMap<Key, Vec<Excerpt>>>,
+    declarations: OnceLock<FxHashMap<SubjectKey, Vec<Excerpt>>>,
+    definitions: OnceLock<FxHashMap<SubjectKey, Vec<Excerpt>>>,
     renamed: OnceLock<Vec<Excerpt>>,
     aliases: OnceLock<FxHashMap<Name, Name>>,
 }
@@ -31,7 +31,7 @@ pub struct Excerpt {
     span: Span,
 }
 
-impl<'s> Indexed<'s> {
+impl<'s> Layer<'s> {
     pub fn new(preprocessed: Preprocessed<'s>) -> Self {
         Self {
             preprocessed,
@@ -47,12 +47,8 @@ impl<'s> Indexed<'s> {
         headers.text(headers.visits[excerpt.visit], excerpt.span)
     }
 
-    pub fn file(&self, excerpt: Excerpt) -> File<'s> {
-        self.preprocessed.headers.visits[excerpt.visit].file
-    }
-
     /// Where a class, a category or a protocol is declared under its own name.
-    pub fn declaring(&self, key: Key) -> Vec<Excerpt> {
+    pub fn declaring(&self, key: SubjectKey) -> Vec<Excerpt> {
         if self.preprocessed.headers.visits.len() <= FEW_HEADERS {
             return self.excerpts(|visit| {
                 visit.declared.may_hold(key).then(|| visit.file.summary().spans_of(key)).into_iter().flatten()
@@ -62,7 +58,7 @@ impl<'s> Indexed<'s> {
     }
 
     /// The headers that may define a function or a C++ class.
-    pub fn defining(&self, key: Key) -> Vec<Excerpt> {
+    pub fn defining(&self, key: SubjectKey) -> Vec<Excerpt> {
         if self.preprocessed.headers.visits.len() <= FEW_HEADERS {
             return self.excerpts(|visit| visit.file.may_define(key).then_some(WHOLE));
         }
@@ -114,14 +110,14 @@ impl<'s> Indexed<'s> {
         found
     }
 
-    fn look_up<I: Iterator<Item = (Key, Span)>>(
+    fn look_up<I: Iterator<Item = (SubjectKey, Span)>>(
         &self,
-        index: &OnceLock<FxHashMap<Key, Vec<Excerpt>>>,
-        key: Key,
+        index: &OnceLock<FxHashMap<SubjectKey, Vec<Excerpt>>>,
+        key: SubjectKey,
         entries: impl Fn(Visit<'s>) -> I,
     ) -> Vec<Excerpt> {
         let index = index.get_or_init(|| {
-            let mut index: FxHashMap<Key, Vec<Excerpt>> = FxHashMap::default();
+            let mut index: FxHashMap<SubjectKey, Vec<Excerpt>> = FxHashMap::default();
             for (position, visit) in self.preprocessed.headers.visits.iter().enumerate() {
                 entries(*visit).for_each(|(key, span)| {
                     index.entry(key).or_default().push(Excerpt { visit: position, span })

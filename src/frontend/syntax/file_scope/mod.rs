@@ -1,8 +1,9 @@
-//! Expanded tokens at file scope to declarations. Bodies are only located.
+//! Reads the declarations and definitions at file scope from expanded tokens. Bodies are only located.
 //!
 //! Unknown macros may stand anywhere, so what is not understood is passed over. A problem is reported
 //! only where a class, a method or a function may have been lost.
 
+mod bodies;
 mod c;
 mod container;
 mod method;
@@ -12,12 +13,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+pub use self::bodies::{BodyContext, BodyTokens};
 pub use self::c::{CxxValue, FunctionDefinition, GlobalDefinition, Record, record};
 pub use self::container::{Implementation, Interface, InterfaceKind};
-pub use self::method::{MethodHeader, method_parameters};
+pub use self::method::MethodHeader;
 pub use self::property::DeclaredProperty;
 use crate::frontend::syntax::declaration::declaration;
-use crate::frontend::syntax::{Kind, Token, Tokens};
+use crate::frontend::syntax::{Token, TokenKind, Tokens};
 use crate::model::{BodyId, Name, Problem};
 
 /// What a run of tokens declares and defines, in order.
@@ -32,29 +34,9 @@ pub struct Scope<'s> {
     pub aliases: FxHashMap<Name, Name>,
     /// Whether the C++ class whose members these are has a constructor that runs code.
     pub has_constructor: bool,
-    /// Indexed by [`BodyId`].
+    /// Where each body lies, by its [`BodyId`].
     pub bodies: Vec<BodyTokens>,
     pub problems: Vec<Problem>,
-}
-
-/// Where a body lies among the tokens.
-#[derive(Clone, Debug)]
-pub enum BodyTokens {
-    Method {
-        header: Range<usize>,
-        body: Range<usize>,
-    },
-    Function {
-        head: Range<usize>,
-        body: Range<usize>,
-    },
-    /// A variable's initial value.
-    Value(Range<usize>),
-    /// `class variable(arguments)`.
-    Construction {
-        class: usize,
-        arguments: Range<usize>,
-    },
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,7 +53,7 @@ pub fn parse<'s>(tokens: &[Token<'s>], options: Options<'_>) -> Scope<'s> {
         tokens,
         options,
         scope: Scope::default(),
-        open: Open::Nothing,
+        open: OpenContainer::Nothing,
         namespaces: Vec::new(),
         prototypes: FxHashMap::default(),
         spelling: String::with_capacity(128),
@@ -85,7 +67,7 @@ pub fn parse<'s>(tokens: &[Token<'s>], options: Options<'_>) -> Scope<'s> {
     parser.scope
 }
 
-/// Growing a list is slow, so one that is used at all starts with room for what most files need.
+/// Appends to a list. Its first item reserves room for what most files need, since growing is slow.
 fn push<T>(list: &mut Vec<T>, item: T) {
     const USUAL_BYTES: usize = 1024;
     if list.is_empty() {
@@ -98,19 +80,19 @@ struct Parser<'a, 's> {
     tokens: &'a [Token<'s>],
     options: Options<'a>,
     scope: Scope<'s>,
-    open: Open,
+    open: OpenContainer,
     /// For each open namespace or `extern "C"`, whether it has no name.
     namespaces: Vec<bool>,
     /// What earlier declarations of a function add to its definition.
     prototypes: FxHashMap<Name, c::Prototype>,
-    /// Room in which types and selectors are spelled.
+    /// A buffer that is reused to spell types and selectors.
     spelling: String,
-    /// Room for the pieces of one selector.
-    pieces: Vec<method::Piece>,
+    /// A buffer that is reused for the pieces of each selector.
+    pieces: Vec<method::SelectorPiece>,
 }
 
 /// What the next `@end` closes.
-enum Open {
+enum OpenContainer {
     Nothing,
     Interface(Interface),
     Implementation(Implementation),
@@ -120,18 +102,18 @@ impl Parser<'_, '_> {
     /// Reads what starts at `start`, and gives where the next thing starts.
     fn item(&mut self, start: usize) -> usize {
         let tokens = self.tokens;
-        let is_in_container = !matches!(self.open, Open::Nothing);
+        let is_in_container = !matches!(self.open, OpenContainer::Nothing);
         match tokens.kind(start) {
-            Kind::Punct(b';') => start + 1,
-            Kind::Punct(b'+' | b'-') if is_in_container => self.method(start),
-            Kind::Punct(b'@') if tokens.directive(start).is_some() => self.directive(start..start),
-            Kind::Punct(b'}') => {
-                if self.namespaces.pop().is_none() && matches!(self.open, Open::Implementation(_)) {
+            TokenKind::Punct(b';') => start + 1,
+            TokenKind::Punct(b'+' | b'-') if is_in_container => self.method(start),
+            TokenKind::Punct(b'@') if tokens.directive(start).is_some() => self.directive(start..start),
+            TokenKind::Punct(b'}') => {
+                if self.namespaces.pop().is_none() && matches!(self.open, OpenContainer::Implementation(_)) {
                     self.problem(start, "this `}` closes nothing, so methods near it may be missed");
                 }
                 start + 1
             }
-            Kind::Word if self.options.record.is_some() && tokens.is(start + 1, b':') => start + 2,
+            TokenKind::Word if self.options.record.is_some() && tokens.is(start + 1, b':') => start + 2,
             _ => {
                 let found = declaration(tokens, start, is_in_container);
                 if found.body.is_none()
@@ -155,7 +137,7 @@ impl Parser<'_, '_> {
             "property" => self.property(at),
             "synthesize" | "dynamic" => self.property_implementation(at),
             "end" => {
-                if matches!(self.open, Open::Nothing) {
+                if matches!(self.open, OpenContainer::Nothing) {
                     self.problem(
                         at,
                         "this `@end` closes nothing; a macro whose header was not found may open a class",
@@ -174,14 +156,14 @@ impl Parser<'_, '_> {
     }
 
     fn close(&mut self, has_end: bool) {
-        let (place, keyword) = match std::mem::replace(&mut self.open, Open::Nothing) {
-            Open::Nothing => return,
-            Open::Interface(interface) => {
+        let (place, keyword) = match std::mem::replace(&mut self.open, OpenContainer::Nothing) {
+            OpenContainer::Nothing => return,
+            OpenContainer::Interface(interface) => {
                 let place = interface.place;
                 self.scope.interfaces.push(interface);
                 (place, "declaration")
             }
-            Open::Implementation(implementation) => {
+            OpenContainer::Implementation(implementation) => {
                 let place = implementation.place;
                 self.scope.implementations.push(implementation);
                 (place, "`@implementation`")

@@ -13,17 +13,17 @@ use crate::source::{caseless_eq, caseless_hash};
 /// An index into the paths that a [`Listing`] was made from.
 pub type Position = u32;
 
-/// Nearly every import's path has fewer folders.
+/// How many of a header's folder names are hashed. Nearly every import spells out fewer.
 const HASHED_FOLDERS: usize = 6;
 
 #[derive(Default)]
 pub struct Listing<'s> {
     paths: &'s [PathBuf],
-    /// Those of one name are side by side, in bytewise order.
+    /// The headers, with those of one name side by side in bytewise order of their paths.
     headers: Vec<Header>,
     /// Ranges of `headers`, by the hash of the name.
     by_name: FxHashMap<u64, Range<u32>>,
-    /// By the hash of the path.
+    /// The hashes of the folders that hold headers.
     folders: FxHashSet<u64>,
     subtrees: Vec<Subtree>,
     subtree_of_folder: FxHashMap<&'s [u8], usize>,
@@ -35,7 +35,7 @@ struct Subtree {
     parent: Option<usize>,
 }
 
-/// Its numbers rank most namesakes without a look at their paths.
+/// A listed header, with the numbers that rank it among its namesakes without a look at its path.
 #[derive(Clone, Copy)]
 pub struct Header {
     position: Position,
@@ -79,7 +79,7 @@ impl<'p> Folder<'p> {
 pub struct Importer<'p> {
     pub path: &'p Path,
     pub folder: Folder<'p>,
-    /// The smallest subtree around it.
+    /// The smallest subtree that holds the file.
     subtree: OnceCell<Option<usize>>,
 }
 
@@ -90,7 +90,7 @@ impl<'p> Importer<'p> {
 }
 
 impl<'s> Listing<'s> {
-    /// `paths` are in bytewise order.
+    /// Lists `paths`, which must be in bytewise order.
     pub fn new(paths: &'s [PathBuf]) -> Self {
         let mut listing = Self { paths, headers: Vec::with_capacity(paths.len()), ..Self::default() };
         let split = |path: &'s PathBuf| {
@@ -149,7 +149,7 @@ impl<'s> Listing<'s> {
         range.map_or(&[], |range| &self.headers[range.start as usize..range.end as usize])
     }
 
-    /// Which of the namesakes of `name` is in `folder`. One that is spelled just so comes first.
+    /// The namesake of `name` that is in `folder`. An exact spelling wins over another letter case.
     pub fn find(&self, namesakes: &[Header], folder: Folder<'_>, name: &[u8]) -> Option<Position> {
         let matches = namesakes.iter().filter(|header| header.folder_hash == folder.hash);
         let mut matches = matches.map(|header| header.position);
@@ -157,8 +157,8 @@ impl<'s> Listing<'s> {
         Some(matches.find(|it| split_name(bytes_of(self.path(*it))) == (folder.path, name)).unwrap_or(first))
     }
 
-    /// Of the namesakes of `written`: the longest matching path suffix, then the nearest to the importer,
-    /// then the shallowest.
+    /// Picks among the namesakes of `written`: the one with the longest matching path suffix, then the
+    /// nearest to the importer, then the shallowest.
     pub fn closest(&self, namesakes: &[Header], importer: &Importer<'_>, written: &[u8]) -> Option<Position> {
         let path = |header: &Header| bytes_of(self.path(header.position));
         let is_other = |header: &&Header| {
@@ -182,7 +182,7 @@ impl<'s> Listing<'s> {
         })
     }
 
-    /// The smallest first.
+    /// The subtrees that hold the importer, smallest first.
     fn subtrees_around(&self, importer: &Importer<'_>) -> impl Iterator<Item = &Subtree> {
         let innermost = *importer.subtree.get_or_init(|| {
             let mut folders = std::iter::successors(Some(importer.folder.path), |folder| parent_of(folder));
@@ -206,7 +206,7 @@ fn matching_components(a: &[u8], b: &[u8]) -> usize {
     pairs.take_while(|(a, b)| caseless_eq(a, b)).count()
 }
 
-/// The root is the empty path.
+/// The folder above `path`, where the root is the empty path.
 fn parent_of(path: &[u8]) -> Option<&[u8]> {
     (!path.is_empty()).then(|| split_name(path).0)
 }

@@ -5,15 +5,15 @@ use std::ops::Range;
 use super::{BodyTokens, Parser};
 use crate::frontend::syntax::declaration::{Declaration, constructor_priority, signature};
 use crate::frontend::syntax::declarator::{
-    Declarator, Value, declarators, is_attribute, is_builtin_type, is_macro_like,
+    Declarator, InitialValue, declarators, is_attribute, is_builtin_type, is_macro_like,
 };
-use crate::frontend::syntax::{Kind, Token, Tokens};
+use crate::frontend::syntax::{Token, TokenKind, Tokens};
 use crate::model::{Function, Global, Name};
 
 #[derive(Debug)]
 pub struct FunctionDefinition {
     pub function: Function,
-    /// Where it has the `constructor` attribute.
+    /// The priority of its `constructor` attribute, if it has one.
     pub priority: Option<i64>,
     pub is_constexpr: bool,
 }
@@ -21,15 +21,15 @@ pub struct FunctionDefinition {
 #[derive(Debug)]
 pub struct GlobalDefinition {
     pub global: Global,
-    /// Where C++ may run code for it.
+    /// Set in C++, where its initialization may run code.
     pub cxx: Option<CxxValue>,
 }
 
 #[derive(Debug)]
 pub struct CxxValue {
-    /// The token of its type, where that may be a class.
+    /// The token that names the variable's type, if that may be a class.
     pub class: Option<usize>,
-    /// Its value, or its constructor's arguments.
+    /// The variable's value, or its constructor's arguments.
     pub tokens: Range<usize>,
     pub is_assigned: bool,
 }
@@ -38,10 +38,11 @@ pub struct CxxValue {
 #[derive(Debug)]
 pub struct Record<'s> {
     pub name: &'s str,
-    /// With the braces.
+    /// The tokens of its members, with the braces.
     pub members: Range<usize>,
 }
 
+/// What a declaration says of a function that its definition need not repeat.
 #[derive(Clone, Copy, Default)]
 pub struct Prototype {
     is_static: bool,
@@ -63,17 +64,19 @@ pub fn record<'s>(tokens: &[Token<'s>], head: Range<usize>) -> Option<Record<'s>
     while index < head.end {
         let next = tokens.skip(index);
         match (tokens.kind(index), tokens.text(index)) {
-            (Kind::Group | Kind::Punct(b'{'), _) => {
+            (TokenKind::Group | TokenKind::Punct(b'{'), _) => {
                 return follows_keyword.then(|| Record { name, members: index..next.min(tokens.len()) });
             }
-            (Kind::Punct(b'='), _) => return None,
-            (Kind::Punct(b':'), _) => has_bases = true,
+            (TokenKind::Punct(b'='), _) => return None,
+            (TokenKind::Punct(b':'), _) => has_bases = true,
             _ if has_bases => {}
-            (Kind::Word, "struct" | "class" | "union" | "enum") => (follows_keyword, name) = (true, ""),
-            (Kind::Word, word) if word == "final" || is_attribute(word) => {}
-            (Kind::Word, word) if follows_keyword && (name.is_empty() || is_macro_like(name)) => name = word,
-            (Kind::Word, word) if tokens.text(index.wrapping_sub(1)) == "::" => name = word,
-            (Kind::Word, _) => follows_keyword = false,
+            (TokenKind::Word, "struct" | "class" | "union" | "enum") => (follows_keyword, name) = (true, ""),
+            (TokenKind::Word, word) if word == "final" || is_attribute(word) => {}
+            (TokenKind::Word, word) if follows_keyword && (name.is_empty() || is_macro_like(name)) => {
+                name = word
+            }
+            (TokenKind::Word, word) if tokens.text(index.wrapping_sub(1)) == "::" => name = word,
+            (TokenKind::Word, _) => follows_keyword = false,
             _ => {}
         }
         index = next;
@@ -101,7 +104,7 @@ impl Parser<'_, '_> {
         let tokens = self.tokens;
         let indices = std::iter::successors(Some(range.start), |index| Some(tokens.skip(*index)));
         let last = indices.take_while(|index| *index < range.end).last()?;
-        let is_open = matches!(tokens.kind(last), Kind::Punct(b'(' | b'[' | b'{'));
+        let is_open = matches!(tokens.kind(last), TokenKind::Punct(b'(' | b'[' | b'{'));
         (is_open && tokens.inside(last).end == tokens.skip(last)).then_some(last)
     }
 
@@ -184,10 +187,10 @@ impl Parser<'_, '_> {
             let is_typed =
                 declarator.type_index.is_some_and(|at| tokens.text(at) != "class") || declarator.is_pointer;
             match &declarator.value {
-                Value::Parenthesized(inside) if !self.holds_arguments(&declarator, inside.clone()) => {
+                InitialValue::Parenthesized(inside) if !self.holds_arguments(&declarator, inside.clone()) => {
                     return self.prototype(head);
                 }
-                Value::None if specifiers.is_extern => {}
+                InitialValue::None if specifiers.is_extern => {}
                 _ if is_typed => self.variable(declarator, specifiers),
                 _ => {}
             }
@@ -208,12 +211,12 @@ impl Parser<'_, '_> {
                 || (is_call && !is_builtin_type(word) && !is_attribute(word) && !is_macro_like(word))
         };
         let starts_value = match tokens.kind(inside.start) {
-            Kind::Number
-            | Kind::String
-            | Kind::Character
-            | Kind::Group
-            | Kind::Punct(b'@' | b'^' | b'&' | b'[' | b'-') => true,
-            Kind::Word => is_value(tokens.text(inside.start)),
+            TokenKind::Number
+            | TokenKind::String
+            | TokenKind::Character
+            | TokenKind::Group
+            | TokenKind::Punct(b'@' | b'^' | b'&' | b'[' | b'-') => true,
+            TokenKind::Word => is_value(tokens.text(inside.start)),
             _ => false,
         };
         self.options.is_cxx
@@ -228,9 +231,9 @@ impl Parser<'_, '_> {
         let class =
             declarator.type_index.filter(|at| !declarator.is_pointer && !is_builtin_type(tokens.text(*at)));
         let (value, is_assigned) = match declarator.value {
-            Value::None => (0..0, false),
-            Value::Assigned(range) => (range, true),
-            Value::Parenthesized(range) | Value::Braced(range) => (range, false),
+            InitialValue::None => (0..0, false),
+            InitialValue::Assigned(range) => (range, true),
+            InitialValue::Parenthesized(range) | InitialValue::Braced(range) => (range, false),
         };
         let value = value.start.min(tokens.len())..value.end.min(tokens.len());
         let is_zero = value.len() == 1

@@ -1,40 +1,23 @@
-//! A macro's definition, and its replacement as the expander uses it.
+//! A macro's replacement, in the form that the expander uses.
 
 use rustc_hash::FxHashMap;
 
-use super::outline::{Define, Span};
-use crate::frontend::syntax::Kind;
+use super::span::Span;
+use crate::frontend::syntax::TokenKind;
 use crate::frontend::syntax::lexer::next_token;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Macro<'s> {
-    /// The text of the file that defines it.
-    pub text: &'s str,
-    pub define: &'s Define,
-}
-
-impl<'s> Macro<'s> {
-    pub fn template(self) -> &'s Template {
-        self.define.template.get_or_init(|| Box::new(Template::new(self.text, self.define.rest)))
-    }
-
-    pub fn is(self, other: Macro<'_>) -> bool {
-        std::ptr::eq(self.define, other.define)
-    }
-}
 
 /// A definition's replacement, lexed on first use.
 #[derive(Debug, Default)]
 pub struct Template {
-    /// `None` for an object-like macro.
+    /// How many parameters the macro has, or `None` if it is object-like.
     pub parameter_count: Option<usize>,
     pub is_variadic: bool,
-    pub items: Vec<Item>,
+    pub items: Vec<TemplateToken>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Item {
-    pub kind: Kind,
+pub struct TemplateToken {
+    pub kind: TokenKind,
     pub span: Span,
     pub follows_space: bool,
     pub role: Role,
@@ -53,21 +36,21 @@ pub enum Role {
 }
 
 impl Template {
-    fn new(text: &str, rest: Span) -> Self {
+    pub fn new(text: &str, rest: Span) -> Self {
         let bytes = &text.as_bytes()[..rest.end as usize];
         let mut template = Self::default();
         let mut names: Vec<&str> = Vec::new();
         let mut at = rest.start as usize;
         if bytes.get(at) == Some(&b'(') {
-            let mut previous = Kind::End;
+            let mut previous = TokenKind::End;
             while let Some((kind, range)) = next_token(bytes, at) {
                 at = range.end;
                 match (kind, &text[range]) {
-                    (Kind::Punct(b')'), _) => break,
-                    (Kind::Word, name) => names.push(name),
+                    (TokenKind::Punct(b')'), _) => break,
+                    (TokenKind::Word, name) => names.push(name),
                     (_, "...") => {
                         template.is_variadic = true;
-                        names.extend((previous != Kind::Word).then_some("__VA_ARGS__"));
+                        names.extend((previous != TokenKind::Word).then_some("__VA_ARGS__"));
                     }
                     _ => {}
                 }
@@ -85,7 +68,7 @@ impl Template {
             };
             let follows_space = range.start > at;
             at = range.end;
-            template.items.push(Item { kind, span: Span::new(range), follows_space, role });
+            template.items.push(TemplateToken { kind, span: Span::new(range), follows_space, role });
         }
         template
     }

@@ -1,29 +1,35 @@
 //! A file cut into directives and the text between them, once for all units that include it.
 //!
-//! This pass finds `#` and `/*` at the speed of a text search and lexes nothing else.
+//! Some parts have a cell in which the first unit leaves what it worked out, for the units that follow.
+
+mod directives;
+mod names;
+mod span;
+mod template;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use memchr::{memchr, memchr2, memmem, memrchr};
+use memchr::memchr2;
 use once_cell::race::OnceBox;
 use smallvec::SmallVec;
 
-use super::macros::{Lookups, MacroName};
+use self::directives::directives;
+pub use self::names::{DefineId, Lookup, Lookups, MacroName, NameFilter, NameHash};
+pub use self::span::Span;
+pub use self::template::{Role, Template, TemplateToken};
 use super::predefined::is_built_in;
 use super::search::Nearby;
-use super::template::Template;
+use super::settings::SettingsId;
 use crate::frontend::syntax::lexer::{next_token, word_end};
-use crate::frontend::syntax::literal::{comment_end, is_continued, quoted_end};
-use crate::frontend::syntax::window::find_near;
-use crate::frontend::syntax::{Kind, Limit, MAX_DIRECTIVE_BYTES, MAX_DIRECTIVES};
+use crate::frontend::syntax::{Limit, MAX_DIRECTIVE_BYTES, MAX_DIRECTIVES, TokenKind};
 
 #[derive(Debug, Default)]
 pub struct Outline {
     pub parts: Box<[Part]>,
-    /// The first conditional directive without a partner.
+    /// The offset of the first conditional directive that has no partner.
     pub unbalanced_at: Option<u32>,
-    /// The limit that the file is past, and where. It then has no parts.
+    /// The limit that the file is past, and the offset at which it is. Such a file has no parts.
     pub refusal: Option<(Limit, u32)>,
 }
 
@@ -38,31 +44,11 @@ pub enum Part {
         test: Test,
         is_first: bool,
         next: u32,
-        /// The first value that its expression had.
+        /// The value that its expression had in the first unit that evaluated it.
         verdict: OnceBox<Verdict>,
     },
     EndIf,
     PragmaOnce,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    pub fn new(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32 }
-    }
-
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-
-    pub fn of(self, text: &str) -> &str {
-        &text[self.range()]
-    }
 }
 
 #[derive(Debug)]
@@ -81,12 +67,13 @@ pub struct Include {
     pub nearby: OnceLock<Nearby>,
 }
 
+/// The value of an `#if` expression, and what that value depends on.
 #[derive(Debug)]
 pub struct Verdict {
     pub value: bool,
     pub lookups: Lookups,
-    /// The address of the settings, where the value depends on more of them than macros.
-    pub settings: Option<usize>,
+    /// The settings under which the value holds, if it depends on more of them than their macros.
+    pub settings: Option<SettingsId>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -124,85 +111,6 @@ impl Outline {
     }
 }
 
-/// Each directive, from its `#` to the end of its logical line.
-fn directives(bytes: &[u8]) -> SmallVec<[Range<usize>; 32]> {
-    static COMMENT: OnceLock<memmem::Finder<'static>> = OnceLock::new();
-    static RAW_STRING: OnceLock<memmem::Finder<'static>> = OnceLock::new();
-    let comment = COMMENT.get_or_init(|| memmem::Finder::new("/*"));
-    let raw_string = RAW_STRING.get_or_init(|| memmem::Finder::new("R\""));
-
-    // Most of a source file lies after its last directive.
-    let searched = &bytes[..memrchr(b'#', bytes).map_or(0, |last| last + 1)];
-    let mut found = SmallVec::new();
-    // All before `at` is settled. Only a comment or a raw string can hide a later line's `#`.
-    let (mut at, mut hider, mut blank_until) = (0, None::<[usize; 2]>, 0);
-    let mut from = 0;
-    while let Some(hash) = searched.get(from..).and_then(|rest| Some(from + memchr(b'#', rest)?)) {
-        loop {
-            let search = |finder: &memmem::Finder<'_>, known: Option<usize>| match known {
-                Some(known) if known >= at => known,
-                _ => searched
-                    .get(at..)
-                    .and_then(|rest| finder.find(rest))
-                    .map_or(bytes.len(), |offset| at + offset),
-            };
-            let next = [
-                search(comment, hider.map(|known| known[0])),
-                search(raw_string, hider.map(|known| known[1])),
-            ];
-            hider = Some(next);
-            let candidate = next[0].min(next[1]);
-            if candidate > hash {
-                break;
-            }
-            let line_start = memrchr(b'\n', &bytes[at..candidate]).map_or(at, |offset| at + offset + 1);
-            let starts_line = is_first_on_line(bytes, candidate, blank_until);
-            at = pass(bytes, line_start, candidate + 1);
-            blank_until = if starts_line && candidate == next[0] { at } else { 0 };
-        }
-        if hash >= at && is_first_on_line(bytes, hash, blank_until) {
-            at = directive_end(bytes, hash);
-            found.push(hash..at);
-            if found.len() > MAX_DIRECTIVES {
-                break;
-            }
-        }
-        from = at.max(hash + 1);
-    }
-    found
-}
-
-fn is_first_on_line(bytes: &[u8], index: usize, blank_until: usize) -> bool {
-    match bytes[..index].iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\x0c')) {
-        Some(before) if bytes[before] == b'\n' => !is_continued(bytes, before),
-        Some(before) => before + 1 == blank_until,
-        None => true,
-    }
-}
-
-/// Steps over literals and comments from `at` until `target` is behind.
-fn pass(bytes: &[u8], mut at: usize, target: usize) -> usize {
-    while at <= target {
-        let Some(found) = find_near(&bytes[..=target], at, [b'/', b'"', b'\'']) else { return target + 1 };
-        at = found;
-        at = if bytes[at] == b'/' { comment_end(bytes, at).unwrap_or(at + 1) } else { quoted_end(bytes, at) };
-    }
-    at
-}
-
-fn directive_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(found) = find_near(bytes, at, [b'\n', b'/', b'"']) {
-        at = found;
-        at = match bytes[at] {
-            b'\n' if !is_continued(bytes, at) => return at,
-            b'/' => comment_end(bytes, at).unwrap_or(at + 1),
-            b'"' if bytes[at - 1] != b'\'' => quoted_end(bytes, at),
-            _ => at + 1,
-        };
-    }
-    bytes.len()
-}
-
 #[derive(Default)]
 struct Builder {
     parts: Vec<Part>,
@@ -213,7 +121,7 @@ struct Builder {
 
 impl Builder {
     fn text(&mut self, bytes: &[u8], range: Range<usize>) {
-        // Most directives follow another.
+        // Between most directives there is only a line break, which needs no lexing.
         if !matches!(bytes[range.clone()], [] | [b'\n'])
             && let Some((_, first)) = next_token(&bytes[..range.end], range.start)
         {
@@ -221,14 +129,10 @@ impl Builder {
         }
     }
 
-    /// `text` ends with the directive.
+    /// Adds the directive that starts at `hash` and runs to the end of `text`.
     fn directive(&mut self, text: &str, hash: usize) {
         let bytes = text.as_bytes();
-        const IMPORT: &[u8] = b"#import ";
-        if let Some([b'"' | b'<', ..]) = bytes[hash..].strip_prefix(IMPORT) {
-            return self.include(bytes, hash + IMPORT.len(), true);
-        }
-        let Some((Kind::Word, keyword)) = next_token(bytes, hash + 1) else { return };
+        let Some((TokenKind::Word, keyword)) = next_token(bytes, hash + 1) else { return };
         let start = next_token(bytes, keyword.end).map_or(bytes.len(), |(_, range)| range.start);
         let rest = Span::new(start..bytes.len());
         let name = Span::new(start..word_end(bytes, start));
@@ -261,7 +165,7 @@ impl Builder {
         self.parts.push(part);
     }
 
-    /// `bytes` end with the directive, whose operand is at `start`.
+    /// Adds an include whose operand starts at `start`. `bytes` end with the directive.
     fn include(&mut self, bytes: &[u8], start: usize, is_import: bool) {
         let closer = match &bytes[start..] {
             [b'"' | b'<', path @ ..] => memchr2(b'"', b'>', path),
@@ -302,32 +206,6 @@ impl Builder {
             self.close_arm(opened_at);
             self.parts.push(Part::EndIf);
         }
-        // Shrinking the list would leave it in the larger block.
-        Outline { parts: self.parts.drain(..).collect(), unbalanced_at: self.unbalanced_at, refusal: None }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn found(text: &str) -> Vec<&str> {
-        directives(text.as_bytes()).into_iter().map(|range| &text[range]).collect()
-    }
-
-    #[test]
-    fn comments_and_strings_hide_directives() {
-        assert_eq!(
-            found("/*\n#a\n*/\nx = \"/*\";\n#b\n// /*\n  #c\nR\"(\n#d\n)\" \"R\"\n/**/ #e"),
-            ["#b", "#c", "#e"]
-        );
-    }
-
-    #[test]
-    fn a_directive_runs_to_the_end_of_its_logical_line() {
-        assert_eq!(
-            found("#a \\\n#b /*\n*/ c\n#pragma mark don't\nd #e"),
-            ["#a \\\n#b /*\n*/ c", "#pragma mark don't"]
-        );
+        Outline { parts: self.parts.into(), unbalanced_at: self.unbalanced_at, refusal: None }
     }
 }

@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
-use crate::frontend::syntax::Token;
+use super::Token;
 
 const MAX_SPARES: usize = 32;
 const MAX_SPARE_TOKENS: usize = 1 << 15;
@@ -16,24 +16,24 @@ thread_local! {
 }
 
 #[derive(Default)]
-pub struct Buffer<'s>(Vec<Token<'s>>);
+pub struct TokenBuffer<'s>(Vec<Token<'s>>);
 
-impl<'s> Buffer<'s> {
+impl<'s> TokenBuffer<'s> {
     /// An empty list, in the memory that this thread gave up last.
     pub fn spare() -> Self {
         Self(SPARES.with_borrow_mut(Vec::pop).unwrap_or_default())
     }
 
-    /// For a list that will be kept: it takes no more memory than it needs.
+    /// A copy that takes no more memory than it needs, for a list that will be kept.
     pub fn copy_of(tokens: &[Token<'s>]) -> Self {
         Self(tokens.to_vec())
     }
 }
 
-impl Drop for Buffer<'_> {
+impl Drop for TokenBuffer<'_> {
     fn drop(&mut self) {
         if (1..=MAX_SPARE_TOKENS).contains(&self.0.capacity()) {
-            // Collecting keeps the allocation, and the new list borrows nothing.
+            // Mapping the empty list changes its lifetime to `'static` and keeps its allocation.
             self.0.clear();
             let spare =
                 std::mem::take(&mut self.0).into_iter().map(|token| token.with(token.kind, "")).collect();
@@ -42,7 +42,7 @@ impl Drop for Buffer<'_> {
     }
 }
 
-impl<'s> Deref for Buffer<'s> {
+impl<'s> Deref for TokenBuffer<'s> {
     type Target = Vec<Token<'s>>;
 
     fn deref(&self) -> &Self::Target {
@@ -50,7 +50,7 @@ impl<'s> Deref for Buffer<'s> {
     }
 }
 
-impl DerefMut for Buffer<'_> {
+impl DerefMut for TokenBuffer<'_> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.0
     }

@@ -3,17 +3,14 @@
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::{Outline, Part};
-use super::template::Macro;
 use crate::model::{Arch, CompileSettings, Define, Language, Platform};
 
-pub const SDK_MACROS: &str = include_str!("../../../../rules/macros/sdk.h");
-pub const REACT_NATIVE_MACROS: &str = include_str!("../../../../rules/macros/react-native.h");
-const SYSTEM_HEADERS: &str = include_str!("../../../../rules/macros/system-headers.txt");
-
-pub static SDK_OUTLINE: LazyLock<Outline> = LazyLock::new(|| Outline::new(SDK_MACROS));
+pub const SDK_MACROS: &str = include_str!("../../../rules/macros/sdk.h");
+/// Stand-ins for the macros of common libraries. Each is used only where no header defines its name.
+pub const LIBRARY_MACROS: &str = include_str!("../../../rules/macros/react-native.h");
+const SYSTEM_HEADERS: &str = include_str!("../../../rules/macros/system-headers.txt");
 
 /// The major version of the SDK that is assumed, on every platform.
 const SDK_VERSION: u32 = 26;
@@ -122,25 +119,13 @@ pub fn has_feature(name: &str) -> bool {
     name != "objc_modules" && FAMILIES.iter().any(|family| name.starts_with(family))
 }
 
-static FALLBACKS: LazyLock<FxHashMap<&str, Macro<'static>>> = LazyLock::new(|| {
-    static OUTLINE: LazyLock<Outline> = LazyLock::new(|| Outline::new(REACT_NATIVE_MACROS));
-    let text = REACT_NATIVE_MACROS;
-    let entry = |part: &'static Part| match part {
-        Part::Define(define) => Some((define.name.span.of(text), Macro { text, define })),
-        _ => None,
-    };
-    OUTLINE.parts.iter().filter_map(entry).collect()
-});
-
-/// React Native's stand-in for a name that no header defines.
-#[inline]
-pub fn fallback_macro(name: &str) -> Option<Macro<'static>> {
-    if name.starts_with("RCT_") || name.starts_with("_RCT") { FALLBACKS.get(name).copied() } else { None }
-}
-
-/// The names that expand though no directive defines them.
-pub fn implicit_macros() -> impl Iterator<Item = &'static str> {
-    FALLBACKS.keys().copied().chain(["__COUNTER__", "__LINE__"])
+/// Whether [`LIBRARY_MACROS`] has a stand-in for `name`.
+pub fn has_stand_in(name: &str) -> bool {
+    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        let definitions = LIBRARY_MACROS.lines().filter_map(|line| line.strip_prefix("#define "));
+        definitions.filter_map(|definition| definition.split([' ', '(']).next()).collect()
+    });
+    NAMES.contains(name)
 }
 
 /// Whether `<path>` belongs to the SDK of `platform`; `None` if it belongs to no SDK.

@@ -1,5 +1,7 @@
 //! Which file an `#import` means: the one beside the importer, in an include folder, or of that name.
 
+mod listing;
+
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -8,7 +10,8 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
-use super::listing::{Folder, Header, Importer, Listing, Position, bytes_of, split_name};
+pub use self::listing::Importer;
+use self::listing::{Folder, Header, Listing, Position, bytes_of, split_name};
 use super::predefined::system_header;
 use crate::model::Platform;
 use crate::source::{FileId, Sources, normalize};
@@ -23,7 +26,7 @@ pub enum Nearby {
 
 pub struct HeaderSearch<'s> {
     sources: &'s Sources,
-    /// Of the listed headers.
+    /// The id of each listed header, by its position.
     ids: Vec<FileId>,
     listing: Listing<'s>,
     /// What each include folder holds.
@@ -54,7 +57,7 @@ impl<'s> HeaderSearch<'s> {
         Importer::new(self.sources.path(file))
     }
 
-    /// `operand` has its quotes or angle brackets.
+    /// Looks beside the importer, then by name. `operand` has its quotes or angle brackets.
     pub fn nearby(&self, importer: &Importer<'_>, operand: &str) -> Nearby {
         let Some((is_quoted, written)) = split_operand(operand) else { return Nearby::Missing };
         let namesakes = self.listing.namesakes(written.as_bytes());
@@ -71,7 +74,7 @@ impl<'s> HeaderSearch<'s> {
         }
     }
 
-    /// Include folders come after the importer's own folder, and before a match by name.
+    /// The file that an include means. Include folders come after the importer's own folder, and before a match by name.
     pub fn resolve<'o>(
         &self,
         nearby: Nearby,
@@ -107,7 +110,7 @@ impl<'s> HeaderSearch<'s> {
             .map(|position| self.id(position))
     }
 
-    /// A link to one of the project's headers is that header.
+    /// Finds a file that is not listed. A symbolic link to one of the project's headers gives that header.
     fn on_disk(&self, path: &Path) -> Option<FileId> {
         path.metadata().ok().filter(|metadata| !metadata.is_dir())?;
         let real = path.canonicalize().ok()?;
@@ -138,7 +141,7 @@ impl<'s> HeaderSearch<'s> {
         found
     }
 
-    /// Listing each folder once spares a system call for each pair of folder and import.
+    /// Lists each folder once, which spares a system call for each pair of a folder and an import.
     fn holders(&self, folders: &'s [PathBuf]) -> FxHashMap<OsString, Vec<u32>> {
         let mut holders: FxHashMap<OsString, Vec<u32>> = FxHashMap::default();
         for (index, folder) in folders.iter().enumerate() {

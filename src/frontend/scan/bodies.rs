@@ -1,0 +1,119 @@
+//! A scanned unit's bodies, each parsed when it is first asked for.
+//!
+//! Parsing a body needs the unit's tokens and macros. Those take much memory and most units are never asked,
+//! so only a unit with launch code keeps them. Any other is scanned a second time when it is first asked.
+
+use std::sync::OnceLock;
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::Scanner;
+use super::translation_unit::TranslationUnit;
+use crate::frontend::syntax::TokenBuffer;
+use crate::frontend::syntax::file_scope::BodyTokens;
+use crate::model::body::{Body, Expr};
+use crate::model::{BodyId, Function, InputId, Name, OrderedSet, Problem};
+
+/// The handle by which the scanner is asked for the code of one unit.
+pub struct ScannedCode<'s> {
+    pub input: InputId,
+    /// Unset until the second scan. It holds `None` if that scan fails.
+    bodies: OnceLock<Option<Box<UnitBodies<'s>>>>,
+}
+
+impl<'s> ScannedCode<'s> {
+    pub(super) fn new(input: InputId, kept: Option<Box<UnitBodies<'s>>>) -> Self {
+        Self { input, bodies: kept.map_or_else(OnceLock::new, |bodies| Some(bodies).into()) }
+    }
+}
+
+/// All that is needed to parse any body of a unit, and the bodies that have been parsed.
+pub(super) struct UnitBodies<'s> {
+    translation: TranslationUnit<'s>,
+    /// Where each body lies and, once it has been asked for, the body or `None` if it is past a limit.
+    bodies: Vec<(BodyTokens, OnceLock<Option<Box<Body>>>)>,
+    /// The index among the scanner's inline functions of each name that has been asked for.
+    inline_functions: Mutex<FxHashMap<Name, Option<usize>>>,
+}
+
+impl<'s> UnitBodies<'s> {
+    pub fn new(mut translation: TranslationUnit<'s>, located: Vec<BodyTokens>) -> Box<Self> {
+        translation.tokens = TokenBuffer::copy_of(&translation.tokens);
+        translation.own.preprocessed.shrink_to_fit();
+        let bodies = located.into_iter().map(|tokens| (tokens, OnceLock::new())).collect();
+        Box::new(Self { translation, bodies, inline_functions: Mutex::default() })
+    }
+}
+
+impl<'s> Scanner<'s> {
+    pub fn body<'a>(&self, code: &'a ScannedCode<'s>, id: BodyId) -> Option<&'a Body> {
+        let UnitBodies { translation, bodies, .. } = self.bodies_of(code)?;
+        let (located, parsed) = bodies.get(id.0 as usize)?;
+        parsed
+            .get_or_init(|| self.or_report(translation.body(&translation.tokens, located)).map(Box::new))
+            .as_deref()
+    }
+
+    pub fn inline_function(&self, code: &ScannedCode<'s>, name: &str) -> Option<(Function, &Body)> {
+        let unit = self.bodies_of(code)?;
+        let parse = || Some(self.inline_functions.push(self.parse_inline(&unit.translation, name)?));
+        let index = *unit.inline_functions.lock().entry(name.into()).or_insert_with(parse);
+        let (function, body) = &self.inline_functions[index?];
+        Some((function.clone(), body))
+    }
+
+    /// Every name in the unit's bodies and in the inline functions that those name.
+    pub fn references(&self, code: &ScannedCode<'s>) -> Option<Vec<Name>> {
+        // A link may ask this of every unit, so a second scan is not kept.
+        let rescanned;
+        let UnitBodies { translation, bodies, .. } = match code.bodies.get() {
+            Some(kept) => kept.as_deref()?,
+            None => {
+                rescanned = self.rescan(code.input)?;
+                &rescanned
+            }
+        };
+        let mut names = OrderedSet::default();
+        for (located, _) in bodies {
+            add_names(&self.or_report(translation.body(&translation.tokens, located))?, &mut names);
+        }
+        let mut next = 0;
+        while let Some(name) = names.get_index(next) {
+            if let Some((_, body)) = self.parse_inline(translation, name) {
+                add_names(&body, &mut names);
+            }
+            next += 1;
+        }
+        Some(names.into_iter().collect())
+    }
+
+    fn bodies_of<'a>(&self, code: &'a ScannedCode<'s>) -> Option<&'a UnitBodies<'s>> {
+        code.bodies.get_or_init(|| self.rescan(code.input)).as_deref()
+    }
+
+    fn rescan(&self, input: InputId) -> Option<Box<UnitBodies<'s>>> {
+        let mut translation = self.preprocess_input(input).ok()?;
+        let located = translation.parse_own().ok()?.scope.bodies;
+        Some(UnitBodies::new(translation, located))
+    }
+
+    fn parse_inline(&self, translation: &TranslationUnit<'s>, name: &str) -> Option<(Function, Body)> {
+        let (found, fragment) = translation.inline_function(name)?;
+        let located = &fragment.scope.bodies[found.function.body?.0 as usize];
+        let body = self.or_report(translation.body(&fragment.tokens, located))?;
+        Some((Function { body: None, ..found.function }, body))
+    }
+
+    fn or_report<T>(&self, result: Result<T, Problem>) -> Option<T> {
+        result.map_err(|problem| self.files.store.problems.push(problem)).ok()
+    }
+}
+
+fn add_names(body: &Body, names: &mut OrderedSet<Name>) {
+    body.walk(&mut |expr| {
+        if let Expr::Name(name, _) = expr {
+            names.insert(name.clone());
+        }
+    });
+}
