@@ -3,12 +3,14 @@
 //! Nothing here reads a file, and nothing says which front end filled it.
 
 pub mod body;
+mod dependency;
 mod facts;
 mod ids;
 mod name;
 mod plan;
 mod platform;
 
+pub use dependency::*;
 pub use facts::*;
 pub use ids::*;
 pub use name::Name;

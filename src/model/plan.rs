@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use super::{Arch, InputId, Name, OwnerId, Platform, Problem, TargetId};
+use super::{Arch, Dependency, InputId, Name, OwnerId, Platform, Problem, TargetId, Unseen};
 use crate::source::{FileId, extension};
 
 #[derive(Debug, Default)]
@@ -47,7 +47,7 @@ pub struct CompileSettings {
     pub arch: Arch,
     /// The oldest system that the code supports, as major and minor version.
     pub deployment_target: Option<(u32, u32)>,
-    /// In command-line order: a later entry overrides an earlier one.
+    /// The macros, in command-line order: a later entry overrides an earlier one.
     pub defines: Vec<Define>,
     pub include_folders: Vec<PathBuf>,
     pub prefix_headers: Vec<PathBuf>,
@@ -98,10 +98,10 @@ pub enum Define {
 pub struct Target {
     pub name: Name,
     pub kind: TargetKind,
-    /// In link order. A binary here acts as what it holds: an object, an archive or a linked image.
+    /// Its files, in link order. A binary here acts as what it holds: an object, an archive or a linked image.
     pub inputs: Vec<InputId>,
-    /// In link order, after the inputs. Those of an archive or of objects follow it on the link line.
-    pub deps: Vec<Dependency>,
+    /// Its libraries, in link order after the inputs. A static library's own follow it on the link line.
+    pub deps: Vec<LinkedTarget>,
     /// `-ObjC`.
     pub objc_flag: bool,
     /// `-all_load`.
@@ -111,8 +111,10 @@ pub struct Target {
     /// Whether the link has parts that were not found, such as pods that are not installed. Their
     /// symbol references and linker flags are unknown, so nothing is claimed to be dropped.
     pub is_incomplete: bool,
-    /// Those of the parts that have a name.
-    pub unseen: Vec<String>,
+    /// The missing parts that have a name.
+    pub unseen: Vec<Unseen>,
+    /// The dependency that the target is built from, unless it is the user's own code.
+    pub dependency: Option<Dependency>,
     /// The project, podspec or other file that describes it.
     pub manifest: Option<PathBuf>,
     /// Every object of the image in order, archive members included, where a link map gives them.
@@ -132,16 +134,16 @@ impl Target {
             is_test: false,
             is_incomplete: false,
             unseen: Vec::new(),
+            dependency: None,
             manifest: None,
             mapped_objects: None,
         }
     }
 
     /// Notes a part of the link that was not found.
-    pub fn cannot_see(&mut self, part: impl Into<String>) {
-        let part = part.into();
+    pub fn cannot_see(&mut self, part: Unseen) {
         self.is_incomplete = true;
-        if !self.unseen.contains(&part) {
+        if self.unseen.iter().all(|known| known.name() != part.name()) {
             self.unseen.push(part);
         }
     }
@@ -167,7 +169,7 @@ impl TargetKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Dependency {
+pub struct LinkedTarget {
     pub target: TargetId,
     /// `-force_load`.
     pub force_load: bool,
@@ -198,6 +200,8 @@ pub struct Program {
     pub platform: Platform,
     pub arch: Arch,
     pub basis: Basis,
+    /// What its targets lack, each part once.
+    pub unseen: Vec<Unseen>,
 }
 
 /// How sure it is that a program's files are linked together.
@@ -214,6 +218,22 @@ pub enum Basis {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Owner {
     pub name: Name,
-    /// A dependency that the user cannot edit.
+    /// Whether it is a dependency, which the user cannot edit.
     pub is_vendored: bool,
+    /// Which dependency it is, where a package manager says so.
+    pub dependency: Option<Dependency>,
+}
+
+impl Owner {
+    pub fn own(name: impl Into<Name>) -> Self {
+        Self { name: name.into(), is_vendored: false, dependency: None }
+    }
+
+    pub fn vendored(name: impl Into<Name>) -> Self {
+        Self { name: name.into(), is_vendored: true, dependency: None }
+    }
+
+    pub fn of_dependency(dependency: Dependency) -> Self {
+        Self { name: dependency.name.clone(), is_vendored: true, dependency: Some(dependency) }
+    }
 }

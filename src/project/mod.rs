@@ -1,57 +1,29 @@
-//! Paths to a build plan.
+//! Paths to a build plan, in four phases. Each imports only from those before it.
 //!
-//! `walk` lists the files. A reader for each format turns a manifest into a `description`, `resolve`
-//! turns those into targets, `declared` and `assumed` make programs of them and of what is left, and
-//! `select` keeps the programs that the command line asks about.
+//! 1. `disk` lists the files and says what their names mean.
+//! 2. `formats` reads each manifest into a description. A new project format is added there.
+//! 3. `assemble` turns the descriptions, and the files that they leave, into targets and programs.
+//! 4. `select` keeps the programs that the command line asks about.
+//!
+//! Only this file sees the whole [`Request`]. Each phase is given the part that it needs.
 
-mod assumed;
-mod compdb;
-mod conflicts;
-mod cordova;
-mod declared;
-mod description;
-mod discover;
+mod assemble;
 mod disk;
-mod draft;
 mod error;
-mod flags;
 mod formats;
 #[cfg(test)]
 mod fuzz;
-mod images;
-mod kind;
-mod layout;
-mod linkmap;
-mod manifests;
-mod named;
-mod node;
-mod offer;
-mod owners;
-mod prune;
-mod reach;
-mod resolve;
-mod scope;
 mod select;
-mod split;
-mod system;
-mod walk;
-mod xml;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use index_vec::IndexVec;
-
-use self::description::Context;
-use self::discover::Discovery;
-use self::draft::Draft;
+use self::assemble::{Draft, Method, Overrides};
+pub use self::disk::repository_of;
+use self::disk::{NamedPaths, Survey};
 pub use self::error::Error;
-use self::kind::Kind;
-use self::named::Named;
-use self::scope::PathSet;
-pub use self::scope::repository_of;
-use self::walk::Tree;
+use self::formats::Context;
 use crate::config::Config;
-use crate::model::{Arch, BuildPlan, Define, Platform, Target, TargetId};
+use crate::model::{Arch, BuildPlan, Define, Platform};
 use crate::source::Sources;
 
 /// What the command line says about the build. Paths are absolute and normalized.
@@ -70,140 +42,52 @@ pub struct Request {
     pub prefix_headers: Vec<PathBuf>,
 }
 
-/// Where the programs come from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Method {
-    /// Everything that is named is one program.
-    Whole,
-    /// `[[image]]` in `loadlint.toml`.
-    Images,
-    Discovery,
+impl Request {
+    fn context<'a>(&'a self, survey: &'a Survey, sources: &'a Sources) -> Context<'a> {
+        Context {
+            tree: &survey.tree,
+            sources,
+            configuration: self.configuration.as_deref(),
+            platform: self.platform,
+            arch: self.arch,
+        }
+    }
+
+    fn overrides(&self) -> Overrides<'_> {
+        Overrides {
+            platform: self.platform,
+            arch: self.arch,
+            defines: &self.defines,
+            include_folders: &self.include_folders,
+            prefix_headers: &self.prefix_headers,
+        }
+    }
 }
 
 pub fn plan(request: &Request, config: &Config, sources: &Sources) -> Result<BuildPlan, Error> {
-    let mut named = Named::new(request, sources)?;
+    let mut named = NamedPaths::new(&request.paths, request.focus, sources)?;
     if request.focus {
-        named.files.retain(|(path, _)| !draft::is_excluded(config, path));
+        named.files.retain(|(path, _)| !assemble::is_excluded(config, path));
         if named.paths().next().is_none() && !named.has_build_file {
             return Ok(BuildPlan { scope: Some(Vec::new()), ..BuildPlan::default() });
         }
     }
-    let working_folder = sources.working_folder();
-    let (method, roots) = match request.focus {
-        true if request.no_project => (Method::Whole, vec![working_folder.to_owned()]),
-        false if request.no_project || named.is_only_binaries() => (Method::Whole, Vec::new()),
-        _ if !config.images.is_empty() => (Method::Images, vec![config.folder.clone()]),
-        _ => (Method::Discovery, scope::search_roots(request, &named, working_folder)),
-    };
-    let tree = Tree::walk(&[roots.as_slice(), &named.folders].concat(), &named.files);
-    let mut draft = Draft::new(request, config, sources, tree.roots());
-    add_programs(&mut draft, Context { request, tree: &tree, sources }, &named, method)?;
+    let method = Method::choose(&named, request.no_project, config);
+    let survey = Survey::new(&method.roots(&named, config), named);
 
-    let mut plan = draft.plan;
-    plan.headers = tree.headers;
-    prune::prune(&mut plan);
-    spread_incompleteness(&mut plan.targets);
+    let draft = Draft::new(request.overrides(), config, sources, survey.tree.roots());
+    let context = request.context(&survey, sources);
+    let assembly = assemble::assemble(draft, context, &survey, method, !request.targets.is_empty())?;
+    let mut plan = select::select(assembly, &survey, &request.targets)?;
+    plan.headers = survey.tree.headers;
+
     if plan.inputs.is_empty() && !request.focus {
-        return Err(nothing_to_read(request, &plan, &tree.sources, sources));
+        return Err(nothing_to_read(request, &plan, &survey.tree.sources, sources));
     }
     if let Some(map) = request.link_map.as_ref().filter(|_| !plan.inputs.is_empty()) {
-        linkmap::apply(map, &mut plan, sources)?;
+        assemble::apply_link_map(map, &mut plan, sources)?;
     }
     Ok(plan)
-}
-
-fn add_programs(
-    draft: &mut Draft<'_>,
-    context: Context<'_>,
-    named: &Named,
-    method: Method,
-) -> Result<(), Error> {
-    let Context { request, tree, sources } = context;
-    let mut scope = PathSet::new(named.paths_but_manifests(), tree);
-    let working_folder = request.focus.then_some(sources.working_folder());
-    let area = PathSet::new(named.paths_but_manifests().chain(working_folder), tree);
-    let mut discovery = None;
-    match method {
-        Method::Whole => {
-            let (apps, parts): (Vec<_>, Vec<_>) = named.binaries().partition(|binary| kind::is_app(binary));
-            let files: Vec<_> = tree.sources.iter().map(PathBuf::as_path).chain(parts).collect();
-            let folders = PathSet::new(named.folders.iter().map(AsRef::as_ref), tree);
-            assumed::add_whole(draft, &named.base_and_name(context).1, &files, &folders);
-            apps.iter().for_each(|app| assumed::add_whole(draft, &kind::stem_of(app), &[app], &folders));
-        }
-        Method::Images => images::add_images(draft, tree)?,
-        Method::Discovery => {
-            let found = discovery.insert(Discovery::new(draft, context, named, &area)?);
-            found.add_programs(draft);
-            found.files_of_named().for_each(|file| scope.insert(file));
-        }
-    }
-
-    let is_everything = match working_folder {
-        Some(_) => named.has_build_file,
-        None => {
-            method == Method::Whole
-                || area.iter().next().is_none()
-                || tree.roots().iter().all(|it| scope.holds(it)) && !tree.roots().is_empty()
-        }
-    };
-    // Any program may include a header.
-    let keeps_all = is_everything || named.files.iter().any(|(_, kind)| *kind == Kind::Header);
-    let is_wanted = |file: &Path| scope.holds(file) || (keeps_all && request.focus && area.holds(file));
-    let (unlinked, strays) = left_over(draft, tree, is_wanted, method);
-    select::by_name(draft)?;
-    select::by_scope(&mut draft.plan, (!keeps_all).then_some(&scope), sources);
-    if method != Method::Whole {
-        assumed::join_binaries(draft, &named.binaries().collect::<Vec<_>>());
-    }
-    if request.targets.is_empty() {
-        if !unlinked.is_empty() {
-            assumed::add_unlinked(draft, &unlinked);
-        }
-        assumed::add_strays(
-            draft,
-            &area,
-            strays.into_iter().filter(|path| !named.binaries().any(|it| it == *path)),
-        );
-    }
-
-    if let Some(discovery) = discovery {
-        named.manifests().for_each(|(path, _)| scope.insert(path));
-        discovery.report(draft, if is_everything && request.focus { &area } else { &scope });
-    }
-    let outside = tree.unreadable_outside.iter().map(|(_, unreadable)| unreadable);
-    for (folder, cause) in tree.unreadable.iter().filter(|(folder, _)| area.holds(folder)).chain(outside) {
-        draft.problem(folder, format!("cannot be listed: {cause}"));
-    }
-    draft.plan.scope = (!is_everything).then(|| scope.sorted());
-    Ok(())
-}
-
-/// The wanted sources and binaries that no program holds.
-fn left_over<'t>(
-    draft: &Draft<'_>,
-    tree: &'t Tree,
-    is_wanted: impl Fn(&Path) -> bool,
-    method: Method,
-) -> (Vec<&'t Path>, Vec<&'t Path>) {
-    match method {
-        Method::Whole => Default::default(),
-        Method::Images => (declared::left_over(draft, &tree.sources, &is_wanted), Vec::new()),
-        Method::Discovery => (
-            declared::left_over(draft, &tree.sources, &is_wanted),
-            declared::left_over(draft, &tree.binaries, &is_wanted),
-        ),
-    }
-}
-
-/// What is missing from a static library is missing from the link of every image that takes it.
-fn spread_incompleteness(targets: &mut IndexVec<TargetId, Target>) {
-    for image in targets.indices() {
-        if targets[image].kind.is_image() {
-            let linked = reach::linked_into(image, targets);
-            targets[image].is_incomplete = linked.iter().any(|target| targets[*target].is_incomplete);
-        }
-    }
 }
 
 fn nothing_to_read(request: &Request, plan: &BuildPlan, found: &[PathBuf], sources: &Sources) -> Error {

@@ -77,7 +77,7 @@ fn target_view(
         all_load: target.all_load,
         is_test: target.is_test,
         is_incomplete: target.is_incomplete,
-        unseen: target.unseen.clone(),
+        unseen: target.unseen.iter().map(|part| part.name().to_owned()).collect(),
         files: target.inputs.iter().map(|input| files[*input].clone()).collect(),
         links: links.collect(),
         mapped_objects,

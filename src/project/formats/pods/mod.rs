@@ -7,7 +7,9 @@ mod ruby;
 
 use std::path::{Path, PathBuf};
 
-use crate::project::description::{Context, Module};
+use super::context::Context;
+use super::description::Module;
+use crate::model::Unseen;
 
 const UNSEEN: &str = "pods that are not installed";
 
@@ -32,7 +34,9 @@ pub fn note_not_installed(context: Context<'_>, project: &Path, module: &mut Mod
     if lacks_pods(module) {
         return;
     }
-    module.target.cannot_see(UNSEEN);
+    module.target.cannot_see(
+        Unseen::files(UNSEEN, "the Pods folder does not exist").with_next_step("run `pod install`"),
+    );
     let podfile = podfile_of(project);
     let folder = context.sources.display(&podfile.as_deref().unwrap_or(project).with_file_name("Pods"));
     let message = format!(
@@ -42,7 +46,7 @@ pub fn note_not_installed(context: Context<'_>, project: &Path, module: &mut Mod
 }
 
 fn lacks_pods(module: &Module) -> bool {
-    module.target.unseen.iter().any(|part| part == UNSEEN)
+    module.target.unseen.iter().any(|part| part.name() == UNSEEN)
 }
 
 /// A Podfile lies beside its project, or one folder up.

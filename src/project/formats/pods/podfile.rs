@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use super::ruby::{self, Statement, Value};
-use crate::project::description::{Context, Description, Library, Module};
-use crate::project::kind::Manifest;
-use crate::project::{conflicts, node};
+use crate::project::disk::ManifestKind;
+use crate::project::formats::context::Context;
+use crate::project::formats::description::{Description, Library, Module};
+use crate::project::formats::{conflicts, node};
 use crate::source::normalize;
 
 pub fn add_to(context: Context<'_>, project: &Path, description: &mut Description) {
     if let Some(pods) = super::installed_project(project) {
-        description.references.push((pods, Manifest::XcodeProject));
+        description.references.push((pods, ManifestKind::XcodeProject));
         return;
     }
     let Some(podfile) = super::podfile_of(project) else { return };

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::ruby::{self, Statement, Value};
-use crate::model::{CompileSettings, Define, LinkOrder, Platform, Problem, Target, TargetKind};
-use crate::project::description::{Context, Description, Library, Module, Role, version};
-use crate::project::disk::Patterns;
-use crate::project::walk::{self, Tree};
-use crate::project::{conflicts, flags, kind};
+use crate::model::{CompileSettings, Define, LinkOrder, Platform, Problem, Target, TargetKind, Unseen};
+use crate::project::disk::{Patterns, Tree, name_of, sort_bytewise};
+use crate::project::formats::context::Context;
+use crate::project::formats::description::{Description, Library, Module, Role, version};
+use crate::project::formats::{conflicts, flags};
 
 pub fn read(context: Context<'_>, path: &Path, platform: Option<Platform>) -> Result<Description, Problem> {
     let mut problems = Vec::new();
     let text = conflicts::read_ours(context, path, &mut problems)?;
     let invalid = |cause: String| context.problem(path, format!("cannot be read as a podspec: {cause}"));
-    let statements = if kind::name_of(path).ends_with(b".json") {
+    let statements = if name_of(path).ends_with(b".json") {
         from_json(&serde_json::from_str(&text).map_err(|cause| invalid(cause.to_string()))?, &[])
     } else {
         let top = ruby::parse(&text).map_err(invalid)?.into_iter().map(|statement| statement.block);
@@ -25,7 +25,7 @@ pub fn read(context: Context<'_>, path: &Path, platform: Option<Platform>) -> Re
             .filter(|block| !block.is_empty())
             .ok_or_else(|| invalid("it has no specification".into()))?
     };
-    let file_name = String::from_utf8_lossy(kind::name_of(path));
+    let file_name = String::from_utf8_lossy(name_of(path));
     let name = statements.iter().find(|statement| statement.name() == "name").and_then(Statement::first_text);
     let name = name.or(file_name.split(".podspec").next()).unwrap_or_default();
     let supported = supported_platforms(&statements);
@@ -93,7 +93,7 @@ impl<'a> Pod<'a> {
         let mut main = self.module(0, &defaults, problems);
         main.products = defaults.iter().map(|spec| self.specs[*spec].name.clone()).collect();
         let taken: FxHashSet<PathBuf> = main.paths().map(Path::to_owned).collect();
-        let taken_names: FxHashSet<&[u8]> = taken.iter().map(|path| kind::name_of(path)).collect();
+        let taken_names: FxHashSet<&[u8]> = taken.iter().map(|path| name_of(path)).collect();
         let mut modules = vec![main];
         for spec in (1..self.specs.len()).filter(|spec| !defaults.contains(spec)) {
             let mut module = self.module(spec, &[spec], problems);
@@ -103,7 +103,7 @@ impl<'a> Pod<'a> {
                 needed.push(0);
             }
             // Its own version of a default subspec's file makes it an alternative, which brings what it needs.
-            let replaces = |path: &Path| !taken.contains(path) && taken_names.contains(kind::name_of(path));
+            let replaces = |path: &Path| !taken.contains(path) && taken_names.contains(name_of(path));
             if is_library && module.paths().any(replaces) {
                 module = self.module(spec, &self.needed_by(spec), problems);
                 needed.clear();
@@ -180,7 +180,9 @@ impl<'a> Pod<'a> {
             let binaries = self.select(spec, &vendored, |tree| &tree.binaries, problems);
             let named = vendored.map(|key| self.texts(spec, key)).concat();
             if binaries.len() < named.len() {
-                module.target.cannot_see(named.join(", "));
+                module
+                    .target
+                    .cannot_see(Unseen::files(named.join(", "), "a vendored binary that does not exist"));
             }
             binaries.into_iter().for_each(|binary| module.link(Library::Prebuilt(binary)));
             if !self.values(spec, "source_files").all(Value::is_known) {
@@ -191,7 +193,7 @@ impl<'a> Pod<'a> {
             }
             libraries.extend(self.dependencies(spec));
         }
-        walk::sort_bytewise(&mut files);
+        sort_bytewise(&mut files);
         module.files = files.into_iter().map(|file| (file, Arc::clone(&settings))).collect();
         libraries.retain(|name| name.split('/').next() != Some(&self.specs[0].name));
         libraries.sort_unstable();

@@ -6,10 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::syntax::{Call, Expression};
-use crate::model::{CompileSettings, Define, LinkOrder, Platform, Problem, Target, TargetKind};
-use crate::project::description::{Context, Description, Library, Module, Role, version};
-use crate::project::kind::Manifest;
-use crate::project::{conflicts, disk, flags};
+use super::context::Context;
+use super::description::{Description, Library, Module, Role, version};
+use super::{conflicts, flags};
+use crate::model::{
+    CompileSettings, Define, Dependency, DependencyKind, LinkOrder, Platform, Problem, Target, TargetKind,
+    Unseen,
+};
+use crate::project::disk::ManifestKind;
 use crate::source::normalize;
 
 const TARGETS: [&str; 4] = ["target", "executableTarget", "testTarget", "binaryTarget"];
@@ -63,9 +67,9 @@ pub fn read(context: Context<'_>, path: &Path, platform: Option<Platform>) -> Re
     Ok(description)
 }
 
-pub fn package_in(context: Context<'_>, folder: &Path) -> Option<(PathBuf, Manifest)> {
+pub fn package_in(context: Context<'_>, folder: &Path) -> Option<(PathBuf, ManifestKind)> {
     let manifest = context.tree.listed_path(folder.join("Package.swift"));
-    manifest.is_file().then_some((manifest, Manifest::SwiftPackage))
+    manifest.is_file().then_some((manifest, ManifestKind::SwiftPackage))
 }
 
 /// The calls in an expression, but not those inside a target: there `.target` names a dependency.
@@ -111,7 +115,10 @@ impl Package<'_> {
                 call.text("path").map(|path| normalize(&self.folder.join(path))).filter(|path| path.is_dir());
             match path {
                 Some(path) => module.link(Library::Prebuilt(path)),
-                None => module.target.cannot_see(name),
+                None => module.target.cannot_see(Unseen::dependency(
+                    Dependency::new(name, DependencyKind::SwiftPackage),
+                    "a binary target that is not downloaded",
+                )),
             }
             return Some(module);
         }
@@ -179,7 +186,7 @@ impl Package<'_> {
 
     fn folder_of(&self, name: &str, call: &Call, problems: &mut Vec<Problem>) -> Option<PathBuf> {
         if let Some(path) = call.text("path") {
-            return disk::find(self.context, &normalize(&self.folder.join(path)), self.path, problems);
+            return self.context.find(&normalize(&self.folder.join(path)), self.path, problems);
         }
         let is_test = call.name == "testTarget";
         let parents = ["Tests", "Sources", "Source", "src", "srcs"].iter().skip(usize::from(!is_test));

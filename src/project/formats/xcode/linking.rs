@@ -6,12 +6,12 @@ use super::Project;
 use super::members::{self, NameFilter};
 use super::pbxproj::Object;
 use super::settings::Settings;
-
-use crate::project::description::{Library, Link, Module, Product, product_name};
-use crate::project::flags::{self, BUILD_FOLDER, LinkerFlag};
+use crate::model::Unseen;
+use crate::project::disk::{name_of, under};
+use crate::project::formats::description::{Library, Link, Module, Product, product_name};
+use crate::project::formats::flags::{self, BUILD_FOLDER, LinkerFlag};
 use crate::project::formats::pods;
-use crate::project::system::{is_system_library, is_system_path};
-use crate::project::{disk, kind, walk};
+use crate::project::formats::system_libraries::{is_system_library, is_system_path};
 use crate::source::is_listed;
 
 pub fn add<'a>(project: &Project<'a>, target: Object<'a>, settings: &Settings<'_>, module: &mut Module) {
@@ -60,10 +60,12 @@ impl<'a> Linker<'_, 'a> {
             }
             LinkerFlag::File { path, force_load } => {
                 let path = crate::source::normalize(&self.project.folder.join(path));
-                let is_framework = |part: &&Path| kind::name_of(part).ends_with(b".framework");
+                let is_framework = |part: &&Path| name_of(part).ends_with(b".framework");
                 self.add_file(path.ancestors().find(is_framework).unwrap_or(&path), None, force_load);
             }
-            LinkerFlag::Indirect(list) => self.module.target.cannot_see(list),
+            LinkerFlag::Indirect(list) => {
+                self.module.target.cannot_see(Unseen::files(list, "a linker input that is not followed"))
+            }
             LinkerFlag::SearchPath(_) => {}
         }
     }
@@ -89,8 +91,7 @@ impl<'a> Linker<'_, 'a> {
         if is_in_sdk || text.ends_with(".tbd") || (!is_built && is_system_library(&name) && !path.exists()) {
             return;
         }
-        let on_disk =
-            if is_built { None } else { disk::find(context, path, file, &mut self.module.problems) };
+        let on_disk = if is_built { None } else { context.find(path, file, &mut self.module.problems) };
         let prebuilt = on_disk.or_else(|| self.search(&name));
         if pods::is_umbrella(&name) && pods::installed_project(self.project.path).is_none() {
             return pods::note_not_installed(context, self.project.path, self.module);
@@ -123,8 +124,8 @@ impl<'a> Linker<'_, 'a> {
         };
         let files = [files, vec![format!("{bare}.xcframework")]].concat();
         let anywhere_in = |folder: &Path| {
-            let mut binaries = walk::under(&tree.binaries, &tree.listed_path(folder.to_owned())).iter();
-            binaries.find(|path| files.iter().any(|file| kind::name_of(path) == file.as_bytes())).cloned()
+            let mut binaries = under(&tree.binaries, &tree.listed_path(folder.to_owned())).iter();
+            binaries.find(|path| files.iter().any(|file| name_of(path) == file.as_bytes())).cloned()
         };
         self.search_paths.iter().find_map(|path| {
             // CocoaPods unpacks a pod's xcframeworks into a build folder that is named after the pod.
@@ -146,5 +147,5 @@ impl<'a> Linker<'_, 'a> {
 }
 
 fn product_file(path: &Path) -> String {
-    String::from_utf8_lossy(kind::name_of(path)).into_owned()
+    String::from_utf8_lossy(name_of(path)).into_owned()
 }

@@ -10,10 +10,10 @@ use super::Project;
 use super::pbxproj::{self, Object};
 use super::settings::Settings;
 use crate::finding::listed;
-use crate::model::{CompileSettings, Language, LinkOrder, Platform};
-use crate::project::description::Module;
-use crate::project::flags::{self, BUILD_FOLDER};
-use crate::project::{disk, kind};
+use crate::model::{CompileSettings, Language, LinkOrder, Platform, Unseen};
+use crate::project::disk::{file_kind, name_of};
+use crate::project::formats::description::Module;
+use crate::project::formats::flags::{self, BUILD_FOLDER};
 
 /// A file with its own compiler flags.
 type Member = (PathBuf, String);
@@ -37,7 +37,7 @@ pub fn add<'a>(
     }
     let named = members.len();
     members.extend(synchronized(project, target, settings, module.platform));
-    if members[named..].iter().any(|(path, _)| kind::is_source(path)) && members.len() > 1 {
+    if members[named..].iter().any(|(path, _)| file_kind::is_source(path)) && members.len() > 1 {
         module.target.order = LinkOrder::Assumed("a synchronized folder records no order".to_owned());
     }
 
@@ -48,14 +48,15 @@ pub fn add<'a>(
     let mut variants: FxHashMap<(bool, String), Arc<CompileSettings>> = FxHashMap::default();
     let mut missing = Vec::new();
     for (path, own_flags) in members.into_iter().filter(|(path, _)| filter.admits(path)) {
-        let is_source = kind::is_source(&path);
-        if kind::becomes_code(&path) || (is_source && path.starts_with(BUILD_FOLDER)) {
-            module.target.cannot_see(String::from_utf8_lossy(kind::name_of(&path)));
+        let is_source = file_kind::is_source(&path);
+        if file_kind::becomes_code(&path) || (is_source && path.starts_with(BUILD_FOLDER)) {
+            let name = String::from_utf8_lossy(name_of(&path));
+            module.target.cannot_see(Unseen::files(name, "a source that loadlint does not read"));
         }
         if !is_source || path.starts_with(BUILD_FOLDER) {
             continue;
         }
-        let Some(path) = disk::find(project.context, &path, project.file, &mut module.problems) else {
+        let Some(path) = project.context.find(&path, project.file, &mut module.problems) else {
             missing.push(project.context.sources.display(&path));
             continue;
         };
@@ -78,7 +79,7 @@ pub fn add<'a>(
         let verb = if missing.len() == 1 { "does" } else { "do" };
         let message = format!("target {name} compiles {files}, which {verb} not exist");
         module.problems.push(project.context.problem(project.file, message));
-        module.target.cannot_see(files);
+        module.target.cannot_see(Unseen::files(files, "a source that does not exist"));
     }
 }
 

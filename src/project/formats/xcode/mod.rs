@@ -15,14 +15,14 @@ use rustc_hash::FxHashMap;
 
 use self::pbxproj::{Graph, Object};
 use self::settings::{Assignment, Settings};
+use super::conflicts::{self, KeptSides};
+use super::context::Context;
+use super::description::Description;
+use super::flags::{BUILD_FOLDER, SDK_FOLDER};
+use super::pods;
+use super::swiftpm::package_in;
 use crate::model::{Platform, Problem};
-use crate::project::conflicts::{self, Keep};
-use crate::project::description::{Context, Description};
-use crate::project::disk;
-use crate::project::flags::{BUILD_FOLDER, SDK_FOLDER};
-use crate::project::formats::pods;
-use crate::project::formats::swiftpm::package_in;
-use crate::project::kind::Manifest;
+use crate::project::disk::{ManifestKind, stem_of};
 use crate::source::normalize;
 
 const MAX_GROUP_DEPTH: usize = 256;
@@ -35,8 +35,8 @@ pub fn read(context: Context<'_>, path: &Path, user: Option<Platform>) -> Result
         conflict.clone().unwrap_or_else(|| context.problem(&file, format!("is not a valid project: {cause}")))
     };
     // Two branches have usually each added files, so both sides together are the best guess.
-    let graph = match Graph::parse(&conflicts::resolved(&text, Keep::Both)) {
-        Err(_) if conflict.is_some() => Graph::parse(&conflicts::resolved(&text, Keep::Ours)),
+    let graph = match Graph::parse(&conflicts::resolved(&text, KeptSides::Both)) {
+        Err(_) if conflict.is_some() => Graph::parse(&conflicts::resolved(&text, KeptSides::Ours)),
         parsed => parsed,
     };
     let graph = graph.map_err(|cause| invalid(&cause))?;
@@ -89,7 +89,7 @@ impl<'a> Project<'a> {
             normalize(&path.with_file_name("").join(root.text("projectDirPath").unwrap_or_default()));
         let parents =
             graph.objects().flat_map(|group| group.texts("children").map(move |child| (child, group)));
-        let name = crate::project::kind::stem_of(path);
+        let name = stem_of(path);
         // The project's own folder is `.`, so that a space in its path never splits a word.
         let values: [(&str, &str); 4] = [
             ("SRCROOT SOURCE_ROOT PROJECT_DIR", "."),
@@ -177,13 +177,13 @@ impl<'a> Project<'a> {
                     self.context.tree.manifests.iter().filter(|(path, _)| path.starts_with(&folder));
                 description
                     .references
-                    .extend(packages.filter(|(_, kind)| *kind == Manifest::SwiftPackage).cloned());
+                    .extend(packages.filter(|(_, kind)| *kind == ManifestKind::SwiftPackage).cloned());
             } else if matches!(file_type, Some("wrapper" | "folder")) {
                 description.references.extend(package_in(self.context, &self.path_of(object, &settings)));
             } else if object.text("path").is_some_and(|path| path.ends_with(".xcodeproj")) {
                 let path = self.path_of(object, &settings);
-                match disk::find(self.context, &path, self.file, &mut description.problems) {
-                    Some(found) => description.references.push((found, Manifest::XcodeProject)),
+                match self.context.find(&path, self.file, &mut description.problems) {
+                    Some(found) => description.references.push((found, ManifestKind::XcodeProject)),
                     None => description.problems.push(self.lacks("subproject", &path)),
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::project::flags;
+use crate::project::formats::flags;
 
 const MAX_DEPTH: usize = 64;
 /// Bounds the references that one setting follows, and the bytes that it makes.

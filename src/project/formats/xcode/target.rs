@@ -9,10 +9,9 @@ use super::pbxproj::{self, Object};
 use super::settings::{Assignment, Settings};
 use super::xcconfig::{self, Xcconfig};
 use super::{Project, configurations, linking, members};
-use crate::model::{Arch, CompileSettings, Define, LinkOrder, Platform, Target, TargetKind};
-use crate::project::description::{Merging, Module, Role, product_name, version};
-use crate::project::formats::pods;
-use crate::project::{disk, flags};
+use crate::model::{Arch, CompileSettings, Define, LinkOrder, Platform, Target, TargetKind, Unseen};
+use crate::project::formats::description::{Merging, Module, Role, product_name, version};
+use crate::project::formats::{flags, pods};
 use crate::source::last_component;
 
 pub struct Reader<'a> {
@@ -42,7 +41,7 @@ impl<'a> Reader<'a> {
             .root
             .object("buildConfigurationList")
             .and_then(|list| list.text("defaultConfigurationName"));
-        let wanted = [project.context.request.configuration.as_deref(), Some("Release"), default];
+        let wanted = [project.context.configuration, Some("Release"), default];
         let known = wanted.into_iter().flatten().find(|name| names.is_empty() || names.contains(name));
         let configuration = known.or(names.last().copied()).unwrap_or_default();
         let mut reader =
@@ -68,10 +67,10 @@ impl<'a> Reader<'a> {
         let mut settings = Settings::new(assignments.collect(), self.configuration);
         let is_portable =
             settings.text("SDKROOT") == "auto" || settings.words("SUPPORTED_PLATFORMS").len() > 2;
-        let platform = project.context.request.platform.or(user.filter(|_| is_portable));
+        let platform = project.context.platform.or(user.filter(|_| is_portable));
         let platform = platform.unwrap_or_else(|| platform_of(&settings, target));
         settings.sdk = sdk_and_version_key(platform).0;
-        if project.context.request.arch == Some(Arch::X86_64) {
+        if project.context.arch == Some(Arch::X86_64) {
             settings.arch = "x86_64";
         }
 
@@ -128,7 +127,7 @@ impl<'a> Reader<'a> {
                 pods::note_not_installed(context, self.project.path, module);
             } else {
                 module.problems.push(context.problem(asker, format!("needs {name}, which does not exist")));
-                module.target.cannot_see(name);
+                module.target.cannot_see(Unseen::files(name, "a settings file that does not exist"));
             }
         }
     }
@@ -147,7 +146,7 @@ impl<'a> Reader<'a> {
             settings.words(key).iter().for_each(|path| flags::add_include_folder(&mut compile, folder, path));
         }
         if let Some(header) = flags::path_in(folder, settings.text("GCC_PREFIX_HEADER").trim_matches('"')) {
-            match disk::find(*context, &header, file, &mut module.problems) {
+            match context.find(&header, file, &mut module.problems) {
                 Some(header) => compile.prefix_headers.push(header),
                 None => {
                     let name = context.sources.display(&header);

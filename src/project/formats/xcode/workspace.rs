@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::model::Problem;
-use crate::project::description::{Context, Description};
-use crate::project::formats::pods;
-use crate::project::kind::Manifest;
-use crate::project::{conflicts, disk, xml};
+use crate::project::disk::ManifestKind;
+use crate::project::formats::context::Context;
+use crate::project::formats::description::Description;
+use crate::project::formats::{conflicts, pods, xml};
 use crate::source::normalize;
 
 const MAX_PATH_BYTES: usize = 4096;
@@ -16,7 +16,7 @@ pub fn read(context: Context<'_>, workspace: &Path) -> Result<Description, Probl
     let file = workspace.join("contents.xcworkspacedata");
     let text = context.read(&file)?;
     description.problems.extend(conflicts::problem(context, &file, &text));
-    let (elements, mistake) = xml::elements(&conflicts::resolved(&text, conflicts::Keep::Both));
+    let (elements, mistake) = xml::elements(&conflicts::resolved(&text, conflicts::KeptSides::Both));
     description
         .problems
         .extend(mistake.map(|cause| context.problem(&file, format!("is not valid XML: {cause}"))));
@@ -47,8 +47,8 @@ pub fn read(context: Context<'_>, workspace: &Path) -> Result<Description, Probl
 fn add_member(context: Context<'_>, description: &mut Description, path: &Path, file: &Path) {
     if path.extension().is_none_or(|extension| extension != "xcodeproj") {
         description.references.extend(super::package_in(context, path));
-    } else if let Some(project) = disk::find(context, path, file, &mut description.problems) {
-        description.references.push((project, Manifest::XcodeProject));
+    } else if let Some(project) = context.find(path, file, &mut description.problems) {
+        description.references.push((project, ManifestKind::XcodeProject));
     } else if !pods::is_generated(path) {
         // The targets that need pods say that they are not installed.
         let message = format!("names the project {}, which does not exist", context.sources.display(path));

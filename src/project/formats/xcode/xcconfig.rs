@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::settings::Assignment;
 use crate::model::Problem;
-use crate::project::description::Context;
-use crate::project::{conflicts, disk};
+use crate::project::formats::conflicts;
+use crate::project::formats::context::Context;
 use crate::source::normalize;
 
 const MAX_INCLUDES: usize = 256;
@@ -29,7 +29,7 @@ enum Line {
 
 pub fn read(context: Context<'_>, path: &Path, project: &Path) -> Xcconfig {
     let mut reader = Reader { context, project, open: Vec::new(), count: 0, result: Xcconfig::default() };
-    match disk::find(context, path, project, &mut reader.result.problems) {
+    match context.find(path, project, &mut reader.result.problems) {
         Some(path) => reader.read(path),
         None => reader.result.missing.push((path.to_owned(), project.to_owned())),
     }
@@ -75,9 +75,8 @@ impl Reader<'_> {
         }
         // Xcode looks beside the including file, then beside the project.
         let candidates = [from, self.project].map(|file| normalize(&file.with_file_name("").join(name)));
-        let found = candidates
-            .iter()
-            .find_map(|path| disk::find(self.context, path, from, &mut self.result.problems));
+        let found =
+            candidates.iter().find_map(|path| self.context.find(path, from, &mut self.result.problems));
         match found {
             Some(path) if self.open.contains(&path) => {
                 let message = format!("includes {} in a cycle", self.context.sources.display(&path));

@@ -1,0 +1,99 @@
+//! Chooses the programs among the targets that manifests describe.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::draft::Draft;
+use super::link_graph::{files_in_programs, files_of, linked_into, reached_from, targets_of};
+use super::resolve::Resolved;
+use crate::model::{Basis, BuildPlan, TargetId, TargetKind};
+use crate::project::disk::ManifestKind;
+use crate::project::formats::{ManifestId, Manifests, Role};
+
+/// Adds a program for each app, tool and test bundle of the chosen manifests, and for each library that
+/// none of them links. A format adds nothing for files that a more exact one has described.
+pub fn add_programs(
+    draft: &mut Draft<'_>,
+    manifests: &Manifests,
+    resolved: &Resolved,
+    chosen: &[ManifestId],
+) {
+    let covered = files_in_programs(&draft.plan);
+    let plan = &draft.plan;
+    let adds_files = |target: TargetId| {
+        let has_own = !plan.targets[target].inputs.is_empty();
+        let targets = if has_own { vec![target] } else { reached_from([target], &plan.targets) };
+        files_of(targets, plan).any(|file| !covered.contains(&file))
+    };
+    let modules = manifests.modules().filter(|(id, _)| chosen.binary_search(&id.manifest).is_ok());
+    let candidates: Vec<_> = modules
+        .map(|(id, module)| (resolved.targets[&id], module))
+        .filter(|(target, _)| adds_files(*target))
+        .collect();
+    let products = candidates.iter().filter(|(_, module)| !matches!(module.role, Role::Test { .. }));
+    let roots = outermost(&products.map(|(target, _)| *target).collect::<Vec<_>>(), plan, resolved);
+    for (target, module) in candidates {
+        if module.role != Role::Library || roots.contains(&target) {
+            let program = draft.add_program(target, module.platform, Basis::Declared);
+            program.host = resolved.hosts.get(&target).copied();
+        }
+    }
+}
+
+/// The targets that none of the others links, and one of each set that link each other in a cycle.
+fn outermost(targets: &[TargetId], plan: &BuildPlan, resolved: &Resolved) -> FxHashSet<TargetId> {
+    // A library is the same whether it is built for its own platform, for its user's, or merged.
+    let identity = |target: &TargetId| (resolved.manifests.get(target).copied(), &plan.targets[*target].name);
+    let libraries = targets.iter().flat_map(|target| &plan.targets[*target].deps).map(|linked| linked.target);
+    let linked: FxHashSet<_> = reached_from(libraries, &plan.targets).iter().map(identity).collect();
+    let mut roots: FxHashSet<_> =
+        targets.iter().copied().filter(|it| !linked.contains(&identity(it))).collect();
+    let mut reached: FxHashSet<_> =
+        reached_from(roots.iter().copied(), &plan.targets).iter().map(identity).collect();
+    for target in targets {
+        if !reached.contains(&identity(target)) {
+            roots.insert(*target);
+            reached.extend(reached_from([*target], &plan.targets).iter().map(identity));
+        }
+    }
+    roots
+}
+
+/// Xcode builds a package's library as a framework where two images of a program would each hold a copy.
+/// Pods that are not installed are taken to be frameworks there too.
+pub fn share_packages(plan: &mut BuildPlan, manifests: &Manifests, resolved: &Resolved) {
+    let is_from_xcode = |target: TargetId| resolved.is_from(manifests, target, ManifestKind::XcodeProject);
+    for program in plan.programs.iter().filter(|program| is_from_xcode(program.root)) {
+        let mut copies: FxHashMap<TargetId, usize> = FxHashMap::default();
+        let is_image = |target: &TargetId| plan.targets[*target].kind.is_image();
+        let images = targets_of(program, &plan.targets).into_iter().filter(is_image);
+        for target in images.flat_map(|image| linked_into(image, &plan.targets)) {
+            *copies.entry(target).or_default() += 1;
+        }
+        for (target, count) in copies {
+            let is_package = !is_from_xcode(target) && resolved.manifests.contains_key(&target);
+            if count > 1 && is_package && !plan.targets[target].inputs.is_empty() {
+                plan.targets[target].kind = TargetKind::Dylib;
+            }
+        }
+    }
+}
+
+/// A target may take a library from a package or subproject while its Podfile still names it. Without
+/// installed pods nothing shows that it links both, so the pod is dropped.
+pub fn drop_repeated_pods(plan: &mut BuildPlan, manifests: &Manifests, resolved: &Resolved) {
+    let is_from = |target: &TargetId, kind| resolved.is_from(manifests, *target, kind);
+    for target in plan.targets.indices().filter(|target| is_from(target, ManifestKind::XcodeProject)) {
+        let libraries = plan.targets[target].deps.iter().map(|linked| linked.target);
+        let (mut pods, others): (Vec<_>, Vec<_>) =
+            libraries.partition(|library| is_from(library, ManifestKind::Podspec));
+        if pods.is_empty() {
+            continue;
+        }
+        let taken: FxHashSet<_> =
+            files_of([reached_from(others, &plan.targets), vec![target]].concat(), plan).collect();
+        pods.retain(|pod| {
+            files_of(reached_from([*pod], &plan.targets), plan).any(|file| taken.contains(&file))
+        });
+        plan.targets[target].deps.retain(|linked| !pods.contains(&linked.target));
+    }
+}

@@ -1,0 +1,40 @@
+//! The files on disk: which ones there are, and what their names say about them. No manifest is read here.
+
+pub mod dependency_folders;
+pub mod file_kind;
+pub mod folder_roles;
+mod named_paths;
+mod path_set;
+mod paths;
+mod patterns;
+mod spelling;
+mod tree;
+
+use std::path::PathBuf;
+
+pub use self::file_kind::{FileKind, ManifestKind};
+pub use self::named_paths::{NamedPaths, repository_of};
+pub use self::path_set::PathSet;
+pub use self::paths::{common_folder, folder_of, name_of, sort_bytewise, stem_of, under};
+pub use self::patterns::Patterns;
+pub use self::spelling::spelling_on_disk;
+pub use self::tree::Tree;
+
+/// The paths of the command line, and the files in and around them.
+pub struct Survey {
+    pub named: NamedPaths,
+    pub tree: Tree,
+    /// Where sources and binaries that are in no target are taken from: the named folders and files, and
+    /// under `--focus` the working folder.
+    pub area: PathSet,
+}
+
+impl Survey {
+    /// Lists the named paths, and the `roots` in which projects are looked for.
+    pub fn new(roots: &[PathBuf], named: NamedPaths) -> Self {
+        let tree = Tree::walk(&[roots, &named.folders].concat(), &named.files);
+        let working_folder = named.is_focus.then_some(named.working_folder.as_path());
+        let area = PathSet::new(named.paths_but_manifests().chain(working_folder), &tree);
+        Self { named, tree, area }
+    }
+}

@@ -1,0 +1,164 @@
+//! Sorts the paths of the command line by what they are.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::file_kind::{self, BINARY, FileKind, ManifestKind};
+use super::paths::{common_folder, name_of, stem_of};
+use super::tree::Tree;
+use crate::project::error::Error;
+use crate::source::{ReadError, Sources, read_start};
+
+#[derive(Debug, Default)]
+pub struct NamedPaths {
+    pub folders: Vec<PathBuf>,
+    /// The named files, and the bundles that act as files.
+    pub files: Vec<(PathBuf, FileKind)>,
+    /// Whether a path is a file that can change any finding: a project, lock, xcconfig or config file.
+    pub has_build_file: bool,
+    /// `--focus`: the paths say what to report on, and the project around the working folder is analysed.
+    pub is_focus: bool,
+    pub working_folder: PathBuf,
+}
+
+impl NamedPaths {
+    pub fn new(paths: &[PathBuf], is_focus: bool, sources: &Sources) -> Result<Self, Error> {
+        let mut named =
+            Self { is_focus, working_folder: sources.working_folder().to_owned(), ..Self::default() };
+        for path in paths {
+            named.has_build_file |= is_build_file(path);
+            let unreadable = |error: io::Error| Error::Unreadable {
+                path: sources.display(path),
+                cause: error.to_string(),
+            };
+            let metadata = match std::fs::metadata(path) {
+                Ok(metadata) => metadata,
+                // A list of changed files also holds those that were deleted.
+                Err(error) if error.kind() == ErrorKind::NotFound && is_focus => continue,
+                Err(error) if error.kind() == ErrorKind::NotFound => {
+                    return Err(Error::MissingPath { path: sources.display(path) });
+                }
+                Err(error) => return Err(unreadable(error)),
+            };
+            let name = name_of(path);
+            if metadata.is_dir() {
+                match file_kind::of_bundle(name) {
+                    Some(kind) => named.files.push((path.clone(), kind)),
+                    None => named.folders.push(path.clone()),
+                }
+            } else if let (b"project.pbxproj" | b"contents.xcworkspacedata", Some(bundle)) =
+                (name, path.parent())
+            {
+                named.files.extend(file_kind::of_path(bundle).map(|kind| (bundle.to_owned(), kind)));
+            } else if let Some(kind) = file_kind::of_file(name) {
+                named.files.push((path.clone(), kind));
+            } else {
+                match read_start(path) {
+                    Ok(start) => {
+                        named.files.extend(file_kind::of_start(&start).map(|kind| (path.clone(), kind)))
+                    }
+                    Err(ReadError::Io(error)) if !is_focus => return Err(unreadable(error)),
+                    Err(_) => {}
+                }
+            }
+        }
+        Ok(named)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.folders.iter().chain(self.files.iter().map(|(path, _)| path)).map(PathBuf::as_path)
+    }
+
+    pub fn binaries(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter(|(_, kind)| *kind == BINARY).map(|(path, _)| path.as_path())
+    }
+
+    pub fn manifests(&self) -> impl Iterator<Item = &Path> {
+        self.files
+            .iter()
+            .filter(|(_, kind)| matches!(kind, FileKind::Manifest(_)))
+            .map(|(path, _)| path.as_path())
+    }
+
+    pub fn paths_but_manifests(&self) -> impl Iterator<Item = &Path> {
+        let files = self.files.iter().filter(|(_, kind)| !matches!(kind, FileKind::Manifest(_)));
+        self.folders.iter().chain(files.map(|(path, _)| path)).map(PathBuf::as_path)
+    }
+
+    /// The folder that holds all that is analysed, and a name for it as one program.
+    pub fn base_and_name(&self, tree: &Tree) -> (PathBuf, String) {
+        let working_folder = self.working_folder.as_path();
+        let files = self.files.iter().filter_map(|(path, _)| path.parent());
+        let mut folders = self.folders.iter().map(PathBuf::as_path).chain(files);
+        let first = if self.is_focus { working_folder } else { folders.next().unwrap_or(working_folder) };
+        let base = common_folder(first, folders);
+        let names: Vec<_> = self.paths().map(stem_of).collect();
+        let name = if self.is_focus || names.len() > 3 { stem_of(base) } else { names.join("+") };
+        (tree.listed_path(base.to_owned()), name)
+    }
+
+    pub fn is_only_binaries(&self) -> bool {
+        self.folders.is_empty() && !self.files.is_empty() && self.binaries().count() == self.files.len()
+    }
+
+    /// The folders whose projects may compile the named files.
+    pub fn search_roots(&self) -> Vec<PathBuf> {
+        let working_folder = self.working_folder.as_path();
+        if self.is_focus {
+            return vec![repository_of(working_folder).unwrap_or(working_folder).to_owned()];
+        }
+        let root_of = |folder: &'_ Path| {
+            let root = repository_of(folder).or(folder.starts_with(working_folder).then_some(working_folder));
+            root.unwrap_or(folder).to_owned()
+        };
+        let mut roots: Vec<_> = self.folders.iter().map(|folder| root_of(folder)).collect();
+        let mut seen = FxHashSet::default();
+        for (file, kind) in self.files.iter().filter(|(_, kind)| *kind != BINARY) {
+            let is_manifest = matches!(kind, FileKind::Manifest(_));
+            let Some(folder) = file.parent().filter(|folder| seen.insert((*folder, is_manifest))) else {
+                continue;
+            };
+            let root = root_of(folder);
+            // A source alone is worth the search only if it lies in the folder of a project.
+            let mut around = folder.ancestors().take_while(|folder| folder.starts_with(&root));
+            if is_manifest || around.any(holds_project) {
+                roots.push(root);
+            }
+        }
+        roots
+    }
+}
+
+pub fn repository_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+fn holds_project(folder: &Path) -> bool {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| {
+        let kind = file_kind::of_path(Path::new(&entry.file_name()));
+        matches!(
+            kind,
+            Some(FileKind::Manifest(
+                ManifestKind::XcodeProject | ManifestKind::Workspace | ManifestKind::CompileCommands
+            ))
+        )
+    })
+}
+
+fn is_build_file(path: &Path) -> bool {
+    let name = name_of(path);
+    matches!(file_kind::of_path(path), Some(FileKind::Manifest(_)))
+        || name.ends_with(b".xcconfig")
+        || matches!(
+            name,
+            b"project.pbxproj"
+                | b"contents.xcworkspacedata"
+                | b"Podfile"
+                | b"Podfile.lock"
+                | b"Package.resolved"
+                | b"Cartfile.resolved"
+                | b"loadlint.toml"
+        )
+}

@@ -1,0 +1,132 @@
+//! What one manifest says about a build, in terms that all formats share.
+//!
+//! Readers fill this in parallel and know nothing of each other: a library is linked by name, and
+//! the names are resolved afterwards.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::model::{CompileSettings, Platform, Problem, Target};
+use crate::project::disk::ManifestKind;
+use crate::source::last_component;
+
+#[derive(Debug, Default)]
+pub struct Description {
+    pub modules: Vec<Module>,
+    /// The manifests that it names: subprojects, members of a workspace, local packages and installed pods.
+    pub references: Vec<(PathBuf, ManifestKind)>,
+    /// The names that `--configuration` may give.
+    pub configurations: Vec<String>,
+    pub problems: Vec<Problem>,
+}
+
+/// A target whose files and libraries are still paths and names.
+#[derive(Debug)]
+pub struct Module {
+    /// The target, still without its inputs and links.
+    pub target: Target,
+    pub role: Role,
+    pub platform: Platform,
+    /// Whether it is built for the platform of whatever links it.
+    pub is_portable: bool,
+    /// The names under which others link it.
+    pub products: Vec<String>,
+    /// The sources with their settings, in link order.
+    pub files: Vec<(PathBuf, Arc<CompileSettings>)>,
+    pub links: Vec<Link>,
+    pub merging: Merging,
+    /// These problems are reported only if a program that is analysed holds the module.
+    pub problems: Vec<Problem>,
+}
+
+impl Module {
+    pub fn new(target: Target, role: Role, platform: Platform) -> Self {
+        Self {
+            target,
+            role,
+            platform,
+            is_portable: false,
+            products: Vec::new(),
+            files: Vec::new(),
+            links: Vec::new(),
+            merging: Merging::default(),
+            problems: Vec::new(),
+        }
+    }
+
+    pub fn link(&mut self, library: Library) {
+        self.links.push(Link { library, force_load: false });
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(path, _)| path.as_path())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// An app, extension, tool or plug-in: nothing links it.
+    Program,
+    Library,
+    /// A test bundle, with the product name of the app that loads it.
+    Test {
+        host: Option<String>,
+    },
+}
+
+/// Xcode's mergeable libraries: frameworks whose code goes into the image that links them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Merging {
+    #[default]
+    None,
+    Mergeable,
+    MergesMergeable,
+    MergesAll,
+}
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub library: Library,
+    pub force_load: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Library {
+    /// What another Xcode target builds, or else a file.
+    Product(Product),
+    Prebuilt(PathBuf),
+    /// A pod or subspec, by name.
+    Pod(String),
+    /// A target of the same Swift package, or a product of a local one.
+    Package(String),
+    /// Whatever library a folder offers, as a package in `node_modules` does.
+    Folder(PathBuf),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Product {
+    /// The name that [`product_name`] gives it: `libKit` or `Kit.framework`.
+    pub name: String,
+    /// The project that builds it and its id there, where the reference says so.
+    pub built_by: Option<(PathBuf, String)>,
+    /// The binary to link if no target builds it.
+    pub prebuilt: Option<PathBuf>,
+    /// The problem to report if it is neither built nor prebuilt.
+    pub if_missing: Option<Problem>,
+}
+
+/// The name that stands for a library's file, whichever of its forms the linker picks.
+pub fn product_name(path: &str) -> String {
+    let name = last_component(path.trim_end_matches('/'));
+    match name.rsplit_once('.') {
+        Some((stem, "a" | "dylib" | "tbd")) => stem.to_owned(),
+        Some((stem, "xcframework")) => format!("{stem}.framework"),
+        _ => name.to_owned(),
+    }
+}
+
+/// Reads a version such as `12.4` as a major and a minor number.
+pub fn version(text: &str) -> Option<(u32, u32)> {
+    let mut parts = text.trim().split('.').map(|part| part.parse().ok());
+    Some((parts.next()??, parts.next().flatten().unwrap_or(0)))
+}
