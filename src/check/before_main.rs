@@ -71,7 +71,7 @@ fn check(context: &Context<'_, '_>, kind: ApiKind, help: &str) -> Vec<Finding> {
     findings
 }
 
-/// The root's other calls of the kind, so that a baseline or a check of a few files notices a new one.
+/// Lists and counts the root's other calls, so that a baseline or a check of a few files notices a new one.
 /// `calls` starts with the one that is reported.
 fn add_other_calls<'s, 'a: 's>(finding: &mut Finding, calls: impl Iterator<Item = &'s Step<'a>>) {
     let (mut counted, mut shown) = (FxHashSet::default(), FxHashSet::default());

@@ -53,7 +53,8 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     findings
 }
 
-/// Every counted place is in the finding, so that a check of only the changed files still shows it.
+/// The finding for a limit that is exceeded. It lists every counted place, so that a check of only the
+/// changed files still shows it.
 fn excess(
     context: &Context<'_, '_>,
     budget: &Budget,
@@ -65,7 +66,7 @@ fn excess(
     let program = &context.process.link.program.name;
     let whose =
         budget.owner.as_ref().map_or_else(|| program.to_string(), |owner| format!("{owner} in {program}"));
-    // Only the budget's own words: a program with no project is named after the checkout's folder.
+    // The subject uses only the budget's own words, since a program may be named after the checkout's folder.
     let named: Vec<_> = budget
         .owner
         .as_deref()
@@ -89,7 +90,7 @@ fn excess(
     Some(finding)
 }
 
-/// A budget with a mistyped name would otherwise pass for ever.
+/// Reports a budget that names no program or owner. A mistyped name would otherwise pass for ever.
 fn without_subject(context: &Context<'_, '_>, budget: &Budget) -> Option<Finding> {
     let plan = context.evidence.plan;
     let program =

@@ -85,17 +85,17 @@ impl<'c, 'a> Context<'c, 'a> {
         self.launch.chain(steps, self.labels())
     }
 
-    /// `Store` or `Store(Sync)`.
+    /// The class or category that holds a definition: `Store` or `Store(Sync)`.
     pub fn origin(&self, definition: Definition<'a>) -> String {
         self.labels().origin(definition).into_owned()
     }
 
-    /// `-[Store(Sync) refresh]`.
+    /// The full name of a definition: `-[Store(Sync) refresh]`.
     pub fn definition(&self, definition: Definition<'a>) -> String {
         self.labels().definition(definition)
     }
 
-    /// `-[Store refresh]`, for the method that a definition is of.
+    /// The name of the defined method, without any category: `-[Store refresh]`.
     pub fn method_of(&self, definition: Definition<'a>) -> String {
         let Method { side, selector, .. } = definition.method;
         self.method(MethodRef { class: self.class_of(definition), side: *side, selector })
@@ -115,7 +115,7 @@ impl<'c, 'a> Context<'c, 'a> {
     }
 }
 
-/// `-refresh`.
+/// The selector with its sign: `-refresh`.
 pub fn signed(method: &Method) -> String {
     format!("{}{}", method.side.sign(), method.selector)
 }

@@ -24,7 +24,7 @@ pub fn in_category(context: &Context<'_, '_>) -> Vec<Finding> {
 }
 
 fn misplaced<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Finding {
-    /// Enough to show the clash; each other category gets a finding of its own.
+    /// A few rivals show the clash, and each other category gets a finding of its own.
     const MAX_RIVALS: usize = 8;
     let (class, origin) = (context.process.name(context.class_of(definition)), context.origin(definition));
     let rivals: Vec<_> = context.rivals(definition).take(MAX_RIVALS).collect();

@@ -15,7 +15,7 @@ use crate::runtime::{Holder, Process, Root};
 struct Accesses {
     reads: Vec<StepId>,
     writes: Vec<StepId>,
-    /// Whether it is also counted up, or filled through its address.
+    /// Whether the global is also counted up, or filled through its address.
     has_other_writes: bool,
 }
 
@@ -25,12 +25,12 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     for (global, accesses) in
         accesses(context).into_iter().filter(|(_, accesses)| accesses.can_race(&launch.users))
     {
-        // A read that stored state guards is of an optional setting, such as a delegate.
+        // A global that is tested before it is read is an optional setting, such as a delegate.
         let is_unguarded = |step: &Step<'_>| !(step.guard.may && step.guard.once);
         let unguarded = accesses.reads.into_iter().filter(|read| is_unguarded(launch.step(*read)));
         let reads = launch.paths_to(unguarded.collect(), is_unguarded);
         let any_writes = launch.paths_to(accesses.writes.clone(), |_| true);
-        // A `+initialize` gives a value to whoever messages its class first, so it is no root's own.
+        // A write in `+initialize` happens for whichever root messages the class first, so it is left out.
         let writes = launch.paths_to(accesses.writes, |step| matches!(step.effect, Effect::Call(_)));
         let writers = writes.roots();
         let readers = reads.roots().into_iter().filter(|root| !any_writes.reaches(launch.entries[*root]));
@@ -47,7 +47,7 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     findings
 }
 
-/// In the order in which launch code first touches them.
+/// The reads and writes of each global, in the order in which launch code first touches the globals.
 fn accesses<'a>(context: &Context<'_, 'a>) -> OrderedMap<GlobalId<'a>, Accesses> {
     let mut all = OrderedMap::<_, Accesses>::default();
     let nodes = context
@@ -131,20 +131,20 @@ fn always_precedes(process: &Process<'_>, first: usize, second: usize) -> bool {
         return first < second && process.link.reach(image_b).contains(&image_a);
     }
     match (phase(a), phase(b)) {
-        (Phase::Class(base), Phase::Class(class)) if inherits(process, class, base) => true,
+        (LoadPhase::Class(base), LoadPhase::Class(class)) if inherits(process, class, base) => true,
         (x, y) if x.rank() != y.rank() => x.rank() < y.rank(),
         _ => a.object == b.object && first < second,
     }
 }
 
 #[derive(Clone, Copy)]
-enum Phase {
+enum LoadPhase {
     Class(ClassId),
     Category,
     Initializer,
 }
 
-impl Phase {
+impl LoadPhase {
     fn rank(self) -> u8 {
         match self {
             Self::Class(_) => 0,
@@ -154,12 +154,12 @@ impl Phase {
     }
 }
 
-/// As written: a category's `+load` that one linker promotes is still a category's to another.
-fn phase(root: &Root<'_>) -> Phase {
+/// The phase that the source gives a root. One linker may promote a category's `+load`, but another will not.
+fn phase(root: &Root<'_>) -> LoadPhase {
     match root.load().map(|load| load.holder) {
-        Some(Holder::Class(class)) => Phase::Class(class),
-        Some(Holder::Category(_)) => Phase::Category,
-        None => Phase::Initializer,
+        Some(Holder::Class(class)) => LoadPhase::Class(class),
+        Some(Holder::Category(_)) => LoadPhase::Category,
+        None => LoadPhase::Initializer,
     }
 }
 

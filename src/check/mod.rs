@@ -72,7 +72,8 @@ pub fn run(simulation: &Simulation<'_>, is_enabled: &(dyn Fn(&str) -> bool + Syn
     findings
 }
 
-/// The worst of a finding's repeats takes the place of the first, and names the programs of all.
+/// Merges the copies of a finding that several programs give. The most severe copy takes the place of the
+/// first, and names the programs of all.
 fn merge_repeats(findings: &mut Vec<Finding>, evidence: Evidence<'_>) {
     let keys = findings.par_iter().map(|it| (it.rule, it.subject.as_str(), anchors(it, evidence)));
     let mut seen = FxHashMap::with_capacity_and_hasher(findings.len(), FxBuildHasher);
@@ -90,7 +91,7 @@ fn merge_repeats(findings: &mut Vec<Finding>, evidence: Evidence<'_>) {
     findings.retain(|finding| !finding.programs.is_empty());
 }
 
-/// What tells a finding from another with its subject, whichever program it is seen in.
+/// The places that tell two findings with one subject apart. They are the same in every program.
 fn anchors(finding: &Finding, evidence: Evidence<'_>) -> Vec<Place> {
     if let Some(root) = finding.chain.first() {
         return vec![root.place];

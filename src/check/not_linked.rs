@@ -13,7 +13,7 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     if link.dropped.is_empty() {
         return Vec::new();
     }
-    // What another image of the process links is not lost.
+    // An object that another image of the process links is not lost.
     let identity = |object: &Object<'_>| match &object.unit.linkage {
         Linkage::Member(name) => (object.unit.file, Some(name.clone())),
         _ => (object.unit.file, None),

@@ -61,7 +61,7 @@ fn clashes<'r, 'h, 'a>(
     groups
 }
 
-/// A helper that hands each block the old implementation is built for stacking.
+/// Whether all hooks go through a helper that hands its block the old implementation, and so can stack.
 fn are_made_to_chain<'a>(context: &Context<'_, 'a>, hooks: &[&Hook<'_, 'a>]) -> bool {
     let source =
         |hook: &Hook<'_, 'a>| (context.owner(hook.steps[0]), hook.steps.last().map(|step| step.place.file));

@@ -76,7 +76,8 @@ pub fn unprefixed(context: &Context<'_, '_>) -> Vec<Finding> {
     findings.collect()
 }
 
-/// `+load` never shadows, and `+initialize` has a rule of its own.
+/// The methods that categories put on system classes, without `+load`, which hides nothing, and
+/// `+initialize`, which has a rule of its own.
 fn on_system_classes<'c, 'a>(context: &'c Context<'_, 'a>) -> impl Iterator<Item = Definition<'a>> + 'c {
     let process = context.process;
     let categories =
@@ -91,7 +92,7 @@ fn on_system_classes<'c, 'a>(context: &'c Context<'_, 'a>) -> impl Iterator<Item
 /// The nearest system class that declares the method.
 fn declarer<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Option<ClassRef<'a>> {
     let Method { side, selector, .. } = definition.method;
-    // Apple's selectors have no prefix, and most of the others do.
+    // No public selector of Apple's has an underscore, which spares the search for most prefixed ones.
     let mut ancestry =
         context.process.ancestry(context.class_of(definition)).take_while(|_| !selector.contains('_'));
     ancestry.find(|class| {
@@ -99,7 +100,7 @@ fn declarer<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Option
     })
 }
 
-/// A source in no target has a guessed platform, and ports add just what their own platform lacks.
+/// Whether the method may fill a gap of another platform. A source in no target has only a guessed one.
 fn may_be_for_another_platform<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> bool {
     let (program, method) = (context.process.link.program, definition.method);
     let other =

@@ -28,7 +28,7 @@ impl<'s, 'a> Program<'s, 'a> {
         CostView { roots: roots.collect(), owners, total: counts(self.launch.total_cost()) }
     }
 
-    /// Of two that need as much, the one whose removal saves more comes first, then the one that runs first.
+    /// The roots, heaviest first. A tie goes to the root whose removal saves more, then to the earlier one.
     pub fn ranked_roots(self) -> Vec<(&'s Root<'a>, RootCost)> {
         let mut roots: Vec<_> = self.process.roots.iter().zip(self.launch.root_costs()).collect();
         // A score is never negative, so its bits sort as it does.

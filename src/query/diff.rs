@@ -54,7 +54,7 @@ fn changed_work(old: &ProgramView, new: &ProgramView) -> Vec<WorkChangeView> {
         SWIZZLE => counts.swizzles,
         _ => counts.heavy_calls.get(kind).copied().unwrap_or(0),
     };
-    // Roots with one label, such as static constructors, are summed: their ranks say nothing of who is who.
+    // Roots that share a label, such as static constructors, are summed, since nothing else pairs them.
     let mut totals: FxHashMap<(&str, &str), [usize; 2]> = FxHashMap::default();
     let roots = Matching::of(&old.cost.roots, &new.cost.roots, |root| &root.label);
     let mut keys = Vec::new();
@@ -145,7 +145,7 @@ fn compare_dispatch(old: &[DispatchView], new: &[DispatchView], changes: &mut Pr
     }
 }
 
-/// Two categories can have one name, and then only their files tell them apart.
+/// The winning definition's name. Two categories can have one name, and `with_file` tells them apart.
 fn winner(contest: &DispatchView, with_file: bool) -> String {
     let name = contest.order.first().cloned().unwrap_or_default();
     match contest.definitions.first().filter(|_| with_file) {
@@ -156,7 +156,7 @@ fn winner(contest: &DispatchView, with_file: bool) -> String {
 
 /// Two lists paired by name. The nth of a name in one goes with the nth of that name in the other.
 struct Matching<'a, Item> {
-    /// In the new order.
+    /// The old and new item of each pair, in the order of the new list.
     both: Vec<(&'a Item, &'a Item)>,
     /// For each pair, the position of its old item in the old list.
     old_positions: Vec<usize>,

@@ -29,7 +29,7 @@ pub fn programs(simulation: &Simulation<'_>) -> Vec<ProgramView> {
     each_program(simulation, program::Program::view)
 }
 
-/// Every `check` asks for these, so they read no body and locate no place.
+/// A summary of each program. Every `check` asks for them, so they read no body and locate no place.
 pub fn summaries(simulation: &Simulation<'_>) -> Vec<SummaryView> {
     each_program(simulation, program::Program::summary)
 }

@@ -148,7 +148,7 @@ impl<'s, 'a> Program<'s, 'a> {
         }
     }
 
-    /// Sorted by class, then by side and selector.
+    /// The methods that have several definitions, sorted by class, then by side and selector.
     fn dispatch(self) -> Vec<DispatchView> {
         let mut classes: Vec<_> = self.process.classes().collect();
         classes.sort_by_key(|class| self.process.name(*class));
@@ -170,7 +170,7 @@ impl<'s, 'a> Program<'s, 'a> {
         })
     }
 
-    /// The first definition, and those that are taken to be in one process with it.
+    /// Keeps the first definition, and those that are taken to be in one process with it.
     pub fn rivals(self, definitions: &[Definition<'a>]) -> Vec<Definition<'a>> {
         let object = |definition: &Definition<'a>| self.process.object_of(definition.holder);
         let is_paired =
@@ -188,7 +188,7 @@ impl<'s, 'a> Program<'s, 'a> {
     }
 }
 
-/// What launch code does to a class. `None` is a scan of all classes.
+/// The words for what launch code does to a class. `None` stands for a scan of all classes.
 pub fn use_phrase(how: Option<Use>) -> &'static str {
     match how {
         Some(Use::Message) => "sent a message",

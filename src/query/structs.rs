@@ -78,7 +78,7 @@ fn of_units<T: Send>(evidence: Evidence<'_>, views: impl Fn(&Unit, &str) -> Vec<
     units.into_par_iter().flat_map_iter(|(unit, owner)| views(unit, owner)).collect()
 }
 
-/// Sorts by `key`. Of a definition that several units hold, the first stays.
+/// Sorts by `key`, and keeps only the first copy of a definition that several units hold.
 fn each_once<T, K: Ord>(mut views: Vec<T>, key: impl Fn(&T) -> K) -> Vec<T> {
     views.sort_by_cached_key(&key);
     views.dedup_by_key(|view| key(view));

@@ -9,7 +9,8 @@ use crate::runtime::{ClassRef, Holder};
 use crate::view::AnswerView;
 
 impl<'s, 'a> Program<'s, 'a> {
-    /// `None` for a system class that the program neither extends nor realizes.
+    /// Explains when a class is realized. `None` for a system class that the program neither extends nor
+    /// realizes.
     pub(super) fn class_answer(self, class: ClassRef<'a>, era: RuntimeEra) -> Option<AnswerView> {
         let process = self.process;
         let realization = self.realization(class);

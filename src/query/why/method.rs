@@ -8,7 +8,7 @@ use crate::runtime::{ClassRef, Definition};
 use crate::view::{AnswerView, DefinitionView};
 
 /// What the lookup meets on one class.
-struct Level<'a> {
+struct LookupStop<'a> {
     class: ClassRef<'a>,
     side: Side,
     definitions: Vec<Definition<'a>>,
@@ -16,7 +16,7 @@ struct Level<'a> {
 }
 
 impl<'a> Program<'_, 'a> {
-    /// `None` if neither the program nor the system's tables have the method.
+    /// Explains which definition runs. `None` if neither the program nor the system has the method.
     pub(super) fn method_answer(self, class: ClassRef<'a>, side: Side, selector: &str) -> Option<AnswerView> {
         if side == Side::Class && selector == "load" {
             return self.load_answer(class);
@@ -63,13 +63,13 @@ impl<'a> Program<'_, 'a> {
     }
 
     /// The classes on which the lookup finds the method, in order.
-    fn levels(self, class: ClassRef<'a>, side: Side, selector: &str) -> Vec<Level<'a>> {
+    fn levels(self, class: ClassRef<'a>, side: Side, selector: &str) -> Vec<LookupStop<'a>> {
         let process = self.process;
         let root_instance =
             process.ancestry(class).last().filter(|_| side == Side::Class).map(|root| (root, Side::Instance));
         let levels =
             process.ancestry(class).map(|class| (class, side)).chain(root_instance).map(|(class, side)| {
-                Level {
+                LookupStop {
                     class,
                     side,
                     definitions: self.rivals(process.definitions(class, side, selector)),
@@ -80,7 +80,7 @@ impl<'a> Program<'_, 'a> {
     }
 
     /// Which definition runs and why, as the end of a sentence.
-    fn winner(self, level: &Level<'a>, receiver: ClassRef<'a>) -> String {
+    fn winner(self, level: &LookupStop<'a>, receiver: ClassRef<'a>) -> String {
         let process = self.process;
         let inherited = match level.class == receiver {
             true => String::new(),
@@ -107,7 +107,7 @@ impl<'a> Program<'_, 'a> {
     }
 
     /// A sentence about the launch code that gives the method another implementation.
-    fn swizzlers(self, levels: &[Level<'a>], selector: &str) -> Option<String> {
+    fn swizzlers(self, levels: &[LookupStop<'a>], selector: &str) -> Option<String> {
         let first = levels.first()?;
         let is_asked = |method: &MethodRef<'a>| {
             method.selector == selector

@@ -103,7 +103,7 @@ impl<'a> Program<'_, 'a> {
         answers
     }
 
-    /// The program's classes that a name can mean or, without any, the system's.
+    /// The program's classes that a name can mean. If there is none, the system's class of that name.
     fn classes_named(self, name: &str) -> Vec<ClassRef<'a>> {
         let process = self.process;
         let is_named = |class: &ClassRef<'a>| {

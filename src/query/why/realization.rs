@@ -15,16 +15,16 @@ pub struct Realization<'s, 'a> {
 
 pub enum Trigger<'s, 'a> {
     Listed(Listing),
-    /// `NSObject`, which is non-lazy in the runtime's own image.
+    /// The runtime realizes `NSObject`, which is non-lazy in its own image.
     Runtime,
-    /// `how` is `None` for a scan of all classes.
+    /// Launch code uses the class. `how` is `None` for a scan of all classes.
     Code {
         root: usize,
         how: Option<Use>,
         steps: Vec<&'s Step<'a>>,
         may: bool,
     },
-    /// Nothing before `main`.
+    /// Nothing realizes the class before `main`, so its first message will.
     FirstMessage,
 }
 
@@ -38,7 +38,8 @@ impl<'s, 'a> Program<'s, 'a> {
         Realization { class, asked, trigger }
     }
 
-    /// Non-lazy classes come before any category. Within each group, a class's own entry says most.
+    /// The entry of a non-lazy list that first realizes the class. The runtime takes classes before
+    /// categories; within each group, the class's own entry is preferred to a subclass's.
     fn listing(self, class: ClassRef<'a>) -> Option<(ClassRef<'a>, Trigger<'s, 'a>)> {
         let brings = |(listed, _): &&(ClassRef<'a>, Listing)| {
             self.process.ancestry(*listed).any(|ancestor| ancestor == class)
@@ -65,7 +66,7 @@ impl<'s, 'a> Program<'s, 'a> {
         }
     }
 
-    /// The timeline holds only the program's own classes.
+    /// The launch code that first uses an external class. The timeline holds only the program's own.
     fn use_of_external(self, class: ClassRef<'a>) -> Option<(ClassRef<'a>, Trigger<'s, 'a>)> {
         let use_in = |step: &Step<'a>| match step.effect {
             Effect::Use { class: used, how, .. } => {
@@ -147,7 +148,7 @@ impl Realization<'_, '_> {
         matches!(self.trigger, Trigger::Runtime | Trigger::Listed(Listing::NonLazy(_) | Listing::Promoted(_)))
     }
 
-    /// `before main, in map_images`.
+    /// When the class is realized, in words such as `before main, in map_images`.
     pub fn time(&self) -> &'static str {
         match self.trigger {
             _ if self.precedes_categories() => "before main, in map_images",

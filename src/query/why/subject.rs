@@ -17,12 +17,12 @@ pub struct Subject {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct MethodName {
-    /// `None` where the sign was left out.
+    /// The side that the `+` or `-` gives, or `None` if the user left the sign out.
     pub side: Option<Side>,
     pub selector: String,
 }
 
-/// A category may also be spelled as its file is, `Store+Sync`.
+/// The forms of a subject. A category may also be spelled as its file is: `Store+Sync`.
 static FORM: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x) ^ \s* (?<sign> [-+–−] )? \s* \[? \s*
         (?<class> [^\s\[\]()+:@]+ (?: @ [^\s\[\]()]+ )? )
