@@ -7,6 +7,8 @@ mod baseline;
 mod check;
 mod problems;
 pub mod saved;
+#[cfg(test)]
+mod tests;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
