@@ -102,9 +102,9 @@ pub struct Target {
     pub inputs: Vec<InputId>,
     /// Its libraries, in link order after the inputs. A static library's own follow it on the link line.
     pub deps: Vec<LinkedTarget>,
-    /// `-ObjC`.
+    /// Whether the link has `-ObjC`.
     pub objc_flag: bool,
-    /// `-all_load`.
+    /// Whether the link has `-all_load`.
     pub all_load: bool,
     pub order: LinkOrder,
     pub is_test: bool,
@@ -115,7 +115,7 @@ pub struct Target {
     pub unseen: Vec<Unseen>,
     /// The dependency that the target is built from, unless it is the user's own code.
     pub dependency: Option<Dependency>,
-    /// The project, podspec or other file that describes it.
+    /// The project, podspec or other file that describes the target.
     pub manifest: Option<PathBuf>,
     /// Every object of the image in order, archive members included, where a link map gives them.
     pub mapped_objects: Option<Vec<MappedObject>>,
@@ -171,7 +171,7 @@ impl TargetKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LinkedTarget {
     pub target: TargetId,
-    /// `-force_load`.
+    /// Whether the target is linked with `-force_load`.
     pub force_load: bool,
 }
 
@@ -186,7 +186,7 @@ pub struct MappedObject {
 pub enum LinkOrder {
     /// The file that gives the order, as users should see it: `Shop.xcodeproj`.
     Known(String),
-    /// Why it is not known: `no project file`.
+    /// Why the order is not known: `no project file`.
     Assumed(String),
 }
 
