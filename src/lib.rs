@@ -25,6 +25,7 @@ mod runtime;
 #[cfg(test)]
 mod seeds;
 mod source;
+mod swift;
 mod view;
 
 pub use cli::run;

@@ -3,24 +3,25 @@
 use std::ops::Range;
 
 use super::conditions;
-use super::lexer::{self, Lexer, Token};
 use crate::model::CompileSettings;
+use crate::swift::{Lexer, Token, TokenKind};
 
-pub struct File<'t> {
+pub struct FileOutline<'t> {
     pub types: Vec<TypeDeclaration<'t>>,
+    /// Where a bracket, string or comment opens that the file never closes.
     pub unclosed: Option<usize>,
 }
 
-pub fn parse<'t>(text: &'t str, settings: &CompileSettings) -> File<'t> {
+pub fn parse<'t>(text: &'t str, settings: &CompileSettings) -> FileOutline<'t> {
     let mut lexer = Lexer::new(text, 0..text.len());
-    let tokens = conditions::compiled(&mut lexer, text, settings);
+    let tokens = conditions::compiled(&mut lexer, settings);
     let types = split(&tokens).filter_map(TypeDeclaration::new).collect();
-    File { types, unclosed: lexer.unclosed }
+    FileOutline { types, unclosed: lexer.unclosed }
 }
 
 pub struct TypeDeclaration<'t> {
-    pub kind: Kind,
-    pub prefix: Prefix<'t>,
+    pub kind: TypeKind,
+    pub modifiers: Modifiers<'t>,
     pub name: &'t str,
     pub offset: usize,
     pub is_generic: bool,
@@ -30,7 +31,7 @@ pub struct TypeDeclaration<'t> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TypeKind {
     Class,
     Extension,
     /// A struct, enum, actor or protocol.
@@ -40,18 +41,18 @@ pub enum Kind {
 impl<'t> TypeDeclaration<'t> {
     fn new(declaration: Declaration<'_, 't>) -> Option<Self> {
         let kind = match declaration.keyword.text {
-            "class" => Kind::Class,
+            "class" => TypeKind::Class,
             // `@implementation` supplies the body of a class that an Objective-C header declares.
-            "extension" if !declaration.prefix.is_implementation => Kind::Extension,
-            "struct" | "enum" | "actor" | "protocol" => Kind::Other,
+            "extension" if !declaration.modifiers.is_implementation => TypeKind::Extension,
+            "struct" | "enum" | "actor" | "protocol" => TypeKind::Other,
             _ => return None,
         };
-        let body = declaration.rest.iter().position(|token| token.kind == lexer::Kind::Group(b'{'))?;
+        let body = declaration.rest.iter().position(|token| token.kind == TokenKind::Group(b'{'))?;
         let head = declaration.rest[..body].split(|token| token.is_word("where")).next()?;
-        let is_generic = head.get(1).is_some_and(|token| token.kind == lexer::Kind::Symbol(b'<'));
+        let is_generic = head.get(1).is_some_and(|token| token.is_symbol(b'<'));
         let mut names = without_generic_arguments(head);
-        names.retain(|token| token.kind != lexer::Kind::Attribute);
-        let mut names = names.split(|token| matches!(token.kind, lexer::Kind::Symbol(b':' | b',' | b'&')));
+        names.retain(|token| token.kind != TokenKind::Attribute);
+        let mut names = names.split(|token| matches!(token.kind, TokenKind::Symbol(b':' | b',' | b'&')));
         Some(Self {
             kind,
             name: type_name(names.next()?)?,
@@ -59,22 +60,22 @@ impl<'t> TypeDeclaration<'t> {
             is_generic,
             inherited: names.map(|name| type_name(name).unwrap_or_default()).collect(),
             body: declaration.rest[body].span(),
-            prefix: declaration.prefix,
+            modifiers: declaration.modifiers,
         })
     }
 
-    /// Whether it is a class that Objective-C code could name.
+    /// Whether the type is a class that Objective-C code could name.
     pub fn is_named_class(&self) -> bool {
-        self.kind == Kind::Class
+        self.kind == TypeKind::Class
             && !self.is_generic
-            && (!self.prefix.is_private || self.prefix.objc_name.is_some())
+            && (!self.modifiers.is_private || self.modifiers.objc_name.is_some())
     }
 
-    /// The first inherited name, unless it reads as a protocol's.
+    /// The first inherited name, unless it is named as protocols usually are.
     pub fn superclass(&self) -> Option<&'t str> {
         const ENDINGS: [&str; 7] =
             ["able", "ible", "Delegate", "DataSource", "Protocol", "ObservableObject", "Error"];
-        let first = *self.inherited.first().filter(|name| self.kind == Kind::Class && !name.is_empty())?;
+        let first = *self.inherited.first().filter(|name| self.kind == TypeKind::Class && !name.is_empty())?;
         (first == "NSError" || !ENDINGS.iter().any(|ending| first.ends_with(ending))).then_some(first)
     }
 
@@ -88,8 +89,8 @@ fn without_generic_arguments<'t>(tokens: &[Token<'t>]) -> Vec<Token<'t>> {
     let is_outside = |token: &Token<'_>| {
         let before = depth;
         match token.kind {
-            lexer::Kind::Symbol(b'<') => depth += 1,
-            lexer::Kind::Symbol(b'>') => depth = depth.saturating_sub(1),
+            TokenKind::Symbol(b'<') => depth += 1,
+            TokenKind::Symbol(b'>') => depth = depth.saturating_sub(1),
             _ => {}
         }
         before == 0 && depth == 0
@@ -97,11 +98,11 @@ fn without_generic_arguments<'t>(tokens: &[Token<'t>]) -> Vec<Token<'t>> {
     tokens.iter().copied().filter(is_outside).collect()
 }
 
-/// A name, alone or after a system module's. Any other dotted name may be a nested type.
+/// A type's name, alone or after that of a system module. Any other dotted name may be a nested type.
 fn type_name<'t>(tokens: &[Token<'t>]) -> Option<&'t str> {
     const MODULES: [&str; 6] = ["Foundation", "ObjectiveC", "UIKit", "AppKit", "QuartzCore", "WebKit"];
     match tokens {
-        [name] if name.kind == lexer::Kind::Word => Some(name.text),
+        [name] if name.kind == TokenKind::Word => Some(name.text),
         [module, _, name] if MODULES.contains(&module.text) => Some(name.text),
         _ => None,
     }
@@ -109,19 +110,19 @@ fn type_name<'t>(tokens: &[Token<'t>]) -> Option<&'t str> {
 
 /// A keyword, what stands before it, and the tokens up to the next declaration's keyword.
 pub struct Declaration<'a, 't> {
-    pub prefix: Prefix<'t>,
+    pub modifiers: Modifiers<'t>,
     pub keyword: Token<'t>,
     pub rest: &'a [Token<'t>],
 }
 
 /// The attributes and modifiers that decide what Objective-C sees.
 #[derive(Default)]
-pub struct Prefix<'t> {
-    /// `@objc`, or an attribute that implies it.
+pub struct Modifiers<'t> {
+    /// Whether there is `@objc`, or an attribute that implies it.
     pub is_objc: bool,
-    /// What `@objc(…)` holds.
+    /// The name in `@objc(…)`.
     pub objc_name: Option<&'t str>,
-    /// `@nonobjc`, or `@NSManaged`, whose accessors are made at run time.
+    /// Whether there is `@nonobjc`, or `@NSManaged`, whose accessors are made at run time.
     pub has_no_method: bool,
     pub is_implementation: bool,
     pub is_static: bool,
@@ -135,7 +136,7 @@ pub fn split<'a, 't>(tokens: &'a [Token<'t>]) -> impl Iterator<Item = Declaratio
     (0..keywords.len()).map(move |nth| {
         let (index, end) = (keywords[nth], keywords.get(nth + 1).copied().unwrap_or(tokens.len()));
         Declaration {
-            prefix: Prefix::before(&tokens[..index]),
+            modifiers: Modifiers::before(&tokens[..index]),
             keyword: tokens[index],
             rest: &tokens[index + 1..end],
         }
@@ -145,8 +146,8 @@ pub fn split<'a, 't>(tokens: &'a [Token<'t>]) -> impl Iterator<Item = Declaratio
 fn is_keyword(tokens: &[Token<'_>], index: usize) -> bool {
     let previous = index.checked_sub(1).map(|index| &tokens[index]);
     let names_something = previous.is_some_and(|previous| {
-        matches!(previous.kind, lexer::Kind::Symbol(b'.' | b':'))
-            || previous.kind == lexer::Kind::Word
+        matches!(previous.kind, TokenKind::Symbol(b'.' | b':'))
+            || previous.kind == TokenKind::Word
                 && matches!(previous.text, "import" | "func" | "var" | "let")
     });
     let is_modifier = || {
@@ -154,7 +155,7 @@ fn is_keyword(tokens: &[Token<'_>], index: usize) -> bool {
             .get(index + 1)
             .is_some_and(|next| matches!(next.text, "func" | "var" | "let") || is_modifier(next))
     };
-    tokens[index].kind == lexer::Kind::Word
+    tokens[index].kind == TokenKind::Word
         && !names_something
         && match tokens[index].text {
             "class" => !is_modifier(),
@@ -184,36 +185,36 @@ fn is_modifier(token: &Token<'_>) -> bool {
         "unowned",
         "nonisolated",
     ];
-    token.kind == lexer::Kind::Word && MODIFIERS.contains(&token.text)
+    token.kind == TokenKind::Word && MODIFIERS.contains(&token.text)
 }
 
-impl<'t> Prefix<'t> {
-    /// Reads backwards from a keyword.
+impl<'t> Modifiers<'t> {
+    /// Reads the modifiers backwards from the end of `tokens`, where a keyword follows.
     pub fn before(mut tokens: &[Token<'t>]) -> Self {
-        let mut prefix = Self::default();
+        let mut modifiers = Self::default();
         loop {
             let (word, argument);
             (tokens, word, argument) = match tokens {
-                [rest @ .., word, group] if group.kind == lexer::Kind::Group(b'(') => {
+                [rest @ .., word, group] if group.kind == TokenKind::Group(b'(') => {
                     (rest, word, Some(group.text.trim()))
                 }
                 [rest @ .., word] => (rest, word, None),
-                [] => return prefix,
+                [] => return modifiers,
             };
-            if word.kind != lexer::Kind::Attribute && !is_modifier(word) {
-                return prefix;
+            if word.kind != TokenKind::Attribute && !is_modifier(word) {
+                return modifiers;
             }
             match word.text {
-                "objc" => (prefix.is_objc, prefix.objc_name) = (true, argument),
+                "objc" => (modifiers.is_objc, modifiers.objc_name) = (true, argument),
                 "IBAction" | "IBSegueAction" | "IBOutlet" | "IBInspectable" | "GKInspectable" => {
-                    prefix.is_objc = true
+                    modifiers.is_objc = true
                 }
-                "nonobjc" | "NSManaged" => prefix.has_no_method = true,
-                "implementation" | "_objcImplementation" => prefix.is_implementation = true,
-                "static" | "class" => prefix.is_static = true,
-                "override" => prefix.is_override = true,
-                "private" | "fileprivate" if argument.is_some() => prefix.has_private_setter = true,
-                "private" | "fileprivate" => prefix.is_private = true,
+                "nonobjc" | "NSManaged" => modifiers.has_no_method = true,
+                "implementation" | "_objcImplementation" => modifiers.is_implementation = true,
+                "static" | "class" => modifiers.is_static = true,
+                "override" => modifiers.is_override = true,
+                "private" | "fileprivate" if argument.is_some() => modifiers.has_private_setter = true,
+                "private" | "fileprivate" => modifiers.is_private = true,
                 _ => {}
             }
         }

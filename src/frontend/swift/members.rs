@@ -1,13 +1,13 @@
 //! The methods that a Swift class or extension gives Objective-C, with the selectors that Swift derives.
 
 use super::conditions;
-use super::declarations::{self, Declaration, Kind, Prefix, TypeDeclaration};
-use super::lexer::{self, Lexer, Token};
+use super::declarations::{self, Declaration, TypeKind, Modifiers, TypeDeclaration};
 use crate::model::{Input, Method, Property, Side};
 use crate::source::Place;
+use crate::swift::{Lexer, Token, TokenKind};
 
 pub fn objc_methods(text: &str, owner: &TypeDeclaration<'_>, input: &Input) -> Vec<Method> {
-    let exposes_all = owner.kind == Kind::Extension && owner.prefix.is_objc;
+    let exposes_all = owner.kind == TypeKind::Extension && owner.modifiers.is_objc;
     let body = &text[owner.body.clone()];
     let mut attributes = memchr::memchr_iter(b'@', body.as_bytes()).map(|at| &body[at + 1..]);
     if !exposes_all
@@ -15,16 +15,16 @@ pub fn objc_methods(text: &str, owner: &TypeDeclaration<'_>, input: &Input) -> V
     {
         return Vec::new();
     }
-    let tokens = conditions::compiled(&mut Lexer::new(text, owner.body.clone()), text, &input.settings);
+    let tokens = conditions::compiled(&mut Lexer::new(text, owner.body.clone()), &input.settings);
     let mut methods = Vec::new();
     for member in declarations::split(&tokens) {
-        let prefix = &member.prefix;
-        let is_exposed = !prefix.has_no_method && (prefix.is_objc || exposes_all && !prefix.is_private);
+        let modifiers = &member.modifiers;
+        let is_exposed = !modifiers.has_no_method && (modifiers.is_objc || exposes_all && !modifiers.is_private);
         // An override takes the selector of a declaration that is not in view.
-        if !is_exposed || prefix.is_override && prefix.objc_name.is_none() {
+        if !is_exposed || modifiers.is_override && modifiers.objc_name.is_none() {
             continue;
         }
-        let selectors = match (member.keyword.text, prefix.objc_name) {
+        let selectors = match (member.keyword.text, modifiers.objc_name) {
             ("var" | "let", _) => accessors(text, &member).unwrap_or_default(),
             ("func" | "init", Some(selector)) => vec![selector.replace(' ', "")],
             ("func" | "init", None) => {
@@ -32,40 +32,40 @@ pub fn objc_methods(text: &str, owner: &TypeDeclaration<'_>, input: &Input) -> V
             }
             _ => continue,
         };
-        let side = if prefix.is_static { Side::Class } else { Side::Instance };
+        let side = if modifiers.is_static { Side::Class } else { Side::Instance };
         let place = Place::offset(input.file, member.keyword.offset);
         methods.extend(selectors.into_iter().map(|selector| Method::new(side, selector.into(), place)));
     }
     methods
 }
 
-/// The getter, and the setter where there surely is one.
+/// The selectors of a property's getter and, where there surely is one, its setter.
 fn accessors(text: &str, property: &Declaration<'_, '_>) -> Option<Vec<String>> {
-    let (name, rest) = property.rest.split_first().filter(|(name, _)| name.kind == lexer::Kind::Word)?;
-    let name = property.prefix.objc_name.unwrap_or(name.text);
+    let (name, rest) = property.rest.split_first().filter(|(name, _)| name.kind == TokenKind::Word)?;
+    let name = property.modifiers.objc_name.unwrap_or(name.text);
     let block = (rest.iter())
-        .find(|token| matches!(token.kind, lexer::Kind::Group(b'{') | lexer::Kind::Symbol(b'=')))
-        .filter(|token| token.kind == lexer::Kind::Group(b'{'));
+        .find(|token| matches!(token.kind, TokenKind::Group(b'{') | TokenKind::Symbol(b'=')))
+        .filter(|token| token.kind == TokenKind::Group(b'{'));
     let inside: Vec<Token<'_>> =
         block.map(|block| Lexer::new(text, block.span()).collect()).unwrap_or_default();
     let accessor = |keyword: &str| {
         let index = inside.windows(2).position(|pair| {
-            pair[0].is_word(keyword) && matches!(pair[1].kind, lexer::Kind::Group(b'{' | b'('))
+            pair[0].is_word(keyword) && matches!(pair[1].kind, TokenKind::Group(b'{' | b'('))
         })?;
-        // In `defaults.set(…)` it is a call.
-        let is_call = inside[..index].last().is_some_and(|token| token.kind == lexer::Kind::Symbol(b'.'));
-        (!is_call).then(|| Prefix::before(&inside[..index]))
+        // In `defaults.set(…)`, `set` is a method and no accessor.
+        let is_call = inside[..index].last().is_some_and(|token| token.is_symbol(b'.'));
+        (!is_call).then(|| Modifiers::before(&inside[..index]))
     };
 
-    let getter = accessor("get").and_then(|prefix| prefix.objc_name).unwrap_or(name);
+    let getter = accessor("get").and_then(|modifiers| modifiers.objc_name).unwrap_or(name);
     let mut selectors = vec![getter.to_owned()];
     let setter = accessor("get").and_then(|_| accessor("set"));
     let is_stored = block.is_none() || accessor("didSet").or_else(|| accessor("willSet")).is_some();
     if property.keyword.text == "var"
-        && !property.prefix.has_private_setter
+        && !property.modifiers.has_private_setter
         && (is_stored || setter.is_some())
     {
-        let named = setter.and_then(|prefix| prefix.objc_name);
+        let named = setter.and_then(|modifiers| modifiers.objc_name);
         selectors.push(named.map_or_else(|| Property::default_setter(name).to_string(), str::to_owned));
     }
     Some(selectors)
@@ -73,10 +73,10 @@ fn accessors(text: &str, property: &Declaration<'_, '_>) -> Option<Vec<String>> 
 
 /// Mirrors `AbstractFunctionDecl::getObjCSelector` in the Swift compiler.
 fn derived_selector(text: &str, function: &Declaration<'_, '_>, may_meet_protocol: bool) -> Option<String> {
-    let list = function.rest.iter().position(|token| token.kind == lexer::Kind::Group(b'('))?;
+    let list = function.rest.iter().position(|token| token.kind == TokenKind::Group(b'('))?;
     let base = match (function.keyword.text, &function.rest[..list]) {
         ("init", _) => "init",
-        (_, [name]) if name.kind == lexer::Kind::Word => name.text,
+        (_, [name]) if name.kind == TokenKind::Word => name.text,
         _ => return None,
     };
     let parameters: Vec<Token<'_>> = Lexer::new(text, function.rest[list].span()).collect();
@@ -84,7 +84,8 @@ fn derived_selector(text: &str, function: &Declaration<'_, '_>, may_meet_protoco
     let effect = function.rest.get(list + 1).map_or("", |token| token.text);
     let takes_closure =
         function.rest[list].text.contains("->") || function.rest[list].text.contains("@escaping");
-    // A protocol's requirement brings its own selector, and the error goes before trailing closures.
+    // These selectors are not certain: a protocol's requirement brings its own, `async` adds a handler, and
+    // the error goes before trailing closures.
     let may_be_renamed = may_meet_protocol && labels.iter().any(|label| !label.is_empty());
     if may_be_renamed || effect == "async" || effect == "throws" && takes_closure {
         return None;
@@ -106,9 +107,9 @@ fn derived_selector(text: &str, function: &Declaration<'_, '_>, may_meet_protoco
 /// The argument labels, with `_` as an empty one.
 fn labels<'t>(parameters: &[Token<'t>]) -> Vec<&'t str> {
     // A comma inside `Dictionary<K, V>` gives a piece without a colon, which is passed over.
-    let pieces = parameters.split(|token| token.kind == lexer::Kind::Symbol(b','));
+    let pieces = parameters.split(|token| token.is_symbol(b','));
     pieces
-        .filter(|piece| piece.iter().take(3).any(|token| token.kind == lexer::Kind::Symbol(b':')))
+        .filter(|piece| piece.iter().take(3).any(|token| token.is_symbol(b':')))
         .map(|piece| if piece[0].text == "_" { "" } else { piece[0].text })
         .collect()
 }

@@ -5,17 +5,16 @@
 
 mod conditions;
 mod declarations;
-mod lexer;
 mod members;
 
 use rustc_hash::FxHashMap;
 
-use self::declarations::{Kind, TypeDeclaration};
-use self::lexer::Lexer;
+use self::declarations::{TypeKind, TypeDeclaration};
 use super::{ReadUnit, Reading, References};
 use crate::catalog::{self, SystemTable};
 use crate::model::{Abilities, Category, Class, Comment, Input, Members, Name, Problem, SwiftClass, Unit};
 use crate::source::{FileId, Place, Sources};
+use crate::swift::Lexer;
 
 pub fn read(input: &Input, sources: &Sources) -> Reading {
     let mut reading = Reading::default();
@@ -39,13 +38,13 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
         ..Members::default()
     };
     let mut unit = Unit { abilities: Abilities::DECLARATIONS, ..Unit::new(input.file) };
-    // The types of this file by their Swift names, with the index of each that is a listed class.
+    // The types of this file by their Swift names, each with its index in `unit.classes` if it is there.
     let mut local_types = FxHashMap::default();
-    for declaration in file.types.iter().filter(|declaration| declaration.kind != Kind::Extension) {
+    for declaration in file.types.iter().filter(|declaration| declaration.kind != TypeKind::Extension) {
         let is_class = declaration.is_named_class();
         local_types.insert(declaration.name, is_class.then_some(unit.classes.len()));
         if is_class {
-            let name = declaration.prefix.objc_name.unwrap_or(declaration.name);
+            let name = declaration.modifiers.objc_name.unwrap_or(declaration.name);
             unit.classes.push(Class {
                 name: name.into(),
                 source_name: (name != declaration.name).then(|| declaration.name.into()),
@@ -60,7 +59,7 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
 
     let file_name = sources.path(input.file).file_name().unwrap_or_default().to_string_lossy();
     let mut categories = FxHashMap::default();
-    for extension in file.types.iter().filter(|declaration| declaration.kind == Kind::Extension) {
+    for extension in file.types.iter().filter(|declaration| declaration.kind == TypeKind::Extension) {
         let methods = members_of(extension).methods;
         let members = match local_types.get(extension.name) {
             Some(Some(class)) => &mut unit.classes[*class].members,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::{memchr, memmem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     /// A name, keyword or number, without backticks.
     Word,
     /// `@objc`, without the `@`.
@@ -14,13 +14,14 @@ pub enum Kind {
     Directive,
     /// What stands between a pair of brackets, named by the opening one.
     Group(u8),
+    /// A string or a regular expression, with its delimiters.
     Literal,
     Symbol(u8),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'t> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'t str,
     /// Where `text` starts in the file.
     pub offset: usize,
@@ -33,7 +34,11 @@ impl Token<'_> {
     }
 
     pub fn is_word(&self, word: &str) -> bool {
-        self.kind == Kind::Word && self.text == word
+        self.kind == TokenKind::Word && self.text == word
+    }
+
+    pub fn is_symbol(&self, symbol: u8) -> bool {
+        self.kind == TokenKind::Symbol(symbol)
     }
 }
 
@@ -41,9 +46,9 @@ pub struct Lexer<'t> {
     /// The file up to the end of the span that is being read.
     text: &'t str,
     position: usize,
-    /// From each `loadlint:` in a comment to the end of its line or comment.
+    /// The suppressions seen so far: from each `loadlint:` in a comment to the end of its line or comment.
     pub comments: Vec<Range<usize>>,
-    /// The bracket, string or comment that the text ended in.
+    /// Where the bracket, string or comment opens that the text never closes.
     pub unclosed: Option<usize>,
 }
 
@@ -63,26 +68,26 @@ impl<'t> Iterator for Lexer<'t> {
         let first = *self.rest().first()?;
         let (kind, span) = if let Some(string) = self.open_string() {
             self.close(string, start)?;
-            (Kind::Literal, start..self.position)
+            (TokenKind::Literal, start..self.position)
         } else if self.skip_regex() {
-            (Kind::Literal, start..self.position)
+            (TokenKind::Literal, start..self.position)
         } else if is_word_byte(first) {
-            (Kind::Word, self.word())
+            (TokenKind::Word, self.word())
         } else {
             self.position += 1;
             match first {
                 b'(' | b'[' | b'{' => {
                     self.close(Nesting::Brackets, start)?;
-                    (Kind::Group(first), start + 1..self.position - 1)
+                    (TokenKind::Group(first), start + 1..self.position - 1)
                 }
-                b'@' => (Kind::Attribute, self.word()),
-                b'#' => (Kind::Directive, self.word()),
+                b'@' => (TokenKind::Attribute, self.word()),
+                b'#' => (TokenKind::Directive, self.word()),
                 b'`' => {
                     let word = self.word();
                     self.position += usize::from(self.rest().starts_with(b"`"));
-                    (Kind::Word, word)
+                    (TokenKind::Word, word)
                 }
-                _ => (Kind::Symbol(first), start..self.position),
+                _ => (TokenKind::Symbol(first), start..self.position),
             }
         };
         Some(Token { kind, offset: span.start, text: self.text.get(span)?, starts_line })
@@ -104,7 +109,7 @@ impl<'t> Lexer<'t> {
         start..self.position
     }
 
-    /// Returns whether it passed the end of a line.
+    /// Passes over spaces and comments, and returns whether they held the end of a line.
     fn skip_trivia(&mut self) -> bool {
         let mut passed_line_end = false;
         loop {
@@ -272,7 +277,7 @@ fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
-/// Block comments nest.
+/// The length of the block comment that `text` starts with. Swift's block comments nest.
 fn block_comment_length(text: &[u8]) -> Option<usize> {
     let (mut depth, mut position) = (0, 0);
     loop {
