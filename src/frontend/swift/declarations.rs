@@ -75,7 +75,8 @@ impl<'t> TypeDeclaration<'t> {
     pub fn superclass(&self) -> Option<&'t str> {
         const ENDINGS: [&str; 7] =
             ["able", "ible", "Delegate", "DataSource", "Protocol", "ObservableObject", "Error"];
-        let first = *self.inherited.first().filter(|name| self.kind == TypeKind::Class && !name.is_empty())?;
+        let first =
+            *self.inherited.first().filter(|name| self.kind == TypeKind::Class && !name.is_empty())?;
         (first == "NSError" || !ENDINGS.iter().any(|ending| first.ends_with(ending))).then_some(first)
     }
 
@@ -147,8 +148,7 @@ fn is_keyword(tokens: &[Token<'_>], index: usize) -> bool {
     let previous = index.checked_sub(1).map(|index| &tokens[index]);
     let names_something = previous.is_some_and(|previous| {
         matches!(previous.kind, TokenKind::Symbol(b'.' | b':'))
-            || previous.kind == TokenKind::Word
-                && matches!(previous.text, "import" | "func" | "var" | "let")
+            || previous.kind == TokenKind::Word && matches!(previous.text, "import" | "func" | "var" | "let")
     });
     let is_modifier = || {
         tokens

@@ -1,7 +1,7 @@
 //! The methods that a Swift class or extension gives Objective-C, with the selectors that Swift derives.
 
 use super::conditions;
-use super::declarations::{self, Declaration, TypeKind, Modifiers, TypeDeclaration};
+use super::declarations::{self, Declaration, Modifiers, TypeDeclaration, TypeKind};
 use crate::model::{Input, Method, Property, Side};
 use crate::source::Place;
 use crate::swift::{Lexer, Token, TokenKind};
@@ -19,7 +19,8 @@ pub fn objc_methods(text: &str, owner: &TypeDeclaration<'_>, input: &Input) -> V
     let mut methods = Vec::new();
     for member in declarations::split(&tokens) {
         let modifiers = &member.modifiers;
-        let is_exposed = !modifiers.has_no_method && (modifiers.is_objc || exposes_all && !modifiers.is_private);
+        let is_exposed =
+            !modifiers.has_no_method && (modifiers.is_objc || exposes_all && !modifiers.is_private);
         // An override takes the selector of a declaration that is not in view.
         if !is_exposed || modifiers.is_override && modifiers.objc_name.is_none() {
             continue;

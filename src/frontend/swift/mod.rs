@@ -9,7 +9,7 @@ mod members;
 
 use rustc_hash::FxHashMap;
 
-use self::declarations::{TypeKind, TypeDeclaration};
+use self::declarations::{TypeDeclaration, TypeKind};
 use super::{ReadUnit, Reading, References};
 use crate::catalog::{self, SystemTable};
 use crate::model::{Abilities, Category, Class, Comment, Input, Members, Name, Problem, SwiftClass, Unit};

@@ -162,6 +162,15 @@ fn a_swift_package_is_read_for_its_literals() {
 }
 
 #[test]
+fn a_target_in_a_nested_comment_is_no_target() {
+    let package = r#"let package = Package(name: "Kit", targets: [
+        /* retired /* for now */ .target(name: "Old"), */
+        .target(name: "Kit")])"#;
+    let plan = Plan::of(&tree("Sources/Kit/k.m Sources/Old/o.m", &[("Package.swift", package)]), &[]);
+    assert_eq!(plan.programs(), ["Kit: Sources/Kit/k.m", "sources in no target: Sources/Old/o.m"]);
+}
+
+#[test]
 fn a_local_package_is_built_for_its_user_and_shared_between_images() {
     let mut builder = Project::with_settings("", "SDKROOT = macosx;");
     builder.object("isa = XCLocalSwiftPackageReference; relativePath = Kit;");
@@ -282,11 +291,7 @@ fn what_a_manifest_hides_is_a_problem() {
     let package = |target: &str| format!("let package = Package(name: \"Kit\", targets: [.target({target}");
     let whole_project = app_with_pods();
     for (name, text, cause) in [
-        (
-            "Package.swift",
-            package("name: \"Kit\", path: \".\", sources: [\"a"),
-            "it ends where a `]` is missing",
-        ),
+        ("Package.swift", package("name: \"Kit\", path: \".\", sources: [\"a"), "it ends inside a bracket"),
         ("Package.swift", package("name: make(), path: \".\")])"), "computes the name of a target"),
         ("Kit.podspec", podspec("Kit", "s.source_files = 'a").replace("\nend", ""), "it ends inside a block"),
         (

@@ -47,7 +47,7 @@ pub fn read(context: Context<'_>, path: &Path, platform: Option<Platform>) -> Re
                 .problems
                 .push(context.problem(path, "computes the name of a target, so that target is not known"));
         }
-        // A manifest that chooses between two forms of a target counts with its first.
+        // Where a manifest declares a target twice, as in two arms of an `if`, the first is taken.
         let is_new = |name: &&str| description.modules.iter().all(|module| module.target.name != *name);
         let module = call
             .text("name")
@@ -129,7 +129,7 @@ impl Package<'_> {
             return None;
         }
         let Some(folder) = self.folder_of(name, call, problems) else {
-            // With nothing but a name, this may be a dependency in a list of its own.
+            // `.target(name:)` with no other argument may be a dependency that is kept in a variable.
             let message = format!("has no folder for target {name}");
             problems.extend((call.arguments.len() > 1).then(|| self.context.problem(self.path, message)));
             return None;

@@ -1,6 +1,11 @@
 //! Finds the calls in `Package.swift`, with their literal arguments, without running it.
 
+use std::collections::VecDeque;
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
+
+use crate::swift::{Lexer, StringPart, Token, TokenKind, string_parts};
 
 const MAX_NESTING: usize = 64;
 /// Bounds the bytes of source that constants stand for, over all their uses.
@@ -19,7 +24,7 @@ pub enum Expression {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Call {
     pub name: String,
-    /// Each with its label, which may be empty.
+    /// Each argument after its label, which may be empty.
     pub arguments: Vec<(String, Expression)>,
 }
 
@@ -32,12 +37,12 @@ impl Expression {
         if let Self::Call(call) = self { Some(call) } else { None }
     }
 
-    /// The items of a list. Anything else is a list of itself.
+    /// The items of a list. Any other expression is a list of itself.
     pub fn items(&self) -> &[Self] {
         if let Self::List(items) = self { items } else { std::slice::from_ref(self) }
     }
 
-    /// Its size in memory, roughly. Depth counts for much, which keeps expressions shallow.
+    /// The rough size of a copy. Each level of nesting weighs extra, so that the limit also bounds the depth.
     fn weight(&self) -> usize {
         let inner = match self {
             Self::Text(text) => return text.len() + size_of::<Self>(),
@@ -69,31 +74,40 @@ impl Call {
 
 /// Every outermost expression of the file, in order.
 pub fn parse(text: &str) -> Result<Vec<Expression>, String> {
+    let mut lexer = Lexer::new(text, 0..text.len());
+    let rest = without_directives(&mut lexer);
+    if lexer.unclosed.is_some() {
+        return Err("it ends inside a bracket, string or comment".to_owned());
+    }
     let mut parser =
-        Parser { rest: text, constants: FxHashMap::default(), depth: 0, copied: 0, refusal: None };
+        Parser { text, rest, constants: FxHashMap::default(), depth: 0, copied: 0, refusal: None };
     let mut expressions = Vec::new();
-    while !parser.skip_space().is_empty() {
-        let start = parser.rest;
-        if matches!(parser.word(), "let" | "var") {
-            let name = parser.word();
-            let declaration = parser.rest.find(['=', '\n', '{']).unwrap_or(parser.rest.len());
-            parser.rest = &parser.rest[declaration..];
-            if parser.eat("=") {
-                let value = parser.expression();
-                parser.constants.insert(name, value.clone());
-                expressions.push(value);
-            }
+    while let Some(token) = parser.rest.front().copied() {
+        if token.is_word("let") || token.is_word("var") {
+            expressions.extend(parser.constant_declaration());
         } else {
-            parser.rest = start;
             expressions.push(parser.expression());
-            parser.skip_if_at(start);
         }
     }
     parser.refusal.map_or(Ok(expressions), Err)
 }
 
+/// The tokens of every arm of `#if`, without the lines that hold the conditions.
+fn without_directives<'t>(lexer: &mut Lexer<'t>) -> VecDeque<Token<'t>> {
+    let mut is_in_directive = false;
+    let is_code = |token: &Token<'_>| {
+        let is_directive =
+            token.kind == TokenKind::Directive && matches!(token.text, "if" | "elseif" | "else" | "endif");
+        is_in_directive = is_directive || (is_in_directive && !token.starts_line);
+        !is_in_directive
+    };
+    lexer.filter(is_code).collect()
+}
+
 struct Parser<'t> {
-    rest: &'t str,
+    text: &'t str,
+    /// The unread tokens of the innermost group.
+    rest: VecDeque<Token<'t>>,
     constants: FxHashMap<&'t str, Expression>,
     depth: usize,
     copied: usize,
@@ -101,13 +115,24 @@ struct Parser<'t> {
 }
 
 impl<'t> Parser<'t> {
-    fn expression(&mut self) -> Expression {
-        if self.depth == MAX_NESTING {
-            return self.refuse(format!("it nests deeper than the limit of {MAX_NESTING}"));
+    fn constant_declaration(&mut self) -> Option<Expression> {
+        self.rest.pop_front();
+        let name = self.take(TokenKind::Word)?.text;
+        let ends_type = |token: &Token<'_>| {
+            token.starts_line || matches!(token.kind, TokenKind::Symbol(b'=') | TokenKind::Group(b'{'))
+        };
+        while !ends_type(self.rest.front()?) {
+            self.rest.pop_front();
         }
-        self.depth += 1;
+        self.take(TokenKind::Symbol(b'='))?;
+        let value = self.expression();
+        self.constants.insert(name, value.clone());
+        Some(value)
+    }
+
+    fn expression(&mut self) -> Expression {
         let mut value = self.operand();
-        while self.eat("+") {
+        while self.take(TokenKind::Symbol(b'+')).is_some() {
             value = match (value, self.operand()) {
                 (Expression::Text(left), Expression::Text(right)) => Expression::Text(left + &right),
                 (Expression::List(mut left), right) => {
@@ -118,26 +143,36 @@ impl<'t> Parser<'t> {
                 _ => Expression::Unknown,
             };
         }
-        self.depth -= 1;
         value
     }
 
     fn operand(&mut self) -> Expression {
-        if self.eat("\"") {
-            return self.string();
+        let mut is_member = self.take(TokenKind::Symbol(b'.')).is_some();
+        let Some(token) = self.rest.pop_front() else { return Expression::Unknown };
+        let mut name = match token.kind {
+            TokenKind::Word => token.text,
+            TokenKind::Literal => return self.string(&token),
+            TokenKind::Group(b'[') => {
+                return Expression::List(
+                    self.arguments(token.span()).into_iter().map(|(_, item)| item).collect(),
+                );
+            }
+            TokenKind::Group(b'(') => {
+                return Expression::Call(Call {
+                    name: String::new(),
+                    arguments: self.arguments(token.span()),
+                });
+            }
+            // A block's statements are read as if they stood in its place.
+            TokenKind::Group(_) => return self.open_block(token.span()),
+            _ => return Expression::Unknown,
+        };
+        while self.rest.front().is_some_and(|dot| dot.kind == TokenKind::Symbol(b'.') && !dot.starts_line) {
+            self.rest.pop_front();
+            (name, is_member) = (self.take(TokenKind::Word).map_or("", |word| word.text), true);
         }
-        if self.eat("[") {
-            return Expression::List(self.arguments("]").into_iter().map(|(_, item)| item).collect());
-        }
-        let mut is_member = self.eat(".");
-        let mut name = self.word();
-        while !name.is_empty() && self.rest.starts_with('.') {
-            self.rest = &self.rest[1..];
-            (name, is_member) = (self.word(), true);
-        }
-        if let Some(rest) = self.rest.strip_prefix('(') {
-            self.rest = rest;
-            return Expression::Call(Call { name: name.to_owned(), arguments: self.arguments(")") });
+        if let Some(group) = self.take(TokenKind::Group(b'(')) {
+            return Expression::Call(Call { name: name.to_owned(), arguments: self.arguments(group.span()) });
         }
         if is_member {
             return Expression::Call(Call { name: name.to_owned(), arguments: Vec::new() });
@@ -145,103 +180,76 @@ impl<'t> Parser<'t> {
         if name == "nil" { Expression::List(Vec::new()) } else { self.constant(name) }
     }
 
-    fn constant(&mut self, name: &str) -> Expression {
-        self.copied = self.copied.saturating_add(self.constants.get(name).map_or(0, Expression::weight));
-        if self.copied > MAX_COPIED {
-            return self.refuse(format!("its values pass the limit of {} MiB", MAX_COPIED >> 20));
+    fn open_block(&mut self, span: Range<usize>) -> Expression {
+        if self.charge(span.len()) {
+            for token in without_directives(&mut Lexer::new(self.text, span)).into_iter().rev() {
+                self.rest.push_front(token);
+            }
         }
-        self.constants.get(name).cloned().unwrap_or_default()
+        Expression::Unknown
     }
 
-    fn arguments(&mut self, close: &str) -> Vec<(String, Expression)> {
+    fn constant(&mut self, name: &str) -> Expression {
+        let is_allowed = self.charge(self.constants.get(name).map_or(0, Expression::weight));
+        self.constants.get(name).filter(|_| is_allowed).cloned().unwrap_or_default()
+    }
+
+    /// Returns whether the copies are still within their limit.
+    fn charge(&mut self, bytes: usize) -> bool {
+        self.copied = self.copied.saturating_add(bytes);
+        if self.copied > MAX_COPIED {
+            self.refuse(format!("its values pass the limit of {} MiB", MAX_COPIED >> 20));
+        }
+        self.refusal.is_none()
+    }
+
+    /// The comma-separated items between a pair of brackets, with their labels.
+    fn arguments(&mut self, span: Range<usize>) -> Vec<(String, Expression)> {
+        if self.depth == MAX_NESTING {
+            self.refuse(format!("it nests deeper than the limit of {MAX_NESTING}"));
+            return Vec::new();
+        }
+        self.depth += 1;
+        let outer = std::mem::replace(&mut self.rest, without_directives(&mut Lexer::new(self.text, span)));
         let mut arguments = Vec::new();
-        while !self.eat(close) {
-            if self.rest.is_empty() {
-                self.refuse(format!("it ends where a `{close}` is missing"));
-                break;
-            }
-            let start = self.rest;
-            let mut label = self.word();
-            if label.is_empty() || !self.eat(":") {
-                (label, self.rest) = ("", start);
-            }
+        while !self.rest.is_empty() && self.refusal.is_none() {
+            let label = self.label().unwrap_or_default();
             let mut value = self.expression();
-            while !self.eat(",") && !self.rest.starts_with(close) && !self.rest.is_empty() {
-                let start = self.rest;
+            while self.take(TokenKind::Symbol(b',')).is_none() && !self.rest.is_empty() {
                 self.expression();
-                self.skip_if_at(start);
                 value = Expression::Unknown;
             }
             arguments.push((label.to_owned(), value));
         }
+        self.rest = outer;
+        self.depth -= 1;
         arguments
     }
 
-    /// What follows an opening quote.
-    fn string(&mut self) -> Expression {
-        if let Some(rest) = self.rest.strip_prefix("\"\"") {
-            self.rest = rest.split_once("\"\"\"").map_or("", |(_, rest)| rest);
-            return Expression::Unknown;
-        }
-        let mut text = String::new();
-        let mut is_known = true;
-        while let Some(character) = self.next_character().filter(|it| !matches!(it, '"' | '\n')) {
-            match character {
-                '\\' if self.rest.starts_with('(') => {
-                    let inserted = self.expression();
-                    let inserted = inserted.call().and_then(|group| group.text(""));
-                    is_known &= inserted.is_some();
-                    text.extend(inserted);
-                }
-                '\\' => text.extend(self.next_character()),
-                _ => text.push(character),
-            }
-        }
-        if is_known { Expression::Text(text) } else { Expression::Unknown }
+    fn label(&mut self) -> Option<&'t str> {
+        self.rest.get(1).filter(|colon| colon.kind == TokenKind::Symbol(b':'))?;
+        let label = self.take(TokenKind::Word)?;
+        self.rest.pop_front();
+        Some(label.text)
     }
 
-    fn word(&mut self) -> &'t str {
-        let rest = self.skip_space();
-        let word;
-        (word, self.rest) =
-            rest.split_at(rest.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(rest.len()));
-        word
+    fn string(&mut self, literal: &Token<'t>) -> Expression {
+        let Some(parts) = string_parts(self.text, literal) else { return Expression::Unknown };
+        let texts = parts.into_iter().map(|part| match part {
+            StringPart::Text(text) => Some(text),
+            StringPart::Interpolation(code) => Some(self.arguments(code).first()?.1.text()?.to_owned()),
+        });
+        texts.collect::<Option<String>>().map_or(Expression::Unknown, Expression::Text)
     }
 
-    fn eat(&mut self, sign: &str) -> bool {
-        self.skip_space().strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+    fn take(&mut self, kind: TokenKind) -> Option<Token<'t>> {
+        self.rest.front().filter(|token| token.kind == kind)?;
+        self.rest.pop_front()
     }
 
-    fn next_character(&mut self) -> Option<char> {
-        let character = self.rest.chars().next()?;
-        self.rest = &self.rest[character.len_utf8()..];
-        Some(character)
-    }
-
-    /// Steps over a character that starts no expression.
-    fn skip_if_at(&mut self, start: &str) {
-        if self.rest.len() == start.len() {
-            self.next_character();
-        }
-    }
-
-    /// Skips spaces, comments and `#if` lines.
-    fn skip_space(&mut self) -> &'t str {
-        loop {
-            self.rest = self.rest.trim_start();
-            let end = match self.rest.as_bytes() {
-                [b'/', b'/', ..] | [b'#', b'i' | b'e', ..] => "\n",
-                [b'/', b'*', ..] => "*/",
-                _ => return self.rest,
-            };
-            self.rest = self.rest[2..].split_once(end).map_or("", |(_, rest)| rest);
-        }
-    }
-
-    fn refuse(&mut self, cause: String) -> Expression {
+    fn refuse(&mut self, cause: String) {
         self.refusal.get_or_insert(cause);
-        self.rest = "";
-        Expression::Unknown
+        self.rest.clear();
     }
 }
 
@@ -263,8 +271,16 @@ mod tests {
     }
 
     #[test]
+    fn block_comments_nest() {
+        let expressions = parse(r#"[/* old /* for now */ "Old", */ "Kit"]"#).unwrap();
+        assert_eq!(expressions[0].items(), [Expression::Text("Kit".into())]);
+    }
+
+    #[test]
     fn runaway_input_is_refused() {
-        for text in [format!("let a = \"x\"\n{}", "let a = a + a\n".repeat(60)), "[".repeat(200_000)] {
+        for text in
+            [format!("let a = \"x\"\n{}", "let a = a + a\n".repeat(60)), "[".repeat(1000) + &"]".repeat(1000)]
+        {
             assert!(parse(&text).unwrap_err().contains("limit"));
         }
     }

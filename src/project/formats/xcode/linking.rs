@@ -70,7 +70,7 @@ impl<'a> Linker<'_, 'a> {
         }
     }
 
-    /// The project in which a reference is a target's product, and its id there.
+    /// The project whose target may build the referenced file, and the file's id in that project.
     fn builder_of(&self, reference: Object<'a>) -> Option<(PathBuf, String)> {
         let Some(proxy) = reference.object("remoteRef") else {
             return Some((self.project.path.to_owned(), reference.id.to_owned()));
@@ -97,9 +97,9 @@ impl<'a> Linker<'_, 'a> {
             return pods::note_not_installed(context, self.project.path, self.module);
         }
         let message = match &built_by {
-            // A missing subproject is a problem of its own.
+            // A missing subproject is reported once, where it is referred to.
             Some((builder, _)) if builder != self.project.path => None,
-            // What is installed on the machine that builds is no fault of the project.
+            // A library that the build machine provides may well be absent here.
             _ if ["/usr", "/opt", "/Library"].iter().any(|it| path.starts_with(it))
                 && !context.tree.covers(path) =>
             {

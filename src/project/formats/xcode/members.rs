@@ -15,8 +15,8 @@ use crate::project::disk::{file_kind, name_of};
 use crate::project::formats::description::Module;
 use crate::project::formats::flags::{self, BUILD_FOLDER};
 
-/// A file with its own compiler flags.
-type Member = (PathBuf, String);
+/// A source file of a target, with the compiler flags that apply to it alone.
+type FileWithFlags = (PathBuf, String);
 
 pub fn add<'a>(
     project: &Project<'a>,
@@ -131,7 +131,7 @@ fn synchronized<'a>(
     target: Object<'a>,
     settings: &Settings<'_>,
     platform: Platform,
-) -> Vec<Member> {
+) -> Vec<FileWithFlags> {
     let mut members = Vec::new();
     for group in &project.synchronized {
         let is_owner = target.texts("fileSystemSynchronizedGroups").any(|id| id == group.id);
@@ -149,7 +149,7 @@ fn synchronized<'a>(
             let entry = |key| {
                 sets.iter().find_map(|set| set.table(key)?.get(relative.to_str()?)).map(pbxproj::joined)
             };
-            // An exception takes a file from the folder's own targets, and gives it to any other.
+            // An exception removes a file from a target that owns the folder, and adds it to one that does not.
             let is_member = is_owner != relative.ancestors().any(|part| exceptions.contains(part));
             let filters = entry("platformFiltersByRelativePath").unwrap_or_default();
             if is_member

@@ -34,7 +34,7 @@ pub fn read(context: Context<'_>, path: &Path, user: Option<Platform>) -> Result
     let invalid = |cause: &str| {
         conflict.clone().unwrap_or_else(|| context.problem(&file, format!("is not a valid project: {cause}")))
     };
-    // Two branches have usually each added files, so both sides together are the best guess.
+    // In a merge conflict each branch has usually added files, so both sides are kept if that parses.
     let graph = match Graph::parse(&conflicts::resolved(&text, KeptSides::Both)) {
         Err(_) if conflict.is_some() => Graph::parse(&conflicts::resolved(&text, KeptSides::Ours)),
         parsed => parsed,
@@ -50,7 +50,7 @@ pub fn read(context: Context<'_>, path: &Path, user: Option<Platform>) -> Result
         description.problems.push(context.problem(&file, message));
     }
     project.add_references(&mut description);
-    let mut reader = target::Reader::new(&project);
+    let mut reader = target::TargetReader::new(&project);
     for entry in root.entries("targets") {
         match entry {
             Ok(target) => description.modules.extend(reader.read(target, user)),
@@ -71,15 +71,17 @@ struct Project<'a> {
     context: Context<'a>,
     /// The `.xcodeproj` bundle.
     path: &'a Path,
-    /// Its `project.pbxproj`.
+    /// The bundle's `project.pbxproj`.
     file: &'a Path,
-    /// `SRCROOT`.
+    /// The folder that paths start from, which is `SRCROOT`.
     folder: PathBuf,
     graph: &'a Graph,
     root: Object<'a>,
+    /// The group that holds each object, by the object's id.
     parents: FxHashMap<&'a str, Object<'a>>,
+    /// The groups whose files are whatever their folder holds.
     synchronized: Vec<Object<'a>>,
-    /// The settings that every level starts from.
+    /// Xcode's built-in settings, which projects and targets override.
     defaults: Vec<Assignment>,
 }
 
@@ -160,7 +162,7 @@ impl<'a> Project<'a> {
         self.context.problem(self.file, format!("names the {what} {name}, which does not exist"))
     }
 
-    /// Notes the subprojects and the local packages.
+    /// Adds the subprojects and the local packages to the description's references.
     fn add_references(&self, description: &mut Description) {
         let settings = Settings::new(self.defaults.iter().collect(), "");
         for object in self.graph.objects() {

@@ -49,7 +49,7 @@ impl Graph {
     }
 }
 
-/// The library's own messages are the names of its error cases.
+/// Words an error for users, since the `plist` crate prints only the name of its case.
 fn explain(error: &plist::Error) -> String {
     if error.is_eof() || error.to_string().starts_with("UnexpectedEnd") {
         "it ends too soon".to_owned()

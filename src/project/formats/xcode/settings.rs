@@ -36,18 +36,18 @@ impl Assignment {
 }
 
 pub struct Settings<'a> {
-    /// From the weakest to the strongest.
+    /// The assignments of all levels. A later one overrides an earlier one.
     assignments: Vec<&'a Assignment>,
     configuration: &'a str,
     pub sdk: &'static str,
     pub arch: &'static str,
-    /// A setting that was cut short at a limit.
+    /// The first setting whose expansion passed a limit.
     runaway: OnceCell<String>,
 }
 
-/// The state of one evaluation.
+/// The state of the expansion of one setting.
 struct Evaluation {
-    /// The assignments being expanded. A reference to one of them means the value below it.
+    /// The assignments being expanded. A reference to one of them means the value that it overrides.
     open: Vec<usize>,
     depth: usize,
     work: usize,
@@ -144,7 +144,7 @@ impl<'a> Settings<'a> {
         let mut parts = reference.split(':');
         let value = match (parts.next().unwrap_or_default(), evaluation.open.last()) {
             ("inherited", Some(index)) => self.value(&self.assignments[*index].key, evaluation),
-            // As a setting this names an SDK, but a reference gives that SDK's folder.
+            // `SDKROOT` is set to the name of an SDK, but a reference to it gives that SDK's folder.
             ("SDKROOT", _) if !self.sdk.is_empty() => flags::SDK_FOLDER.to_owned(),
             ("PLATFORM_NAME", _) => self.sdk.to_owned(),
             (key, _) => self.value(key, evaluation),

@@ -14,27 +14,27 @@ use crate::project::formats::description::{Merging, Module, Role, product_name, 
 use crate::project::formats::{flags, pods};
 use crate::source::last_component;
 
-pub struct Reader<'a> {
+pub struct TargetReader<'a> {
     project: &'a Project<'a>,
     configuration: &'a str,
-    project_level: Rc<Level>,
+    project_level: Rc<SettingsLevel>,
     xcconfigs: FxHashMap<PathBuf, Rc<Xcconfig>>,
 }
 
 /// What a project or a target sets in the chosen configuration.
 #[derive(Default)]
-struct Level {
+struct SettingsLevel {
     xcconfig: Rc<Xcconfig>,
     own: Vec<Assignment>,
 }
 
-impl Level {
+impl SettingsLevel {
     fn assignments(&self) -> impl Iterator<Item = &Assignment> {
         self.xcconfig.assignments.iter().chain(&self.own)
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TargetReader<'a> {
     pub fn new(project: &'a Project<'a>) -> Self {
         let names: Vec<_> = configurations(project.root).filter_map(|it| it.text("name")).collect();
         let default = project
@@ -50,8 +50,8 @@ impl<'a> Reader<'a> {
         reader
     }
 
-    /// `None` for a target that compiles nothing by its nature, as an aggregate does. A target for
-    /// several platforms is built for that of its `user`.
+    /// Gives `None` for a kind of target that compiles nothing, such as an aggregate. A target that supports
+    /// several platforms is built for `user`, the platform of whatever links it.
     pub fn read(&mut self, target: Object<'a>, user: Option<Platform>) -> Option<Module> {
         if matches!(target.isa(), "PBXAggregateTarget" | "PBXLegacyTarget") {
             return None;
@@ -62,8 +62,11 @@ impl<'a> Reader<'a> {
         let own = own.map(|(key, value)| Assignment::new(key, value));
         let level = self.level(target);
         let levels = [&*self.project_level, &level];
-        let assignments =
-            project.defaults.iter().chain(&own).chain(levels.into_iter().flat_map(Level::assignments));
+        let assignments = project
+            .defaults
+            .iter()
+            .chain(&own)
+            .chain(levels.into_iter().flat_map(SettingsLevel::assignments));
         let mut settings = Settings::new(assignments.collect(), self.configuration);
         let is_portable =
             settings.text("SDKROOT") == "auto" || settings.words("SUPPORTED_PLATFORMS").len() > 2;
@@ -93,11 +96,11 @@ impl<'a> Reader<'a> {
         Some(module)
     }
 
-    fn level(&mut self, owner: Object<'a>) -> Level {
+    fn level(&mut self, owner: Object<'a>) -> SettingsLevel {
         let Some(configuration) =
             configurations(owner).find(|it| it.text("name") == Some(self.configuration))
         else {
-            return Level::default();
+            return SettingsLevel::default();
         };
         let project = self.project;
         let defaults = Settings::new(project.defaults.iter().collect(), self.configuration);
@@ -114,7 +117,7 @@ impl<'a> Reader<'a> {
         let mut own: Vec<_> =
             table.map(|(key, value)| Assignment::new(key, &pbxproj::joined(value))).collect();
         own.sort_by_key(Assignment::is_conditional);
-        Level { xcconfig: xcconfig.unwrap_or_default(), own }
+        SettingsLevel { xcconfig: xcconfig.unwrap_or_default(), own }
     }
 
     fn report(&self, xcconfig: &Xcconfig, module: &mut Module) {

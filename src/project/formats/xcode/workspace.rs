@@ -50,7 +50,7 @@ fn add_member(context: Context<'_>, description: &mut Description, path: &Path, 
     } else if let Some(project) = context.find(path, file, &mut description.problems) {
         description.references.push((project, ManifestKind::XcodeProject));
     } else if !pods::is_generated(path) {
-        // The targets that need pods say that they are not installed.
+        // A missing Pods project is not reported here, but by each target that needs the pods.
         let message = format!("names the project {}, which does not exist", context.sources.display(path));
         description.problems.push(context.problem(file, message));
     }

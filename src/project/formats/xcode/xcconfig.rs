@@ -14,8 +14,9 @@ const MAX_INCLUDES: usize = 256;
 #[derive(Debug, Default)]
 pub struct Xcconfig {
     pub assignments: Vec<Assignment>,
-    /// Files that should be there, with the file that asks for each.
+    /// The xcconfig files that do not exist, each with the file that asks for it.
     pub missing: Vec<(PathBuf, PathBuf)>,
+    /// Whether a file or line could not be read, so that settings may be missing.
     pub is_partial: bool,
     pub problems: Vec<Problem>,
 }
@@ -28,7 +29,8 @@ enum Line {
 }
 
 pub fn read(context: Context<'_>, path: &Path, project: &Path) -> Xcconfig {
-    let mut reader = Reader { context, project, open: Vec::new(), count: 0, result: Xcconfig::default() };
+    let mut reader =
+        XcconfigReader { context, project, open: Vec::new(), include_count: 0, result: Xcconfig::default() };
     match context.find(path, project, &mut reader.result.problems) {
         Some(path) => reader.read(path),
         None => reader.result.missing.push((path.to_owned(), project.to_owned())),
@@ -36,15 +38,16 @@ pub fn read(context: Context<'_>, path: &Path, project: &Path) -> Xcconfig {
     reader.result
 }
 
-struct Reader<'a> {
+struct XcconfigReader<'a> {
     context: Context<'a>,
     project: &'a Path,
+    /// The files whose includes are being read, outermost first.
     open: Vec<PathBuf>,
-    count: usize,
+    include_count: usize,
     result: Xcconfig,
 }
 
-impl Reader<'_> {
+impl XcconfigReader<'_> {
     fn read(&mut self, path: PathBuf) {
         let text = conflicts::read_ours(self.context, &path, &mut self.result.problems);
         let text = match text {
@@ -65,9 +68,9 @@ impl Reader<'_> {
     }
 
     fn include(&mut self, from: &Path, line: usize, name: &str, is_optional: bool) {
-        self.count += 1;
-        if self.count > MAX_INCLUDES {
-            if self.count == MAX_INCLUDES + 1 {
+        self.include_count += 1;
+        if self.include_count > MAX_INCLUDES {
+            if self.include_count == MAX_INCLUDES + 1 {
                 let message = format!("passes the limit of {MAX_INCLUDES} includes");
                 self.lose(self.context.problem_at(from, line, message));
             }
@@ -94,7 +97,7 @@ impl Reader<'_> {
     }
 }
 
-/// Each line that says something, with its number.
+/// Parses the lines that are not blank or comments, and gives each with its number.
 fn parse(text: &str) -> Vec<(usize, Line)> {
     let mut parsed = Vec::new();
     let mut lines = text.lines().zip(1..);
