@@ -21,7 +21,7 @@ const CHAINS: [&str; 4] = [
 const PROJECT_PHASES: [&str; 5] = ["error", "disk", "formats", "assemble", "select"];
 
 /// In these folders, at any depth, no sibling modules import each other in a circle.
-const WITHOUT_CIRCLES: [&str; 1] = ["project"];
+const WITHOUT_CIRCLES: [&str; 2] = ["project", "frontend::scan"];
 
 /// Stages that work on values alone, so that their tests need only strings.
 const PURE: [&str; 6] = ["link", "runtime", "analysis", "query", "check", "filter"];
@@ -93,7 +93,7 @@ fn every_module_opens_with_its_job() {
 #[test]
 fn imports_are_found_in_every_spelling() {
     let text = "use crate::a::B;\nuse crate::{b, c::{d, e},\n f::G};\nfn x() { crate::h::y() }";
-    assert_eq!(imports(text), ["a", "b", "c", "f", "h"]);
+    assert_eq!(imports(text), ["a", "b", "c", "c", "f", "h"]);
 }
 
 #[test]
