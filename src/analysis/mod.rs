@@ -43,7 +43,7 @@ pub struct Evidence<'a> {
 
 pub struct Simulation<'a> {
     pub evidence: Evidence<'a>,
-    /// The launch of each program of the plan.
+    /// The launch of each program that was simulated.
     pub launches: Vec<Launch<'a>>,
     pub problems: Vec<Problem>,
 }
@@ -73,10 +73,10 @@ pub struct Initialize<'a> {
     pub for_subclass: NodeId,
 }
 
-pub fn simulate(evidence: Evidence<'_>) -> Simulation<'_> {
+pub fn simulate<'a>(evidence: Evidence<'a>, programs: &'a [Program]) -> Simulation<'a> {
     let apis = OnceLock::new();
     let (launches, problems): (Vec<_>, Vec<_>) =
-        evidence.plan.programs.par_iter().map(|program| launch(evidence, program, &apis)).unzip();
+        programs.par_iter().map(|program| launch(evidence, program, &apis)).unzip();
     Simulation { evidence, launches, problems: problems.concat() }
 }
 

@@ -145,7 +145,7 @@ impl Reading<'_> {
         };
         Analysis {
             run: self.run,
-            simulation: analysis::simulate(evidence),
+            simulation: analysis::simulate(evidence, &plan.programs),
             body_problems: Box::new(|| self.reader.problems()),
         }
     }

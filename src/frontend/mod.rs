@@ -39,7 +39,7 @@ pub enum Frontend {
     Libclang,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     pub frontend: Frontend,
     pub sdk: Option<PathBuf>,

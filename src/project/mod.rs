@@ -15,8 +15,9 @@ mod formats;
 mod fuzz;
 mod select;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+pub use self::assemble::link_graph::targets_of;
 use self::assemble::{Draft, Method, Overrides};
 pub use self::disk::repository_of;
 use self::disk::{NamedPaths, Survey};
@@ -27,7 +28,7 @@ use crate::model::{Arch, BuildPlan, Define, Platform};
 use crate::source::Sources;
 
 /// What the command line says about the build. Paths are absolute and normalized.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Request {
     pub paths: Vec<PathBuf>,
     pub no_project: bool,
@@ -62,6 +63,11 @@ impl Request {
             prefix_headers: &self.prefix_headers,
         }
     }
+}
+
+/// Whether a folder, given relative to the user's own code, is one in which dependencies are kept, or lies in one.
+pub fn is_in_dependency(folder: &Path) -> bool {
+    disk::dependency_folders::dependency_holding(folder).is_some()
 }
 
 pub fn plan(request: &Request, config: &Config, sources: &Sources) -> Result<BuildPlan, Error> {
