@@ -4,6 +4,8 @@ use crate::model::Name;
 pub use crate::model::Severity;
 use crate::source::Place;
 
+pub const BUDGET_RULE: &str = "load-budget";
+
 #[derive(Clone, Debug)]
 pub struct Finding {
     /// The id of the rule's page in `rules/`.
@@ -77,7 +79,7 @@ impl Finding {
 
     /// Whether the finding is about a whole program. Suppressing `all` in one place does not silence it.
     pub fn is_about_program(&self) -> bool {
-        self.rule == "load-budget"
+        self.rule == BUDGET_RULE
     }
 
     /// The primary place, the related ones, then the chain.

@@ -11,8 +11,7 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     let (process, config) = (context.process, context.evidence.config);
     let is_for_program =
         |budget: &&Budget| budget.program.as_ref().is_none_or(|name| process.link.program.name == *name);
-    let mut findings: Vec<_> =
-        config.budgets.iter().filter_map(|budget| without_subject(context, budget)).collect();
+    let mut findings = Vec::new();
     for budget in config.budgets.iter().filter(is_for_program) {
         let is_counted = |object: ObjectId| {
             let owner = &context.evidence.plan.owners[process.link.objects[object].owner];
@@ -88,22 +87,6 @@ fn excess(
         .chain(counted)
         .collect();
     Some(finding)
-}
-
-/// Reports a budget that names no program or owner. A mistyped name would otherwise pass for ever.
-fn without_subject(context: &Context<'_, '_>, budget: &Budget) -> Option<Finding> {
-    let plan = context.evidence.plan;
-    let program =
-        budget.program.as_ref().filter(|name| plan.programs.iter().all(|program| program.name != **name));
-    let owner = budget.owner.as_ref().filter(|name| plan.owners.iter().all(|owner| owner.name != **name));
-    let (kind, name) = program.map(|name| ("program", name)).or(owner.map(|name| ("owner", name)))?;
-    Some(context.finding(
-        Severity::Note,
-        format!("no {kind} {name}"),
-        format!("a budget names the {kind} {name}, which is not in this run"),
-        Label::new(place_of(context, budget)?, "limits nothing"),
-        "`loadlint cost` lists the programs and their owners",
-    ))
 }
 
 fn place_of(context: &Context<'_, '_>, budget: &Budget) -> Option<Place> {

@@ -2,6 +2,7 @@
 
 mod before_main;
 mod budget;
+mod budget_names;
 mod context;
 mod duplicate_class;
 mod initialize;
@@ -19,6 +20,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub use self::budget_names::check as budget_names;
 use self::context::Context;
 use crate::analysis::{Evidence, Simulation};
 use crate::finding::Finding;
@@ -74,7 +76,7 @@ pub fn run(simulation: &Simulation<'_>, is_enabled: &(dyn Fn(&str) -> bool + Syn
 
 /// Merges the copies of a finding that several programs give. The most severe copy takes the place of the
 /// first, and names the programs of all.
-fn merge_repeats(findings: &mut Vec<Finding>, evidence: Evidence<'_>) {
+pub fn merge_repeats(findings: &mut Vec<Finding>, evidence: Evidence<'_>) {
     let keys = findings.par_iter().map(|it| (it.rule, it.subject.as_str(), anchors(it, evidence)));
     let mut seen = FxHashMap::with_capacity_and_hasher(findings.len(), FxBuildHasher);
     let numbered = keys.collect::<Vec<_>>().into_iter().enumerate();
@@ -82,7 +84,8 @@ fn merge_repeats(findings: &mut Vec<Finding>, evidence: Evidence<'_>) {
     for pair in pairs.filter(|[first, index]| first != index).collect::<Vec<_>>() {
         let Ok([kept, repeat]) = findings.get_disjoint_mut(pair) else { continue };
         let mut programs = std::mem::take(&mut kept.programs);
-        programs.extend(repeat.programs.pop().filter(|name| programs.last() != Some(name)));
+        programs.append(&mut repeat.programs);
+        programs.dedup();
         if repeat.severity > kept.severity {
             std::mem::swap(kept, repeat);
         }

@@ -70,17 +70,7 @@ pub enum Command {
     /// Show which files are taken to be linked together
     Plan(ViewArgs),
     /// Compare the launch work and dispatch of two versions
-    Diff {
-        /// A tree, or the saved JSON of `loadlint model`
-        old: PathBuf,
-        /// A tree, or the saved JSON of `loadlint model`
-        new: PathBuf,
-        /// How to print the changes
-        #[arg(long, value_enum, default_value_t)]
-        format: DiffFormat,
-        #[command(flatten)]
-        build: BuildArgs,
-    },
+    Diff(DiffArgs),
     /// Write the launch as one self-contained HTML page
     Report {
         /// The page to write
@@ -115,6 +105,9 @@ pub struct CheckArgs {
     /// The least severity that makes the exit status 1
     #[arg(long, value_enum, default_value_t, value_name = "SEVERITY")]
     pub fail_on: FailOn,
+    /// Exit 1 when a file or dependency of a checked program was not read, whatever --fail-on says
+    #[arg(long)]
+    pub fail_on_incomplete: bool,
     /// Show notes too, where the format hides them
     #[arg(long, visible_alias = "notes")]
     pub show_notes: bool,
@@ -124,14 +117,30 @@ pub struct CheckArgs {
     /// Ignore the baseline that loadlint.toml names
     #[arg(long, conflicts_with = "baseline", help_heading = "Baseline")]
     pub no_baseline: bool,
-    /// Record today's findings and exit 0
+    /// Record today's findings and exit 0; entries that this run could not have found are kept
     #[arg(long, value_name = "FILE", conflicts_with_all = ["focus", "baseline"], help_heading = "Baseline")]
     pub write_baseline: Option<PathBuf>,
     /// Remove from the baseline what is no longer found
-    #[arg(long, conflicts_with_all = ["focus", "targets", "write_baseline", "no_baseline"], help_heading = "Baseline")]
+    #[arg(long, conflicts_with_all = ["focus", "write_baseline", "no_baseline"], help_heading = "Baseline")]
     pub prune_baseline: bool,
     #[command(flatten)]
     pub input: InputArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct DiffArgs {
+    /// A tree, or the saved JSON of `loadlint model`
+    pub old: PathBuf,
+    /// A tree, or the saved JSON of `loadlint model`
+    pub new: PathBuf,
+    /// How to print the changes
+    #[arg(long, value_enum, default_value_t)]
+    pub format: DiffFormat,
+    /// Exit 1 when a file or dependency of either version was not read
+    #[arg(long)]
+    pub fail_on_incomplete: bool,
+    #[command(flatten)]
+    pub build: BuildArgs,
 }
 
 #[derive(Debug, Args)]

@@ -7,7 +7,9 @@ use super::args::{CheckArgs, CheckFormat, FailOn};
 use super::console::Console;
 use super::{Error, Status, last_run};
 use crate::config::only_one_below;
-use crate::driver::{Analysis, BaselineChange, CheckOutcome, Run};
+use crate::driver::{BaselineChange, CheckOutcome, Run};
+use crate::filter::Tally;
+use crate::finding::listed;
 use crate::project::repository_of;
 use crate::report::check::{Checked, checkstyle, github, gitlab, human, json, sarif, xcode};
 use crate::report::terminal::{counted, printable};
@@ -17,14 +19,14 @@ use crate::source::relative;
 const MAX_PROBLEMS: usize = 8;
 
 pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
-    let run = Run::plan(args.options()?)?;
-    warn_of_unused_settings(args, &run, console);
-    last_run::analyze(run, |analysis| report(args, analysis, console))
+    last_run::read(args.options()?, console, |reading| {
+        warn_of_unused_settings(args, reading.run, console);
+        report(args, &reading.check()?, reading.run, console)
+    })
 }
 
-fn report(args: &CheckArgs, analysis: &Analysis<'_>, console: &Console) -> Result<Status, Error> {
-    let outcome = analysis.check()?;
-    let sources = &analysis.run.sources;
+fn report(args: &CheckArgs, outcome: &CheckOutcome, run: &Run, console: &Console) -> Result<Status, Error> {
+    let sources = &run.sources;
     let checked = Checked {
         findings: &outcome.findings,
         problems: &outcome.problems,
@@ -37,11 +39,37 @@ fn report(args: &CheckArgs, analysis: &Analysis<'_>, console: &Console) -> Resul
     print(args.format, &checked, console)?;
     let messages: String = checked.problems.iter().map(|problem| problem.message.as_str()).collect();
     console.hint_at_sandbox(&messages);
-    if let Some(change) = describe_baseline_change(&outcome, analysis.run) {
-        console.remark(|out| writeln!(out, "{}", printable(&change)));
+    if let Some(change) = &outcome.baseline_change {
+        console.remark(|out| writeln!(out, "{}", printable(&describe_baseline_change(change, run))));
     }
-    let fails = checked.findings.iter().any(|finding| checked.fails(finding));
+    if let Some(reason) = failure_for_unread_code(args, outcome, run) {
+        console.remark(|out| writeln!(out, "error: {}", printable(&reason)));
+        return Ok(Status::Failed);
+    }
+    let fails =
+        args.write_baseline.is_none() && checked.findings.iter().any(|finding| checked.fails(finding));
     Ok(if fails { Status::Failed } else { Status::Clean })
+}
+
+/// Why the run fails whatever its findings are.
+fn failure_for_unread_code(args: &CheckArgs, outcome: &CheckOutcome, run: &Run) -> Option<String> {
+    let CheckOutcome { unread, unread_in_focus, .. } = outcome;
+    // The setting is for the gate, and recording a baseline is no gate.
+    let must_be_complete =
+        args.fail_on_incomplete || run.config.fail_on_incomplete && args.write_baseline.is_none();
+    if must_be_complete && !unread.is_empty() {
+        return Some(format!(
+            "the check is incomplete: {} could not be read in full",
+            listed(unread, MAX_PROBLEMS)
+        ));
+    }
+    if args.fail_on != FailOn::Never && !unread_in_focus.is_empty() {
+        return Some(format!(
+            "{} could not be read, and so not checked",
+            listed(unread_in_focus, MAX_PROBLEMS)
+        ));
+    }
+    None
 }
 
 /// A run at the root of a repository would otherwise pass over the app's baseline without a word.
@@ -57,28 +85,31 @@ fn warn_of_unused_settings(args: &CheckArgs, run: &Run, console: &Console) {
     }
 }
 
-fn describe_baseline_change(outcome: &CheckOutcome, run: &Run) -> Option<String> {
-    let mut text;
-    match outcome.baseline_change.as_ref()? {
-        BaselineChange::Pruned { path, removed } => {
-            let removed = counted(*removed, "stale entry", "stale entries");
-            text = format!("Removed {removed} from {}.", run.sources.display(path));
-            if !outcome.problems.is_empty() {
-                text += " Nothing is called stale while there are problems.";
+fn describe_baseline_change(change: &BaselineChange, run: &Run) -> String {
+    match change {
+        BaselineChange::Pruned { path, tally } => {
+            let removed = counted(tally.dropped, "stale entry", "stale entries");
+            let mut text = format!("Removed {removed} from {}", run.sources.display(path));
+            if tally.kept > 0 {
+                text += &format!(", and kept {} that this run could not have found", tally.kept);
             }
+            text + "."
         }
-        BaselineChange::Recorded { path, findings } => {
-            let findings = counted(*findings, "finding", "findings");
-            text = format!("Recorded {findings} in {}.", run.sources.display(path));
+        BaselineChange::Recorded { path, findings, tally: Tally { added, dropped, kept } } => {
+            let mut text = format!(
+                "Recorded {} in {}: {added} added, {dropped} dropped, {kept} kept that this run could not have found.",
+                counted(*findings, "finding", "findings"),
+                run.sources.display(path)
+            );
             if run.config.baseline.as_ref() != Some(path) {
                 let path = relative(path, &run.config.folder);
                 text += &format!(
                     " To use it in every run, put `baseline = {path:?}` at the top of loadlint.toml."
                 );
             }
+            text
         }
     }
-    Some(text)
 }
 
 fn print(format: CheckFormat, checked: &Checked<'_>, console: &Console) -> Result<(), Error> {

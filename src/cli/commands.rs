@@ -1,6 +1,7 @@
 //! What each command asks of the driver, and which renderer shows the answer.
 
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use clap::CommandFactory;
@@ -9,8 +10,10 @@ use serde::Serialize;
 use super::args::{Cli, Command, InputArgs, ViewArgs, ViewFormat};
 use super::console::Console;
 use super::{Error, Status, check, diff, last_run};
+use crate::analysis::Simulation;
 use crate::catalog::{self, RulePage, did_you_mean, unknown_rule_help};
-use crate::driver::{Analysis, Run};
+use crate::driver::replace::{HTML_PAGE, replace_file};
+use crate::driver::{Reading, Run};
 use crate::report::terminal::printable;
 use crate::report::{html, views};
 use crate::view::{CategoryView, ModelView, ProblemView, ProgramView};
@@ -19,23 +22,25 @@ use crate::{query, report};
 pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
     match command {
         Command::Check(args) => return check::run(&args, console),
-        Command::Model { only, view } => {
-            analyze(&view.input, |analysis| show_model(analysis, only.as_deref(), view.format, console))?;
-        }
+        Command::Model { only, view } => show_model(&view, only.as_deref(), console)?,
         Command::Order(view) => show_programs(&view, views::write_order, console)?,
         Command::Cost(view) => show_programs(&view, views::write_cost, console)?,
-        Command::Why { subject, view } => analyze(&view.input, |analysis| {
-            let why = query::why(&analysis.simulation, &subject, view.input.build.runtime)?;
-            show(console, view.format, &why, &analysis.problems(), |out| views::write_why(out, &why))
+        Command::Why { subject, view } => analyze(&view.input, console, |reading, simulation| {
+            let why = query::why(simulation, &subject, view.input.build.runtime)?;
+            show(console, view.format, &why, &reading.problems(&simulation.problems), |out| {
+                views::write_why(out, &why)
+            })
         })?,
         Command::Plan(view) => {
             let run = Run::plan(view.input.options()?)?;
             let plan = query::plan(&run.plan, &run.sources);
             show(console, view.format, &plan, &run.problems(), |out| views::write_plan(out, &plan))?;
         }
-        Command::Diff { old, new, format, build } => return diff::run([&old, &new], format, &build, console),
+        Command::Diff(args) => return diff::run(&args, console),
         Command::Report { output, input } => {
-            analyze(&input, |analysis| write_report(&output, analysis, console))?
+            analyze(&input, console, |reading, simulation| {
+                write_report(&output, reading, simulation, console)
+            })?;
         }
         Command::Explain { rule, format } => {
             let unknown = || Error::NoSuchRule { suggestion: unknown_rule_help(&rule), name: rule.clone() };
@@ -66,22 +71,25 @@ struct Rules {
     rules: &'static [RulePage],
 }
 
-fn analyze(input: &InputArgs, answer: impl FnOnce(&Analysis<'_>) -> Result<(), Error>) -> Result<(), Error> {
-    last_run::analyze(Run::plan(input.options()?)?, answer)
+fn analyze(
+    input: &InputArgs,
+    console: &Console,
+    answer: impl FnOnce(&Reading<'_>, &Simulation<'_>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    last_run::read(input.options()?, console, |reading| {
+        answer(reading, &ManuallyDrop::new(reading.simulate()))
+    })
 }
 
-fn show_model(
-    analysis: &Analysis<'_>,
-    only: Option<&str>,
-    format: ViewFormat,
-    console: &Console,
-) -> Result<(), Error> {
-    let mut model = query::model(&analysis.simulation);
-    if let Some(name) = only {
-        keep_only(&mut model, name)?;
-    }
-    let write = if only.is_some() { views::write_structs } else { views::write_model };
-    show(console, format, &model, &analysis.problems(), |out| write(out, &model))
+fn show_model(view: &ViewArgs, only: Option<&str>, console: &Console) -> Result<(), Error> {
+    analyze(&view.input, console, |reading, simulation| {
+        let mut model = query::model(simulation);
+        if let Some(name) = only {
+            keep_only(&mut model, name)?;
+        }
+        let write = if only.is_some() { views::write_structs } else { views::write_model };
+        show(console, view.format, &model, &reading.problems(&simulation.problems), |out| write(out, &model))
+    })
 }
 
 /// `order` and `cost` have the same JSON, and differ in what they print for people.
@@ -90,20 +98,27 @@ fn show_programs(
     write: fn(&mut dyn Write, &[ProgramView]) -> io::Result<()>,
     console: &Console,
 ) -> Result<(), Error> {
-    analyze(&view.input, |analysis| {
-        let list = Programs { programs: query::programs(&analysis.simulation) };
-        show(console, view.format, &list, &analysis.problems(), |out| write(out, &list.programs))
+    analyze(&view.input, console, |reading, simulation| {
+        let list = Programs { programs: query::programs(simulation) };
+        show(console, view.format, &list, &reading.problems(&simulation.problems), |out| {
+            write(out, &list.programs)
+        })
     })
 }
 
-fn write_report(output: &Path, analysis: &Analysis<'_>, console: &Console) -> Result<(), Error> {
-    let (programs, findings) = (query::programs(&analysis.simulation), analysis.select().findings);
-    let (problems, sources) = (analysis.problems(), &analysis.run.sources);
+fn write_report(
+    output: &Path,
+    reading: &Reading<'_>,
+    simulation: &Simulation<'_>,
+    console: &Console,
+) -> Result<(), Error> {
+    let (programs, findings) = (query::programs(simulation), reading.check()?.findings);
+    let (problems, sources) = (reading.problems(&simulation.problems), &reading.run.sources);
     let page =
         html::page(&html::Report { programs: &programs, findings: &findings, problems: &problems, sources });
     console.problems(&problems);
-    std::fs::write(output, page)
-        .map_err(|cause| Error::Write { destination: output.display().to_string(), cause })?;
+    replace_file(&sources.working_folder().join(output), HTML_PAGE, page.as_bytes())
+        .map_err(|cause| Error::Replace { name: output.display().to_string(), cause })?;
     console.remark(|out| writeln!(out, "Wrote {}", printable(&output.to_string_lossy())));
     Ok(())
 }

@@ -2,25 +2,26 @@
 
 use std::path::Path;
 
-use super::args::{BuildArgs, DiffFormat};
+use super::args::{BuildArgs, DiffArgs, DiffFormat};
 use super::console::Console;
 use super::{Error, Status};
-use crate::view::{ModelView, ProblemView};
-use crate::{driver, query, report};
+use crate::driver::{self, Version};
+use crate::report::terminal::printable;
+use crate::view::DiffView;
+use crate::{query, report};
 
-pub fn run(
-    versions: [&Path; 2],
-    format: DiffFormat,
-    build: &BuildArgs,
-    console: &Console,
-) -> Result<Status, Error> {
-    let (old, mut problems) = model(versions[0], build)?;
-    let (new, new_problems) = model(versions[1], build)?;
-    problems.extend(new_problems);
+pub fn run(args: &DiffArgs, console: &Console) -> Result<Status, Error> {
+    let old = read("old", &args.old, &args.build, console)?;
+    let new = read("new", &args.new, &args.build, console)?;
+    let mut problems = [old.problems, new.problems].concat();
     problems.sort_unstable();
     problems.dedup();
-    let diff = query::diff(&old, &new);
-    match format {
+    let diff = DiffView {
+        unread_in_old: old.unread,
+        unread_in_new: new.unread,
+        ..query::diff(&old.model, &new.model)
+    };
+    match args.format {
         DiffFormat::Json => console.print(|out| report::json::write(out, &diff, &problems))?,
         DiffFormat::Markdown => console.print(|out| report::diff::write_markdown(out, &diff, &problems))?,
         DiffFormat::Human => {
@@ -28,12 +29,15 @@ pub fn run(
             console.print_styled(|out| report::diff::write_human(out, &diff))?;
         }
     }
-    Ok(if diff.regressed { Status::Failed } else { Status::Clean })
+    let fails = diff.regressed || args.fail_on_incomplete && !diff.is_complete();
+    Ok(if fails { Status::Failed } else { Status::Clean })
 }
 
-fn model(path: &Path, build: &BuildArgs) -> Result<(ModelView, Vec<ProblemView>), Error> {
-    if driver::saved::is_model(path) {
-        return Ok(driver::saved::read(path).map_err(driver::Error::from)?);
-    }
-    Ok(driver::model_of_tree(build.options(&[path.to_owned()])?)?)
+/// An error's paths are relative to its own version, so a line before it says which version that is.
+fn read(side: &str, path: &Path, build: &BuildArgs, console: &Console) -> Result<Version, Error> {
+    let say_which = |_: &driver::Error| {
+        let name = path.to_string_lossy();
+        console.remark(|out| writeln!(out, "The {side} version, {}, could not be read.", printable(&name)));
+    };
+    Ok(Version::read(build.options(&[path.to_owned()])?).inspect_err(say_which)?)
 }

@@ -66,6 +66,8 @@ enum Error {
     WorkingFolder(io::Error),
     #[error("{destination} cannot be written: {cause}")]
     Write { destination: String, cause: io::Error },
+    #[error("{name} cannot be written: {cause}")]
+    Replace { name: String, cause: driver::replace::ReplaceError },
     #[error("no rule is named `{name}`")]
     NoSuchRule {
         name: String,

@@ -70,8 +70,19 @@ const PLAIN_WORDS: [(&str, &str); 10] = [
 ];
 
 /// The keys that stand before the first table. Added at the end of a file, they land in its last table.
-const TOP_KEYS: [&str; 9] =
-    ["version", "baseline", "exclude", "vendored", "prefixes", "defines", "linker", "platform", "arch"];
+const TOP_KEYS: &[&str] = &[
+    "version",
+    "baseline",
+    "baseline-notes",
+    "fail-on-incomplete",
+    "exclude",
+    "vendored",
+    "prefixes",
+    "defines",
+    "linker",
+    "platform",
+    "arch",
+];
 
 pub fn misplaced_key_help(typed: &str) -> Option<String> {
     TOP_KEYS.contains(&typed).then(|| format!("move `{typed}` above the first `[table]` of the file"))

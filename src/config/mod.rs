@@ -38,6 +38,9 @@ pub struct Config {
     pub ignores: Vec<Ignore>,
     /// The baseline's path, absolute and normalized.
     pub baseline: Option<PathBuf>,
+    /// Whether notes are left out when a baseline is recorded.
+    pub baseline_omits_notes: bool,
+    pub fail_on_incomplete: bool,
     pub linker: Option<Linker>,
     pub platform: Option<Platform>,
     pub arch: Option<Arch>,

@@ -1,14 +1,20 @@
 //! Runs the stages in order: settings, build plan, front ends, simulation, rules and baseline.
 //!
-//! A run is three values, each of which borrows the one before: [`Run`], [`Reading`] and [`Analysis`].
-//! Dropping them frees all that the run read and computed, so one process can analyse any number of times.
+//! A run is a [`Run`], the [`Reading`] that borrows it, and the simulation that borrows both. Dropping them
+//! frees all that the run read and computed, so one process can analyse any number of times.
 
 mod baseline;
 mod check;
+mod gaps;
+mod hosts;
+mod other_build;
 mod problems;
-pub mod saved;
+mod programs;
+pub mod replace;
+mod saved;
 #[cfg(test)]
 mod tests;
+mod version;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -16,19 +22,20 @@ use std::path::PathBuf;
 use self::baseline::BaselineFile;
 pub use self::baseline::{BaselineChange, BaselineChoice, BaselineRequest};
 pub use self::check::CheckOutcome;
+pub use self::version::Version;
 use crate::analysis::{self, BuiltTexts, Evidence, Simulation};
 use crate::config::{self, Config};
 use crate::frontend::{self, Reader, Store};
-use crate::model::{BuildPlan, Facts, Linker, Problem};
+use crate::model::{BuildPlan, Facts, Linker};
+use crate::project;
 use crate::source::Sources;
-use crate::view::{ModelView, ProblemView};
-use crate::{project, query};
+use crate::view::ProblemView;
 
 /// The parsers recurse up to their stated limits, so workers need deep stacks. Unused pages cost nothing.
 const WORKER_STACK_BYTES: usize = 64 << 20;
 
 /// What a run is asked to do. Paths are absolute and normalized.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The folder that reported paths are relative to.
     pub working_folder: PathBuf,
@@ -89,18 +96,10 @@ pub struct Run {
 
 /// What the front ends found in the files of a run.
 pub struct Reading<'r> {
-    run: &'r Run,
+    pub run: &'r Run,
     facts: Facts,
     reader: Reader<'r>,
     texts: BuiltTexts,
-}
-
-/// A run whose launch has been simulated.
-pub struct Analysis<'a> {
-    pub run: &'a Run,
-    pub simulation: Simulation<'a>,
-    /// Gives the problems of the bodies that have been read so far.
-    body_problems: Box<dyn Fn() -> Vec<Problem> + Sync + 'a>,
 }
 
 impl Run {
@@ -115,14 +114,14 @@ impl Run {
         options.request.platform = options.request.platform.or(config.platform);
         options.request.arch = options.request.arch.or(config.arch);
         let plan = project::plan(&options.request, &config, &sources)?;
-        let baseline = BaselineFile::open(&options.baseline, &config, &sources)?;
+        let baseline = BaselineFile::open(&options, &config, &sources)?;
         Ok(Self { sources, config, plan, options, baseline, store: Store::default() })
     }
 
     pub fn read(&self) -> Result<Reading<'_>, Error> {
         let Self { sources, plan, options, store, .. } = self;
         let (facts, reader) = frontend::read(plan, &options.frontend, sources, store)?;
-        if problems::read_nothing(plan, &facts) {
+        if gaps::read_nothing(plan, &facts) {
             let problems = plan.problems.iter().chain(&facts.problems);
             return Err(Error::NothingRead(problems::located(problems, sources)));
         }
@@ -131,23 +130,15 @@ impl Run {
 }
 
 impl Reading<'_> {
-    pub fn simulate(&self) -> Analysis<'_> {
+    /// The launch of every program, for the queries. A check does not keep them all.
+    pub fn simulate(&self) -> Simulation<'_> {
+        analysis::simulate(self.evidence(), &self.run.plan.programs)
+    }
+
+    fn evidence(&self) -> Evidence<'_> {
         let Run { sources, config, plan, options, .. } = self.run;
         let linker = options.linker.or(config.linker).unwrap_or_default();
-        let evidence = Evidence {
-            plan,
-            facts: &self.facts,
-            code: &self.reader,
-            config,
-            sources,
-            linker,
-            texts: &self.texts,
-        };
-        Analysis {
-            run: self.run,
-            simulation: analysis::simulate(evidence, &plan.programs),
-            body_problems: Box::new(|| self.reader.problems()),
-        }
+        Evidence { plan, facts: &self.facts, code: &self.reader, config, sources, linker, texts: &self.texts }
     }
 }
 
@@ -158,19 +149,4 @@ fn settings_file(options: &Options) -> Option<PathBuf> {
         None if options.request.focus => config::only_one_below(&options.working_folder),
         _ => nearest,
     }
-}
-
-/// The model of the one tree or file that `options` names, with paths relative to it, so that two
-/// copies of a project can be compared.
-pub fn model_of_tree(mut options: Options) -> Result<(ModelView, Vec<ProblemView>), Error> {
-    let tree = options.request.paths.first();
-    if let Some(folder) = tree.and_then(|tree| if tree.is_file() { tree.parent() } else { Some(tree) })
-        && folder.is_dir()
-    {
-        options.working_folder = folder.to_owned();
-    }
-    let run = Run::plan(options)?;
-    let reading = run.read()?;
-    let analysis = reading.simulate();
-    Ok((query::model(&analysis.simulation), analysis.problems()))
 }

@@ -1,10 +1,7 @@
 //! Gathers the problems of all stages for the reports.
 
-use rustc_hash::FxHashSet;
-
-use super::{Analysis, Run};
-use crate::analysis::Evidence;
-use crate::model::{BuildPlan, Facts, Problem, Unit};
+use super::{Reading, Run};
+use crate::model::Problem;
 use crate::source::Sources;
 use crate::view::ProblemView;
 
@@ -15,21 +12,13 @@ impl Run {
     }
 }
 
-impl Analysis<'_> {
+impl Reading<'_> {
     /// The problems of all stages. Bodies are read on demand, so ask after the rules or queries have run.
-    pub fn problems(&self) -> Vec<ProblemView> {
-        let Evidence { plan, facts, sources, .. } = self.simulation.evidence;
-        let in_bodies = (self.body_problems)();
-        let stages = [&plan.problems, &facts.problems, &in_bodies, &self.simulation.problems];
-        located(stages.into_iter().flatten(), sources)
+    pub fn problems(&self, in_simulation: &[Problem]) -> Vec<ProblemView> {
+        let in_bodies = self.reader.problems();
+        let stages = [&self.run.plan.problems, &self.facts.problems, &in_bodies, in_simulation];
+        located(stages.into_iter().flatten(), &self.run.sources)
     }
-}
-
-/// Whether every input was a problem and gave nothing. Such a run must not look clean.
-pub fn read_nothing(plan: &BuildPlan, facts: &Facts) -> bool {
-    let troubled: FxHashSet<_> = facts.problems.iter().map(|problem| problem.place.file).collect();
-    let is_lost = |unit: &Unit| unit.places().next().is_none() && troubled.contains(&unit.file);
-    !plan.inputs.is_empty() && !troubled.is_empty() && facts.units.iter().all(is_lost)
 }
 
 /// The problems in path and line order, each once.

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::report::json::VERSION;
-use crate::source::read_bytes;
+use crate::source::{read_bytes, relative};
 use crate::view::{ModelView, ProblemView};
 
 const MAX_BYTES: u64 = 1 << 30;
@@ -24,7 +24,7 @@ pub fn is_model(path: &Path) -> bool {
     is_json && !path.is_dir() && !path.ends_with("compile_commands.json")
 }
 
-pub fn read(path: &Path) -> Result<(ModelView, Vec<ProblemView>), Error> {
+pub fn read(path: &Path, working_folder: &Path) -> Result<(ModelView, Vec<ProblemView>), Error> {
     /// The version is read before the model, since another version's model may have another shape.
     #[derive(Deserialize)]
     struct Envelope {
@@ -33,7 +33,7 @@ pub fn read(path: &Path) -> Result<(ModelView, Vec<ProblemView>), Error> {
         problems: Vec<ProblemView>,
     }
 
-    let error = |cause: String| Error { path: path.display().to_string(), cause };
+    let error = |cause: String| Error { path: relative(path, working_folder), cause };
     let malformed = |cause: serde_json::Error| error(format!("is not a saved model: {cause}"));
     let bytes = read_bytes(path, MAX_BYTES).map_err(|cause| error(cause.to_string()))?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;

@@ -14,8 +14,7 @@ fn analyze_demo() -> (usize, usize) {
     let request = project::Request { paths: vec![demo.clone()], ..Default::default() };
     let run = Run::plan(Options { working_folder: demo, request, ..Options::default() }).unwrap();
     let reading = run.read().unwrap();
-    let analysis = reading.simulate();
-    (analysis.check().unwrap().findings.len(), query::model(&analysis.simulation).classes.len())
+    (reading.check().unwrap().findings.len(), query::model(&reading.simulate()).classes.len())
 }
 
 #[test]

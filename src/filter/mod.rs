@@ -4,6 +4,7 @@
 //! have hidden its finding. The baseline comes last and is applied by the driver, which owns its file.
 
 mod baseline;
+mod conditions;
 mod dependencies;
 mod directive;
 mod scope;
@@ -12,10 +13,11 @@ mod suppress;
 
 use rayon::prelude::*;
 
-pub use self::baseline::{Baseline, BaselineEntry, BaselineError};
+pub use self::baseline::{Baseline, BaselineEntry, BaselineError, Revision, Standing, Tally};
 pub use self::scope::Scope;
+pub use self::suppress::UNUSED as UNUSED_SUPPRESSION;
 use crate::analysis::Evidence;
-use crate::finding::Finding;
+use crate::finding::{Finding, Severity};
 
 #[derive(Debug, Default)]
 pub struct Selection {
@@ -35,7 +37,12 @@ pub fn select(findings: Vec<Finding>, evidence: &Evidence<'_>, is_partial: bool)
     let is_wanted = |finding: &Finding| !settings::is_ignored(finding, config, sources);
     findings.retain(is_wanted);
     findings.iter_mut().for_each(|finding| settings::apply_level(finding, config));
-    let out_of_scope = findings.extract_if(.., |finding| !scope.is_touched_by(finding)).collect();
+    // A mistake in the settings affects the run, whichever folder is checked.
+    let settings = config.path.as_ref().map(|path| sources.id(path));
+    let is_in_settings =
+        |it: &Finding| it.severity > Severity::Note && Some(it.primary.place.file) == settings;
+    let out_of_scope =
+        findings.extract_if(.., |it| !scope.is_touched_by(it) && !is_in_settings(it)).collect();
     dependencies::lower(&mut findings, evidence);
     findings.par_sort_by_cached_key(|finding| sources.locate(finding.primary.place));
     let suppressed = suppressed.iter().filter(|finding| is_wanted(finding) && scope.is_touched_by(finding));

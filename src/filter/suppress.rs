@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::conditions::depends_on_build;
 use super::directive::{self, ALL, CommentMistake, SuppressionCommand};
 use crate::analysis::Evidence;
 use crate::finding::{Finding, Label, Severity};
@@ -11,7 +12,7 @@ use crate::model::Comment;
 use crate::source::{FileId, Place, Sources};
 
 const INVALID: &str = "invalid-suppression";
-const UNUSED: &str = "unused-suppression";
+pub const UNUSED: &str = "unused-suppression";
 
 /// The findings that are left, with those about the comments, and the ones that were silenced.
 pub fn apply(
@@ -37,7 +38,8 @@ pub fn apply(
     let is_partial = is_partial || plan.targets.iter().any(|target| target.is_incomplete);
     let idle =
         suppressions.all.iter().filter(|it| !it.is_used && it.rule != UNUSED && config.is_enabled(it.rule));
-    let unused: Vec<_> = idle.map(|suppression| unused(suppression, sources, is_partial)).collect();
+    let unused: Vec<_> =
+        idle.filter(|it| !is_conditional(it, sources)).map(|it| unused(it, is_partial)).collect();
     kept.extend(unused.into_iter().filter(|finding| is_wanted(finding) && !suppressions.silence(finding)));
     (kept, suppressed)
 }
@@ -161,14 +163,9 @@ fn invalid(place: Place, CommentMistake { message, help }: CommentMistake) -> Fi
     }
 }
 
-fn unused(suppression: &Suppression, sources: &Sources, is_partial: bool) -> Finding {
+fn unused(suppression: &Suppression, is_partial: bool) -> Finding {
     let Suppression { comment, rule, .. } = *suppression;
-    let doubt = if is_partial {
-        Some("it may be needed with code that this run did not read")
-    } else {
-        is_conditional(suppression, sources)
-            .then_some("it may be needed in another build: its code is under `#if`")
-    };
+    let doubt = is_partial.then_some("it may be needed with code that this run did not read");
     let severity = if doubt.is_some() { Severity::Note } else { Severity::Warning };
     let message = format!("the suppression of `{rule}` silences nothing");
     Finding {
@@ -178,16 +175,7 @@ fn unused(suppression: &Suppression, sources: &Sources, is_partial: bool) -> Fin
     }
 }
 
-/// Whether a line that the comment covers lies within `#if`.
+/// Whether another build may compile the covered code differently, and so need the comment.
 fn is_conditional(suppression: &Suppression, sources: &Sources) -> bool {
-    let text = sources.text(suppression.comment.file).unwrap_or_default();
-    let mut depth = 0_usize;
-    (1..=*suppression.lines.end()).zip(text.lines()).any(|(number, line)| {
-        match line.trim_start().strip_prefix('#').map(str::trim_start) {
-            Some(directive) if directive.starts_with("if") => depth += 1,
-            Some(directive) if directive.starts_with("endif") => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > 0 && suppression.lines.contains(&number)
-    })
+    depends_on_build(sources.text(suppression.comment.file).unwrap_or_default(), &suppression.lines)
 }

@@ -21,7 +21,7 @@ pub fn diff(old: &ModelView, new: &ModelView) -> DiffView {
         .chain(matching.only_old.iter().map(|old| (Some(*old), None)));
     let programs: Vec<_> =
         pairs.map(|(old, new)| compare(old, new)).filter(ProgramDiffView::has_changes).collect();
-    DiffView { regressed: programs.iter().any(ProgramDiffView::regressed), programs }
+    DiffView { regressed: programs.iter().any(ProgramDiffView::regressed), programs, ..DiffView::default() }
 }
 
 fn compare(old: Option<&ProgramView>, new: Option<&ProgramView>) -> ProgramDiffView {

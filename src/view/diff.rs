@@ -11,6 +11,16 @@ pub struct DiffView {
     pub regressed: bool,
     /// The programs in which something changed.
     pub programs: Vec<ProgramDiffView>,
+    /// The dependencies and files of the old version that were not read, or not in full.
+    pub unread_in_old: Vec<String>,
+    /// The same for the new version.
+    pub unread_in_new: Vec<String>,
+}
+
+impl DiffView {
+    pub fn is_complete(&self) -> bool {
+        self.unread_in_old.is_empty() && self.unread_in_new.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

@@ -71,9 +71,27 @@ fn wrong_and_needless_comments_are_reported() {
 }
 
 #[test]
-fn a_comment_that_another_build_may_need_is_only_a_note() {
+fn a_comment_that_another_build_may_need_is_not_unused() {
+    let comment = "// loadlint:disable:next blocking-before-main\n";
+    assert_eq!(with(&format!("#if DEBUG\n{comment}int x;\n#endif\n"), "@interface", &[]), [COLLISION, IO]);
+
+    let tree = shop();
+    let commented = METRICS.replace("+ (void)load", &format!("{comment}+ (void)load"));
+    for (anchor, condition, expected) in [
+        ("    [self start];", "BETA", &[COLLISION, IO][..]),
+        ("    [NSUserDefaults", "DEBUG", &[COLLISION, IO]),
+        ("    [self start];", "0", &[COLLISION, IO, UNUSED]),
+    ] {
+        tree.write(
+            "Metrics.m",
+            commented.replace(anchor, &format!("#if {condition}\nsleep(1);\n#endif\n{anchor}")),
+        );
+        assert_eq!(kinds(&tree, &[]), expected, "{condition}");
+    }
+}
+
+#[test]
+fn a_partial_run_only_notes_an_unused_comment() {
     let comment = "// loadlint:disable:next super-load\n";
-    let conditional = format!("#if DEBUG\n{comment}int x;\n#endif\n");
-    assert_eq!(with(&conditional, "@interface", &[]), [COLLISION, "note unused-suppression", IO]);
     assert_eq!(with(comment, "@interface", &["Metrics.m"]), ["note unused-suppression", IO]);
 }

@@ -4,7 +4,7 @@
 
 use std::io::{self, Write};
 
-use super::{Row, sections, totals, verdict};
+use super::{Row, caveats, sections, totals, verdict};
 use crate::report::terminal::printable;
 use crate::report::wording;
 use crate::view::{DiffView, ProblemView};
@@ -14,6 +14,9 @@ const MOST_ROWS: usize = 50;
 
 pub fn write_markdown(out: &mut dyn Write, diff: &DiffView, problems: &[ProblemView]) -> io::Result<()> {
     writeln!(out, "## Changes before `main`\n\n{}", verdict(diff))?;
+    for caveat in caveats(diff, code) {
+        writeln!(out, "\n{caveat}")?;
+    }
     for program in &diff.programs {
         writeln!(out, "\n### {}\n\n{}", code(&program.name), totals(program))?;
         for section in sections(program) {

@@ -7,8 +7,11 @@ pub use self::markdown::write_markdown;
 pub use self::terminal::write_human;
 use super::terminal::counted;
 use super::wording;
+use crate::finding::listed;
 use crate::source::Location;
 use crate::view::{DiffView, DispatchView, EventView, ProgramDiffView, RealizedView, WorkChangeView};
+
+const MAX_UNREAD: usize = 5;
 
 #[derive(Clone, Copy)]
 enum Effect {
@@ -111,7 +114,23 @@ fn totals(program: &ProgramDiffView) -> String {
     )
 }
 
+/// A sentence for each version that was not read in full. `quote` makes a name safe for the format.
+fn caveats(diff: &DiffView, quote: impl Fn(&str) -> String) -> Vec<String> {
+    let sides = [("old", &diff.unread_in_old), ("new", &diff.unread_in_new)];
+    let caveat = |(side, unread): (&str, &Vec<String>)| {
+        let names: Vec<_> = unread.iter().map(|name| quote(name)).collect();
+        format!(
+            "The {side} version could not be read in full, so the comparison may be wrong about {}.",
+            listed(&names, MAX_UNREAD)
+        )
+    };
+    sides.into_iter().filter(|(_, unread)| !unread.is_empty()).map(caveat).collect()
+}
+
 fn verdict(diff: &DiffView) -> String {
+    if diff.programs.is_empty() && !diff.is_complete() {
+        return "Nothing changed in the code that could be read.".to_owned();
+    }
     if diff.programs.is_empty() {
         return "Nothing changed before main or in dispatch.".to_owned();
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::builder::styling::AnsiColor;
 
-use super::{Effect, sections, totals, verdict};
+use super::{Effect, caveats, sections, totals, verdict};
 use crate::report::table::{Cell, Table};
 use crate::report::terminal::{BOLD, DIM, printable};
 use crate::view::DiffView;
@@ -32,5 +32,6 @@ pub fn write_human(out: &mut dyn Write, diff: &DiffView) -> io::Result<()> {
         }
         writeln!(out)?;
     }
-    writeln!(out, "{}", verdict(diff))
+    writeln!(out, "{}", verdict(diff))?;
+    caveats(diff, |name| printable(name).into_owned()).iter().try_for_each(|caveat| writeln!(out, "{caveat}"))
 }

@@ -1,0 +1,187 @@
+//! Whether a run could have found a baseline entry. Only then does the absence of its finding prove anything.
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::file::BaselineFile;
+use crate::analysis::Evidence;
+use crate::driver::gaps::Gaps;
+use crate::driver::{Reading, Run};
+use crate::filter::{BaselineEntry, Scope};
+use crate::finding::BUDGET_RULE;
+use crate::model::{Unseen, UnseenPart};
+use crate::source::{FileId, is_listed};
+use crate::{catalog, project};
+
+pub struct Coverage<'a> {
+    /// The name of the build that the run analyses.
+    pub build: String,
+    evidence: Evidence<'a>,
+    run: &'a Run,
+    file: &'a BaselineFile,
+    scope: Scope<'a>,
+    gaps: Gaps<'a>,
+    // A check whose entries all match needs none of these.
+    read: OnceCell<FxHashSet<FileId>>,
+    in_other_programs: OnceCell<FxHashSet<FileId>>,
+    spans_baseline: OnceCell<bool>,
+}
+
+impl<'a> Coverage<'a> {
+    pub fn new(reading: &'a Reading<'_>, file: &'a BaselineFile, build: String) -> Self {
+        let evidence = reading.evidence();
+        Self {
+            build,
+            evidence,
+            run: reading.run,
+            file,
+            scope: Scope::new(&evidence),
+            gaps: reading.gaps(),
+            read: OnceCell::new(),
+            in_other_programs: OnceCell::new(),
+            spans_baseline: OnceCell::new(),
+        }
+    }
+
+    pub fn could_find(&self, entry: &BaselineEntry) -> bool {
+        let rule = catalog::rule(&entry.rule).map(|page| page.id);
+        // A budget, and an entry that does not list its other files, may depend on any file of the program.
+        let may_depend_on_any = entry.found_with.is_none() || rule == Some(BUDGET_RULE);
+        entry.is_of_build(&self.build)
+            && rule.is_some_and(|rule| self.evidence.config.is_enabled(rule))
+            && entry.files().any(|name| self.scope.holds(self.id(name)))
+            && self.sees_files_of(entry)
+            && (!may_depend_on_any || self.is_complete())
+            && !entry.files().any(|name| self.imports_unseen_dependency(self.id(name)))
+    }
+
+    /// Whether the run knows what has become of every file of the entry. If the entry does not list them, the
+    /// files of the whole baseline stand in.
+    pub fn sees_files_of(&self, entry: &BaselineEntry) -> bool {
+        match entry.found_with {
+            Some(_) => entry.files().all(|name| self.sees(name)),
+            None => self.spans_baseline(),
+        }
+    }
+
+    /// Whether the run has read all of its programs, and these are all that the baseline is about.
+    pub fn is_complete(&self) -> bool {
+        !self.run.is_partial() && !self.gaps.lacks_code() && self.spans_baseline()
+    }
+
+    fn spans_baseline(&self) -> bool {
+        *self.spans_baseline.get_or_init(|| {
+            let entries = self.file.baseline.entries().iter().filter(|entry| entry.is_of_build(&self.build));
+            entries.flat_map(BaselineEntry::files).all(|name| self.sees(name))
+        })
+    }
+
+    fn id(&self, name: &str) -> FileId {
+        self.evidence.sources.id(&self.file.resolve(name))
+    }
+
+    /// Whether a file was read without a problem in every program that has it, or has been deleted for good.
+    fn sees(&self, name: &str) -> bool {
+        let (file, targets) = (self.id(name), &self.run.options.request.targets);
+        let path = self.evidence.sources.path(file);
+        if self.gaps.troubled.contains(&file) {
+            return false;
+        }
+        if self.read().contains(&file) {
+            return targets.is_empty() || !self.in_other_programs().contains(&file);
+        }
+        // Which targets had a deleted file, or include a header, is not known.
+        let is_header = is_listed(&self.evidence.plan.headers, path);
+        targets.is_empty() && (is_header || self.is_deleted(path, name))
+    }
+
+    fn read(&self) -> &FxHashSet<FileId> {
+        self.read.get_or_init(|| {
+            let Evidence { plan, facts, config, sources, .. } = self.evidence;
+            let inputs = plan.inputs.iter().map(|input| input.file);
+            let defining =
+                facts.units.iter().flat_map(|unit| unit.places().map(|place| place.file).chain([unit.file]));
+            inputs.chain(defining).chain(config.path.iter().map(|path| sources.id(path))).collect()
+        })
+    }
+
+    /// The files of the programs that `--target` left out.
+    fn in_other_programs(&self) -> &FxHashSet<FileId> {
+        self.in_other_programs.get_or_init(|| {
+            let configuration = self.run.options.request.configuration.as_deref();
+            let Some(whole) = self.run.plan_of_whole_project(configuration) else {
+                return self.read().clone();
+            };
+            let chosen = &self.run.options.request.targets;
+            let others =
+                whole.programs.iter().filter(|program| !chosen.iter().any(|name| program.name == *name));
+            let targets: FxHashSet<_> =
+                others.flat_map(|program| project::targets_of(program, &whole.targets)).collect();
+            let inputs = targets.into_iter().flat_map(|target| &whole.targets[target].inputs);
+            inputs.map(|input| whole.inputs[*input].file).collect()
+        })
+    }
+
+    /// Whether a file is gone, and not merely part of something that is not installed or not checked out.
+    fn is_deleted(&self, path: &Path, name: &str) -> bool {
+        if path.symlink_metadata().is_ok() || self.gaps.unseen.iter().any(|unseen| is_named_by(unseen, path))
+        {
+            return false;
+        }
+        let Some(top_gone) = path.ancestors().skip(1).take_while(|folder| is_missing_or_empty(folder)).last()
+        else {
+            return true;
+        };
+        if !self.gaps.unseen.is_empty() {
+            return false;
+        }
+        // A package manager removes the folder of a dependency that is no longer wanted, and leaves the others.
+        let is_dependency = |folder: &Path| project::is_in_dependency(Path::new(&self.file.name_of(folder)));
+        let has_installed_neighbours = !top_gone.exists() && top_gone.parent().is_some_and(is_dependency);
+        let config = self.evidence.config;
+        let is_vendored = Path::new(name).parent().is_some_and(project::is_in_dependency)
+            || path.strip_prefix(&config.folder).is_ok_and(|inside| config.vendored.is_match(inside));
+        !is_vendored || has_installed_neighbours
+    }
+
+    /// The headers of a missing dependency may define the macro or the superclass that a finding came from.
+    fn imports_unseen_dependency(&self, file: FileId) -> bool {
+        let Evidence { facts, sources, .. } = self.evidence;
+        let dependencies =
+            self.gaps.unseen.iter().filter(|unseen| matches!(unseen.part, UnseenPart::Dependency(_)));
+        let missing: Vec<_> = dependencies.map(|unseen| letters(unseen.name())).collect();
+        if missing.is_empty() {
+            return false;
+        }
+        let units = facts.units.iter().filter(|unit| unit.file == file && unit.abilities.has_lines);
+        let files =
+            units.flat_map(|unit| unit.includes.iter().flat_map(|list| list.iter()).chain([&unit.file]));
+        let lines = files.flat_map(|file| sources.text(*file).unwrap_or_default().lines());
+        // A pod's name and its module's often differ at the end: `React-Core` and `React`.
+        lines.filter_map(imported_module).any(|module| {
+            missing.iter().any(|name| name.starts_with(&module) || module.starts_with(name.as_str()))
+        })
+    }
+}
+
+fn is_missing_or_empty(folder: &Path) -> bool {
+    !folder.read_dir().is_ok_and(|mut entries| entries.next().is_some())
+}
+
+fn is_named_by(unseen: &Unseen, path: &Path) -> bool {
+    path.ancestors().any(|part| part.ends_with(unseen.name()))
+}
+
+/// `kit` for `#import <Kit/Store.h>`, `#import "Kit.h"` and `@import Kit;`.
+fn imported_module(line: &str) -> Option<String> {
+    let directive = line.trim_start().strip_prefix(['#', '@'])?.trim_start();
+    let operand = directive.strip_prefix("import").or_else(|| directive.strip_prefix("include"))?;
+    operand.split(['/', '.', ';']).next().map(letters).filter(|name| !name.is_empty())
+}
+
+/// A name in lower case, without punctuation.
+fn letters(name: &str) -> String {
+    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
