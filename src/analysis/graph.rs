@@ -83,7 +83,40 @@ pub enum Effect<'a> {
         global: GlobalId<'a>,
         is_assignment: bool,
     },
-    NotFollowed,
+    /// A call whose code was not traced. `callee` is its selector or function, where it has one.
+    NotFollowed {
+        obstacle: Obstacle,
+        callee: Option<&'a str>,
+    },
+}
+
+/// Why a call was not followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    UnreadBody,
+    NoDefinition,
+    UnknownReceiver,
+    UnknownSelector,
+    UnknownPointer,
+    UnknownQueue,
+    FailureReport,
+    Limit,
+}
+
+impl Obstacle {
+    /// The reason as a clause about the call.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::UnreadBody => "its body could not be read",
+            Self::NoDefinition => "no code that was read defines it",
+            Self::UnknownReceiver => "its receiver is not known",
+            Self::UnknownSelector => "its selector is computed at run time",
+            Self::UnknownPointer => "the block or function pointer is not known",
+            Self::UnknownQueue => "its queue is not known",
+            Self::FailureReport => "it is named like an assertion or an error log, and is under a condition",
+            Self::Limit => "it is past a limit of the tracer",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

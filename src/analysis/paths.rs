@@ -181,6 +181,9 @@ impl<'a> Launch<'a> {
                 format!("a message to {}", labels.class(*class))
             }
             Effect::Use { class, .. } => format!("a lookup of {}", labels.class(*class)),
+            Effect::NotFollowed { obstacle, callee } => {
+                format!("{}, not followed: {}", callee.unwrap_or("a call"), obstacle.reason())
+            }
             Effect::RealizeAll(_) => "a scan of all classes".to_owned(),
             effect => match self.nodes[effect.callee()?].routine.as_ref()? {
                 Routine::Method(definition) => labels.definition(*definition),

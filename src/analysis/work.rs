@@ -99,7 +99,7 @@ pub fn own_work<'a>(process: &Process<'a>, node: &Node<'a>) -> Work {
                 let kind = HEAVY_CALLS.iter().position(|(kind, ..)| *kind == hazard.kind);
                 kind.into_iter().for_each(|kind| work.heavy_calls[kind] += 1);
             }
-            Effect::NotFollowed => work.calls_not_followed += 1,
+            Effect::NotFollowed { .. } => work.calls_not_followed += 1,
             _ => {}
         }
     }

@@ -15,6 +15,8 @@ pub struct Body {
     /// A hash that is equal for bodies that differ only in layout, comments and parameter names. It is 0
     /// if unknown.
     pub digest: u64,
+    /// Whether it is a lambda that captures variables by reference.
+    pub shares_variables: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -22,7 +24,7 @@ pub enum Statement {
     Expr(Expr),
     Declare {
         variable: Variable,
-        is_static: bool,
+        storage: Storage,
         value: Option<Expr>,
     },
     If {
@@ -36,15 +38,46 @@ pub enum Statement {
         collection: Expr,
         body: Vec<Statement>,
     },
-    /// Runs once: braces, `do`, `@try`, `@finally`, `@synchronized`, `@autoreleasepool`.
+    /// `while`, `for` or `do`. What a `for` declares stands before it.
+    Loop {
+        condition: Option<Expr>,
+        step: Option<Expr>,
+        body: Vec<Statement>,
+        /// False for `do`.
+        tests_first: bool,
+    },
+    Switch {
+        value: Expr,
+        body: Vec<Statement>,
+    },
+    /// A `case` of the enclosing `switch`, or without a value its `default`.
+    Case(Option<Expr>),
+    /// `@try` or `try`, with the body of each `@catch`.
+    Try {
+        body: Vec<Statement>,
+        handlers: Vec<Vec<Statement>>,
+        finally: Vec<Statement>,
+    },
+    /// Braces, `@synchronized` or `@autoreleasepool`.
     Scope(Vec<Statement>),
-    /// Runs any number of times, perhaps never: a loop or a `switch`.
-    Maybe(Vec<Statement>),
+    Label(Name),
+    Goto(Name),
+    /// A computed `goto`, which can lead to any label.
+    GotoAny,
+    Break,
+    Continue,
     Return(Option<Expr>),
-    /// `break`, `continue` or `goto`.
-    Jump,
-    /// Runs only when something has failed: `@catch`, or `@throw` and its operand.
-    Failure(Vec<Statement>),
+    /// `@throw`, or anything else that ends a path in failure.
+    Throw(Option<Expr>),
+}
+
+/// Where a variable that a body declares is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Storage {
+    Automatic,
+    Static,
+    /// `__block`: blocks share the variable instead of copying it.
+    Shared,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -92,6 +125,8 @@ pub enum Expr {
     },
     Not(Box<Expr>),
     AddressOf(Box<Expr>),
+    /// `*pointer`.
+    Deref(Box<Expr>),
     Binary {
         operator: Operator,
         left: Box<Expr>,
@@ -133,26 +168,47 @@ impl Body {
 
 fn walk_statements<'a>(statements: &'a [Statement], visit: &mut impl FnMut(&'a Expr)) {
     for statement in statements {
-        match statement {
-            Statement::Expr(expr)
-            | Statement::Return(Some(expr))
-            | Statement::Declare { value: Some(expr), .. } => {
-                expr.walk(visit);
+        statement.exprs().for_each(|expr| expr.walk(visit));
+        statement.lists().for_each(|inner| walk_statements(inner, visit));
+    }
+}
+
+impl Statement {
+    /// The statement's own expressions, without those of the statements inside it.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let (first, second) = match self {
+            Self::Expr(expr)
+            | Self::If { condition: expr, .. }
+            | Self::ForEach { collection: expr, .. }
+            | Self::Switch { value: expr, .. } => (Some(expr), None),
+            Self::Declare { value, .. } | Self::Case(value) | Self::Return(value) | Self::Throw(value) => {
+                (value.as_ref(), None)
             }
-            Statement::If { condition, then, otherwise } => {
-                condition.walk(visit);
-                walk_statements(then, visit);
-                walk_statements(otherwise, visit);
-            }
-            Statement::ForEach { collection, body, .. } => {
-                collection.walk(visit);
-                walk_statements(body, visit);
-            }
-            Statement::Scope(inner) | Statement::Maybe(inner) | Statement::Failure(inner) => {
-                walk_statements(inner, visit);
-            }
-            Statement::Return(None) | Statement::Declare { value: None, .. } | Statement::Jump => {}
-        }
+            Self::Loop { condition, step, .. } => (condition.as_ref(), step.as_ref()),
+            _ => (None, None),
+        };
+        first.into_iter().chain(second)
+    }
+
+    /// The lists of statements directly inside the statement.
+    pub fn lists(&self) -> impl Iterator<Item = &[Statement]> {
+        let (first, middle, last) = match self {
+            Self::If { then, otherwise, .. } => (Some(then), &[][..], Some(otherwise)),
+            Self::Try { body, handlers, finally } => (Some(body), &handlers[..], Some(finally)),
+            Self::ForEach { body, .. }
+            | Self::Loop { body, .. }
+            | Self::Switch { body, .. }
+            | Self::Scope(body) => (Some(body), &[][..], None),
+            _ => (None, &[][..], None),
+        };
+        first.into_iter().chain(middle).chain(last).map(Vec::as_slice)
+    }
+
+    /// What the declaration of a C++ reference to a variable amounts to: either name can change the other's value.
+    pub fn alias(reference: &Variable, value: Option<&Expr>) -> Option<Self> {
+        let Expr::Name(referent, place) = value? else { return None };
+        let address = |name: &Name| Expr::AddressOf(Box::new(Expr::Name(name.clone(), *place)));
+        Some(Self::Expr(Expr::Other(vec![address(&reference.name), address(referent)])))
     }
 }
 
@@ -171,6 +227,7 @@ impl Expr {
             | Self::Arrow { base: inner, .. }
             | Self::Not(inner)
             | Self::AddressOf(inner)
+            | Self::Deref(inner)
             | Self::Cast { value: inner, .. } => inner.walk(visit),
             Self::Index { base: left, index: right }
             | Self::Assign { target: left, value: right, .. }

@@ -217,3 +217,46 @@ fn a_finding_has_one_name_for_a_renamed_class() {
     assert!(finding.contains("+[ShopStore load]") && finding.contains("+[ShopStore warm]"), "{finding}");
     assert!(!finding.contains("[Store "), "{finding}");
 }
+
+#[test]
+fn code_is_conditional_only_while_another_path_goes_around_it() {
+    for (flow, may) in [
+        ("if (Skip()) goto done; Work(); done: USE;", false),
+        ("if (Skip()) goto done; USE; done: ;", true),
+        ("switch (Kind()) { case 1: break; default: Work(); } USE;", false),
+        ("while (More()) { if (Done()) break; } USE;", false),
+        ("do { USE; } while (More());", false),
+        ("do { if (Skip()) break; USE; } while (0);", true),
+        ("if (Broken()) @throw Reason(); USE;", false),
+        ("@try { if (Skip()) return; } @catch (id error) {} @finally { USE; }", false),
+        ("@try { if (Skip()) return; } @finally {  Work(); } USE;", true),
+    ] {
+        let load = format!("+ (void)load {{ {} }}", flow.replace("USE", "[Late class]"));
+        let source = class("Late", "NSObject", "+ (void)initialize {}") + &class("Boot", "NSObject", &load);
+        assert_eq!(row(&program(&source)["events"], "label", "+[Late initialize]")["may"], may, "{flow}");
+    }
+}
+
+#[test]
+fn a_call_that_is_passed_over_for_its_name_is_counted() {
+    let helper = "static void assertStoreExists(void) { fopen(\"store\", \"r\"); }\n";
+    let boot = class("Boot", "NSObject", "+ (void)load { if (getenv(\"STORE\")) assertStoreExists(); }");
+    assert_eq!(program(&format!("{helper}{boot}"))["cost"]["total"]["calls_not_followed"], 1);
+}
+
+#[test]
+fn a_root_past_the_budget_is_a_problem_and_later_roots_are_traced() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut methods = "+ (void)load { [self m0:@\"x\"]; }\n".to_owned();
+    for number in 0..400 {
+        let call = |suffix| {
+            format!("if (x()) [self m{}:[s stringByAppendingString:@\"{suffix}\"]];", random.usize(..400))
+        };
+        methods += &format!("+ (void)m{number}:(NSString *)s {{ {} }}\n", [0, 1, 2].map(call).concat());
+    }
+    let source =
+        class("Maze", "NSObject", &methods) + &class("Late", "NSObject", "+ (void)load { sleep(1); }");
+    let report = Tree::new(&[("A.m", &source)]).json(&["check"]);
+    assert!(report["problems"].to_string().contains("limit of 1000000 steps"), "{}", report["problems"]);
+    assert_eq!(column(&report["findings"], "rule"), ["blocking-before-main"]);
+}

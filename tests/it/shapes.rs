@@ -17,6 +17,7 @@ macro_rules! shapes {
 }
 
 mod categories;
+mod control_flow;
 mod launch_calls;
 mod launch_code;
 mod load_order;

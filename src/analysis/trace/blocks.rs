@@ -1,11 +1,14 @@
 //! Blocks. One is followed only where something is known to call it at once.
 
+use super::flow::Extent;
 use super::frame::{Frame, Local};
+use super::storage::Changes;
 use super::value::Value;
 use super::{BodyKey, Callee, Tracer};
-use crate::analysis::graph::{Effect, Guard, Routine};
+use crate::analysis::graph::{Guard, Obstacle, Routine};
 use crate::link::ObjectId;
-use crate::model::body::{Body, Expr};
+use crate::model::OrderedSet;
+use crate::model::body::{Body, Expr, Storage};
 use crate::runtime::Definition;
 use crate::source::Place;
 
@@ -30,26 +33,16 @@ impl<'a> Closure<'a> {
 impl<'a> Tracer<'_, 'a> {
     /// A block as a value, with the variables that it mentions.
     pub(super) fn close(&mut self, frame: &mut Frame<'a>, body: &'a Body) -> Value<'a> {
-        let mut captured: Vec<Local<'a>> = Vec::new();
-        body.walk(&mut |expr| match expr {
-            Expr::Name(name, _) => {
-                let name = if name == "super" { "self" } else { name };
-                if let Some(local) = frame.local(name).copied()
-                    && !captured.iter().any(|other| other.name == name)
-                {
-                    captured.push(Local { value: frame.observe(local.value), ..local });
-                }
+        let (mut names, mut changes) = (OrderedSet::default(), Changes::default());
+        body.walk(&mut |expr| {
+            self.budget.spend(1);
+            changes.note(expr);
+            if let Expr::Name(name, _) = expr {
+                names.insert(if name == "super" { "self" } else { name });
             }
-            // The block can change a `__block` variable at any time.
-            Expr::Assign { target, .. } => {
-                if let Expr::Name(name, _) = &**target
-                    && let Some(local) = frame.local(name)
-                {
-                    local.value = Value::Unknown;
-                }
-            }
-            _ => {}
         });
+        let capture = |name| self.capture(frame, name, body.shares_variables, &changes);
+        let mut captured: Vec<_> = names.into_iter().filter_map(capture).collect();
         // Blocks wrapped in blocks have no end of variants, so only one level is kept.
         for local in &mut captured {
             let holds_block = |local: &Local<'_>| matches!(local.value, Value::Block(_));
@@ -71,6 +64,34 @@ impl<'a> Tracer<'_, 'a> {
         )
     }
 
+    /// The block's copy of a local. One that both sides can change moves to a cell that they share.
+    fn capture(
+        &mut self,
+        frame: &mut Frame<'a>,
+        name: &str,
+        is_by_reference: bool,
+        changes: &Changes<'a>,
+    ) -> Option<Local<'a>> {
+        let mut local = *frame.local(name)?;
+        local.value = frame.observe(local.value);
+        if name != "self" && (local.is_shared || is_by_reference) {
+            // The block can run at any time, so what it assigns is unknown from here on.
+            let value = if changes.includes(name) { Value::Unknown } else { local.value };
+            match local.cell {
+                None => local.cell = Some(self.new_cell(value)),
+                Some(cell) if changes.includes(name) => self.store(cell, value),
+                Some(_) => {}
+            }
+            frame.local(name)?.cell = local.cell;
+        }
+        Some(local)
+    }
+
+    pub(super) fn block(&self, closure: usize) -> Callee<'a> {
+        let Closure { body, object, .. } = self.closures[closure];
+        Callee { routine: Routine::Block, object, body: Some((BodyKey::Closure(closure), body)) }
+    }
+
     /// Calls a block or a function, given as the expression that was passed.
     pub(super) fn run_now(
         &mut self,
@@ -83,7 +104,9 @@ impl<'a> Tracer<'_, 'a> {
             return self.run_in_place(frame, body, arguments);
         }
         let code = match code {
-            Expr::Name(name, at) => self.read_name(frame, name, *at).unwrap_or(Value::Function(name)),
+            Expr::Name(name, at) => {
+                self.read_name(frame, name, *at).unwrap_or(Value::Function(frame.object, name))
+            }
             other => self.expr(frame, other),
         };
         self.invoke(frame, code, arguments, place)
@@ -98,36 +121,28 @@ impl<'a> Tracer<'_, 'a> {
         place: Place,
     ) -> Value<'a> {
         let callee = match frame.observe(code) {
-            Value::Function(name) => self.function(frame.object, name),
-            Value::Block(index) => {
-                let Closure { body, object, .. } = self.closures[index];
-                Some(Callee { routine: Routine::Block, object, body: Some((BodyKey::Closure(index), body)) })
-            }
-            _ => None,
-        };
-        let Some(callee) = callee else {
-            frame.record(Effect::NotFollowed, place);
-            return Value::Unknown;
+            Value::Function(object, name) => match self.function(object, name) {
+                Some(callee) => callee,
+                None => return frame.pass_over(Obstacle::NoDefinition, Some(name), place),
+            },
+            Value::Block(index) => self.block(index),
+            _ => return frame.pass_over(Obstacle::UnknownPointer, None, place),
         };
         self.call(frame, callee, &[&[Value::Unknown], arguments].concat(), place)
     }
 
     /// A literal that runs at once is part of the body around it, and can change its variables.
     fn run_in_place(&mut self, frame: &mut Frame<'a>, body: &'a Body, arguments: &[Value<'a>]) -> Value<'a> {
-        let (scope, outer) =
-            (frame.locals.len(), (frame.after_return, frame.after_jump, frame.returned.take()));
+        let (scope, outer) = (frame.locals.len(), (frame.after_return, frame.returned.take()));
         for (index, parameter) in body.parameters.iter().enumerate() {
-            self.declare(
-                frame,
-                parameter,
-                false,
-                arguments.get(index).copied().filter(|value| *value != Value::Unknown),
-            );
+            let value = arguments.get(index).copied().filter(|value| *value != Value::Unknown);
+            let local = self.new_local(frame, parameter, Storage::Automatic, value);
+            frame.locals.push(local);
         }
-        self.statements(frame, &body.statements);
+        self.statements(frame, &body.statements, Extent::Block);
         frame.locals.truncate(scope);
         let returned = frame.returned.unwrap_or(Value::Unknown);
-        (frame.after_return, frame.after_jump, frame.returned) = outer;
+        (frame.after_return, frame.returned) = outer;
         returned
     }
 

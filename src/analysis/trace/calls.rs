@@ -61,8 +61,9 @@ impl<'a> Tracer<'_, 'a> {
         let name = match callee {
             Expr::Name(name, _) if frame.local(name).is_none() => name.as_str(),
             other => {
-                let arguments = self.exprs(frame, arguments);
-                return self.run_now(frame, other, &arguments, place);
+                let values = self.exprs(frame, arguments);
+                self.forget_passed_numbers(frame, arguments);
+                return self.run_now(frame, other, &values, place);
             }
         };
         if let Some(value) = self.queue_function(frame, name, arguments, place) {
@@ -72,6 +73,10 @@ impl<'a> Tracer<'_, 'a> {
         if let Some(value) = self.runtime_function(frame, name, &values, place) {
             return value;
         }
+        if let ("objc_msgSend", [receiver, selector, rest @ ..]) = (name, &values[..]) {
+            return self.send_value(frame, *receiver, *selector, rest, place);
+        }
+        self.forget_passed_numbers(frame, arguments);
         if asks_for_main_thread(name) {
             return Value::Integer(1);
         }
@@ -88,7 +93,7 @@ impl<'a> Tracer<'_, 'a> {
                 if self.function(frame.object, name).is_none_or(|callee| callee.body.is_none()) {
                     self.run_noescape_blocks(frame, name, &values, place);
                 }
-                return self.invoke(frame, Value::Function(name), &values, place);
+                return self.invoke(frame, Value::Function(frame.object, name), &values, place);
             }
         }
         Value::Unknown

@@ -1,8 +1,8 @@
 //! Expressions other than calls and sends.
 
 use super::Tracer;
+use super::flow::{Condition, Extent};
 use super::frame::Frame;
-use super::statements::Condition;
 use super::value::{NIL, Queue, Value};
 use crate::analysis::graph::Guard;
 use crate::model::body::{Expr, Operator};
@@ -21,6 +21,7 @@ impl<'a> Tracer<'_, 'a> {
 
     pub(super) fn expr(&mut self, frame: &mut Frame<'a>, expr: &'a Expr) -> Value<'a> {
         self.nesting += 1;
+        self.budget.spend(1);
         let value = match expr {
             Expr::Name(name, place) => self.read_name(frame, name, *place).unwrap_or(Value::Unknown),
             Expr::Integer(-1) => Value::Forever,
@@ -38,6 +39,7 @@ impl<'a> Tracer<'_, 'a> {
             Expr::Assign { target, value, also_reads } => self.assignment(frame, target, value, *also_reads),
             Expr::Not(inner) => Value::from_truth(self.known(frame, inner).truth().map(|truth| !truth)),
             Expr::AddressOf(inner) => self.address(frame, inner),
+            Expr::Deref(pointer) => self.dereference(frame, pointer, None),
             Expr::Binary { operator, left, right } => self.binary(frame, *operator, left, right),
             Expr::Conditional { condition, then, otherwise } => {
                 self.choice(frame, condition, then.as_deref(), otherwise)
@@ -47,7 +49,7 @@ impl<'a> Tracer<'_, 'a> {
                 self.typed(value, Some(type_name), frame.object)
             }
             Expr::Block(body) => self.close(frame, body),
-            Expr::Statements(statements) => self.statements_value(frame, statements),
+            Expr::Statements(statements) => self.statements(frame, statements, Extent::Body),
             // `~0`, as `DISPATCH_TIME_FOREVER` expands.
             Expr::Other(operands) if matches!(operands[..], [Expr::Integer(0)]) => Value::Forever,
             Expr::Other(operands) => {
@@ -66,9 +68,9 @@ impl<'a> Tracer<'_, 'a> {
 
     fn element(&mut self, frame: &mut Frame<'a>, base: &'a Expr, index: &'a Expr) -> Option<Value<'a>> {
         match (self.known(frame, base), self.known(frame, index), index) {
-            (Value::Array(array), _, Expr::Integer(at)) => self.arrays[array].get(*at as usize).copied(),
-            (Value::Array(array), Value::Unknown | Value::Integer(0), Expr::Name(..)) => {
-                self.element_of_round(frame, array)
+            (Value::Array(array), Value::Integer(at), _) => self.arrays[array].get(at as usize).copied(),
+            (Value::Array(array), Value::Unknown, Expr::Name(counter, _)) => {
+                self.counted_element(frame, array, counter)
             }
             (object, key, _) => self.subscript(frame, base, object, &[key]),
         }
@@ -93,6 +95,7 @@ impl<'a> Tracer<'_, 'a> {
                 frame.note_origin(name, uses);
             }
             Expr::Dot { base, name, place } => drop(self.property(frame, base, name, Some(value), *place)),
+            Expr::Deref(pointer) => drop(self.dereference(frame, pointer, Some(value))),
             Expr::Arrow { base, name } => drop(self.arrow(frame, base, name, Some(value))),
             Expr::Index { base, index } => {
                 let (object, key) = (self.known(frame, base), self.expr(frame, index));
@@ -103,19 +106,15 @@ impl<'a> Tracer<'_, 'a> {
         value
     }
 
-    /// Whoever gets a variable's address may change it.
     fn address(&mut self, frame: &mut Frame<'a>, inner: &'a Expr) -> Value<'a> {
         match inner {
             Expr::Name(name, _) if name == "_dispatch_main_q" => Value::Queue(Queue::Main),
             Expr::Name(name, _)
                 if frame.local(name).is_none() && self.function(frame.object, name).is_some() =>
             {
-                Value::Function(name)
+                Value::Function(frame.object, name)
             }
-            Expr::Name(name, place) => {
-                self.assign_name(frame, name, Value::Unknown, false, *place);
-                Value::Unknown
-            }
+            Expr::Name(name, place) => self.address_of(frame, name, *place),
             other => {
                 self.expr(frame, other);
                 Value::Unknown
@@ -166,13 +165,13 @@ impl<'a> Tracer<'_, 'a> {
         }
         // The truth of one operand that settles the whole.
         let settles = operator == Operator::Or;
-        let Condition { truth, guard, .. } = self.condition(frame, left);
+        let Condition { truth, tests_state, .. } = self.condition(frame, left);
         match truth {
             Some(truth) if truth == settles => Value::from_truth(Some(settles)),
             Some(_) => Value::from_truth(self.known(frame, right).truth()),
-            None => {
-                Value::from_truth(self.perhaps(frame, right, guard).truth().filter(|truth| *truth == settles))
-            }
+            None => Value::from_truth(
+                self.perhaps(frame, right, tests_state).truth().filter(|truth| *truth == settles),
+            ),
         }
     }
 
@@ -183,27 +182,28 @@ impl<'a> Tracer<'_, 'a> {
         then: Option<&'a Expr>,
         otherwise: &'a Expr,
     ) -> Value<'a> {
-        let Condition { value, truth, guard } = self.condition(frame, condition);
+        let Condition { value, truth, tests_state } = self.condition(frame, condition);
         match (truth, then) {
             (Some(false), _) => self.expr(frame, otherwise),
             (Some(true), Some(then)) => self.expr(frame, then),
             (Some(true), None) => value,
             (None, Some(then)) => {
-                self.perhaps(frame, then, guard).join(self.perhaps(frame, otherwise, guard))
+                self.perhaps(frame, then, tests_state).join(self.perhaps(frame, otherwise, tests_state))
             }
             // `cached ?: make()` is of one type either way.
-            (None, None) if value == Value::Unknown => match self.perhaps(frame, otherwise, guard) {
+            (None, None) if value == Value::Unknown => match self.perhaps(frame, otherwise, tests_state) {
                 NIL => Value::Unknown,
                 made => NIL.join(made),
             },
-            (None, None) => value.join(self.perhaps(frame, otherwise, guard)),
+            (None, None) => value.join(self.perhaps(frame, otherwise, tests_state)),
         }
     }
 
     /// An expression that an undecided condition may skip.
-    fn perhaps(&mut self, frame: &mut Frame<'a>, expr: &'a Expr, guard: Guard) -> Value<'a> {
-        let (outer, before) = (frame.guard, frame.values());
-        frame.guard = guard;
+    fn perhaps(&mut self, frame: &mut Frame<'a>, expr: &'a Expr, tests_state: bool) -> Value<'a> {
+        let (outer, before) = (frame.guard, frame.locals.clone());
+        self.budget.spend_on_variables(before.len());
+        frame.guard = outer | Guard { may: true, once: tests_state };
         let value = self.known(frame, expr);
         frame.guard = outer;
         frame.join(&before);

@@ -3,21 +3,22 @@
 
 use crate::catalog::failure_words;
 use crate::model::body::Expr;
+use crate::source::Place;
 
-/// Whether a call is an assertion or an error log. A block that it is given is not looked into.
-pub fn reports_failure(expr: &Expr) -> bool {
-    let (name, arguments) = match expr {
-        Expr::Send { selector, arguments, .. } => (selector, arguments),
-        Expr::Call { callee, arguments, .. } => match &**callee {
-            Expr::Name(name, _) => (name, arguments),
-            _ => return false,
+/// The name and place of a call that is an assertion or an error log. A block that it is given is not looked into.
+pub fn failure_report(expr: &Expr) -> Option<(&str, Place)> {
+    let (name, arguments, place) = match expr {
+        Expr::Send { selector, arguments, place, .. } => (selector, arguments, place),
+        Expr::Call { callee, arguments, place } => match &**callee {
+            Expr::Name(name, _) => (name, arguments, place),
+            _ => return None,
         },
-        _ => return false,
+        _ => return None,
     };
     let is_sign = |argument: &Expr| match argument {
         Expr::Name(level, _) => failure_words().is_report(level),
         Expr::String(message) => failure_words().logs_failure(name, message),
-        other => reports_failure(other),
+        other => failure_report(other).is_some(),
     };
-    failure_words().is_report(name) || arguments.iter().any(is_sign)
+    (failure_words().is_report(name) || arguments.iter().any(is_sign)).then_some((name, *place))
 }

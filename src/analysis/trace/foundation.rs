@@ -5,7 +5,7 @@ use super::calls::hazard;
 use super::frame::Frame;
 use super::sends::Receiver;
 use super::value::{NIL, Queue, Value};
-use crate::analysis::graph::{Effect, Hazard};
+use crate::analysis::graph::{Effect, Hazard, Obstacle};
 use crate::catalog::{Api, ApiKind};
 use crate::model::{Severity, Side};
 use crate::runtime::{ClassRef, Naming};
@@ -59,7 +59,9 @@ impl<'a> Tracer<'_, 'a> {
             Some((class, _)) if api.is_some() || self.is_answered_by_system(class) => Value::Unknown,
             _ => {
                 if api.is_none() {
-                    frame.record(Effect::NotFollowed, place);
+                    let obstacle =
+                        receiver.start.map_or(Obstacle::UnknownReceiver, |_| Obstacle::NoDefinition);
+                    frame.pass_over(obstacle, Some(selector), place);
                     self.run_noescape_blocks(frame, selector, arguments, place);
                 }
                 Value::Unknown
@@ -130,13 +132,7 @@ impl<'a> Tracer<'_, 'a> {
             }
             _ => return None,
         };
-        match frame.observe(arguments[0]) {
-            Value::Selector(sent) => Some(self.send(frame, Receiver::of(receiver), sent, passed, place)),
-            _ => {
-                frame.record(Effect::NotFollowed, place);
-                Some(Value::Unknown)
-            }
-        }
+        Some(self.send_value(frame, receiver, arguments[0], passed, place))
     }
 
     /// What `NSObject` answers.

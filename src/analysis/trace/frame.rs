@@ -1,9 +1,10 @@
 //! The state of one body while it is traced.
 
 use super::BodyKey;
+use super::flow::Round;
 use super::storage::Cell;
 use super::value::Value;
-use crate::analysis::graph::{Effect, Guard, Step};
+use crate::analysis::graph::{Effect, Guard, Obstacle, Step};
 use crate::link::ObjectId;
 use crate::runtime::Definition;
 use crate::source::Place;
@@ -20,11 +21,10 @@ pub(super) struct Frame<'a> {
     /// A bit for each argument that has been looked at. Callers that differ only in others share a node.
     pub observed: u64,
     pub locals: Vec<Local<'a>>,
-    /// What encloses the current statement.
+    /// The conditions around the current statement.
     pub guard: Guard,
-    /// What an earlier `return` or `break` was under, and so all that follows it is.
+    /// The guard of the earlier `return`s, which all later code is under.
     pub after_return: Guard,
-    pub after_jump: Guard,
     pub returned: Option<Value<'a>>,
     /// How often the body itself has read stored state.
     pub state_reads: usize,
@@ -32,10 +32,8 @@ pub(super) struct Frame<'a> {
     pub state_uses: usize,
     /// Whether it, or something that it called, has asked which thread or queue this is.
     pub asks_thread: bool,
-    /// In a counted loop: the round, and the length of the longest literal array that was indexed.
-    pub round: Option<(usize, usize)>,
-    /// How many times the enclosing loops over literal arrays repeat the current statement.
-    pub repeats: usize,
+    /// The loops around the current statement, the innermost last.
+    pub rounds: Vec<Round<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -43,15 +41,19 @@ pub(super) struct Local<'a> {
     pub name: &'a str,
     pub type_name: Option<&'a str>,
     pub value: Value<'a>,
-    /// Where a `static` keeps its value.
+    /// Where the value is kept instead, if the variable is `static` or other code can reach it.
     pub cell: Option<Cell<'a>>,
     /// Whether its value is unknown and came from stored state.
     pub holds_state: bool,
+    /// Whether blocks share the variable instead of copying it.
+    pub is_shared: bool,
+    /// Its number among the declarations of the statements that are being walked.
+    pub declaration: usize,
 }
 
 impl<'a> Local<'a> {
     pub fn new(name: &'a str, type_name: Option<&'a str>, value: Value<'a>) -> Self {
-        Self { name, type_name, value, cell: None, holds_state: false }
+        Self { name, type_name, value, cell: None, holds_state: false, is_shared: false, declaration: 0 }
     }
 }
 
@@ -70,19 +72,26 @@ impl<'a> Frame<'a> {
             locals: Vec::new(),
             guard: Guard::default(),
             after_return: Guard::default(),
-            after_jump: Guard::default(),
             returned: None,
             state_reads: 0,
             state_uses: 0,
             asks_thread: false,
-            round: None,
-            repeats: 1,
+            rounds: Vec::new(),
         }
     }
 
     pub fn record(&mut self, effect: Effect<'a>, place: Place) {
-        let guard = self.guard | self.after_return | self.after_jump;
-        self.steps.push(Step { effect, place, object: self.object, guard });
+        self.steps.push(Step { effect, place, object: self.object, guard: self.current_guard() });
+    }
+
+    /// Records a call that is not followed, and gives its unknown result.
+    pub fn pass_over(&mut self, obstacle: Obstacle, callee: Option<&'a str>, place: Place) -> Value<'a> {
+        self.record(Effect::NotFollowed { obstacle, callee }, place);
+        Value::Unknown
+    }
+
+    pub fn current_guard(&self) -> Guard {
+        self.guard | self.after_return
     }
 
     /// The value itself, for code that depends on it.
@@ -106,26 +115,28 @@ impl<'a> Frame<'a> {
         self.local("self").map_or(Value::Unknown, |local| local.value)
     }
 
-    pub fn values(&self) -> Vec<Value<'a>> {
-        self.locals.iter().map(|local| local.value).collect()
+    /// Keeps of each variable what also holds on another path.
+    pub fn join(&mut self, others: &[Local<'a>]) {
+        let mut locals = std::mem::take(&mut self.locals);
+        self.join_locals(&mut locals, others);
+        self.locals = locals;
     }
 
-    pub fn restore(&mut self, values: &[Value<'a>]) {
-        self.locals.iter_mut().zip(values).for_each(|(local, value)| local.value = *value);
-    }
-
-    /// Keeps of each variable what also holds on another path, on which they had `values`.
-    pub fn join(&mut self, values: &[Value<'a>]) {
-        for (index, other) in values.iter().enumerate() {
-            if self.locals[index].value != *other {
-                self.locals[index].value = self.observe(self.locals[index].value).join(self.observe(*other));
+    pub fn join_locals(&mut self, locals: &mut [Local<'a>], others: &[Local<'a>]) {
+        for (local, other) in locals.iter_mut().zip(others) {
+            if local.value != other.value {
+                local.value = self.observe(local.value).join(self.observe(other.value));
             }
+            if local.cell != other.cell {
+                local.cell = Some(Cell::Escaped);
+            }
+            local.holds_state |= other.holds_state;
         }
     }
 
     /// Whether control flow decides if the current statement runs.
     pub fn is_conditional(&self) -> bool {
-        (self.guard | self.after_return | self.after_jump).may
+        self.current_guard().may
     }
 
     /// Remembers whether a variable got its value from state that was used since the count was `uses`.

@@ -4,30 +4,33 @@
 //! is recorded as such, never guessed.
 
 mod blocks;
+mod budget;
 mod calls;
 mod classes;
 mod expressions;
 mod failures;
+mod flow;
 mod foundation;
 mod frame;
 mod introspection;
 mod queues;
 mod sends;
-mod statements;
 mod storage;
 mod symbols;
 mod value;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::budget::Budget;
+use self::flow::Extent;
 use self::frame::{Frame, Local, MAX_ARGUMENTS};
 use self::value::Value;
 use super::Evidence;
-use super::graph::{Effect, Node, NodeId, Nodes, Routine};
+use super::graph::{Effect, Node, NodeId, Nodes, Obstacle, Routine};
 use crate::catalog::ApiTable;
 use crate::link::ObjectId;
 use crate::model::body::{Body, Expr};
-use crate::model::{BodyId, Initializer, InitializerKind, OrderedSet, Problem};
+use crate::model::{BodyId, Initializer, InitializerKind, OrderedMap, OrderedSet, Problem};
 use crate::runtime::{ClassRef, Definition, Process, Root, RootKind};
 use crate::source::Place;
 
@@ -48,7 +51,8 @@ pub struct Tracer<'t, 'a> {
     apis: &'t dyn Fn() -> &'t ApiTable<'a>,
     symbols: symbols::Symbols<'a>,
     classes: classes::ClassCache<'a>,
-    stored: FxHashMap<storage::Cell<'a>, Value<'a>>,
+    /// The value in each cell. A pointer to a cell is its index.
+    stored: OrderedMap<storage::Cell<'a>, Value<'a>>,
     /// Closures and arrays are numbered, so that a [`Value`] can name one and stay small.
     closures: OrderedSet<blocks::Closure<'a>>,
     arrays: OrderedSet<Vec<Value<'a>>>,
@@ -56,6 +60,7 @@ pub struct Tracer<'t, 'a> {
     busy_queues: FxHashSet<Place>,
     variants: FxHashMap<BodyKey<'a>, Variants<'a>>,
     summaries: FxHashMap<(BodyKey<'a>, u64, Vec<Value<'a>>), Summary<'a>>,
+    budget: Budget,
     entries: usize,
     call_depth: usize,
     nesting: usize,
@@ -119,12 +124,13 @@ impl<'t, 'a> Tracer<'t, 'a> {
             apis,
             symbols: symbols::Symbols::default(),
             classes: classes::ClassCache::default(),
-            stored: FxHashMap::default(),
+            stored: OrderedMap::default(),
             closures: OrderedSet::default(),
             arrays: OrderedSet::default(),
             busy_queues: FxHashSet::default(),
             variants: FxHashMap::default(),
             summaries: FxHashMap::default(),
+            budget: Budget::default(),
             entries: 0,
             call_depth: 0,
             nesting: 0,
@@ -134,7 +140,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
     /// The node of all that a root does and needs. Roots are traced in launch order, so that each
     /// sees what the earlier ones have stored.
     pub fn root(&mut self, root: &Root<'a>) -> NodeId {
-        self.entry(root.object, |tracer, frame| match root.kind {
+        self.entry(root.object, root.place(), |tracer, frame| match root.kind {
             RootKind::ClassLoad(load) | RootKind::CategoryLoad(load) => {
                 let class = tracer.process.class_holding(load.holder);
                 frame.record(Effect::Call(tracer.realization(class)), root.place());
@@ -148,15 +154,22 @@ impl<'t, 'a> Tracer<'t, 'a> {
     pub fn initialize(&mut self, definition: Definition<'a>, is_for_subclass: bool) -> NodeId {
         let class = self.process.class_holding(definition.holder);
         let receiver = if is_for_subclass { Value::Subclass(class) } else { Value::Class(class) };
-        self.entry(self.process.object_of(definition.holder), |tracer, frame| {
+        self.entry(self.process.object_of(definition.holder), definition.method.place, |tracer, frame| {
             tracer.call(frame, tracer.method(definition), &[receiver], definition.method.place);
         })
     }
 
-    fn entry(&mut self, object: ObjectId, trace: impl FnOnce(&mut Self, &mut Frame<'a>)) -> NodeId {
+    fn entry(
+        &mut self,
+        object: ObjectId,
+        place: Place,
+        trace: impl FnOnce(&mut Self, &mut Frame<'a>),
+    ) -> NodeId {
         self.entries += 1;
         let mut frame = Frame::new(object, None);
+        self.budget.start_root();
         trace(self, &mut frame);
+        self.problems.extend(self.budget.take_complaint().map(|message| Problem::new(place, message)));
         self.nodes.push(Node { routine: None, steps: frame.steps.into() })
     }
 
@@ -228,7 +241,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
     }
 
     fn summarize(&mut self, callee: Callee<'a>, mut arguments: Vec<Value<'a>>, place: Place) -> Summary<'a> {
-        let Some((key, body)) = callee.body else { return self.unread(callee, place) };
+        let Some((key, body)) = callee.body else { return self.unread(callee, Obstacle::UnreadBody, place) };
         let variants = self.variants.entry(key).or_default();
         if variants.added.0 != self.entries {
             variants.added = (self.entries, 0);
@@ -244,8 +257,8 @@ impl<'t, 'a> Tracer<'t, 'a> {
         if let Some((_, node)) = variants.on_stack.iter().find(|(same, _)| *same == arguments) {
             return Summary::unknown(*node, u64::MAX);
         }
-        if variants.on_stack.len() >= MAX_REENTRIES {
-            return self.unread(callee, place);
+        if variants.on_stack.len() >= MAX_REENTRIES || self.budget.is_spent() && self.call_depth > 0 {
+            return self.unread(callee, Obstacle::Limit, place);
         }
         if self.call_depth >= MAX_CALL_DEPTH || self.nesting >= MAX_NESTING {
             let limit = match self.call_depth >= MAX_CALL_DEPTH {
@@ -254,7 +267,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
             };
             let message = format!("this call is deeper than the limit of {limit}, so it was not followed");
             self.problems.push(Problem::new(place, message));
-            return self.unread(callee, place);
+            return self.unread(callee, Obstacle::Limit, place);
         }
 
         let node = self.nodes.push(Node { routine: Some(callee.routine.clone()), steps: Box::default() });
@@ -277,9 +290,9 @@ impl<'t, 'a> Tracer<'t, 'a> {
         summary
     }
 
-    fn unread(&mut self, callee: Callee<'a>, place: Place) -> Summary<'a> {
+    fn unread(&mut self, callee: Callee<'a>, obstacle: Obstacle, place: Place) -> Summary<'a> {
         let mut frame = Frame::new(callee.object, None);
-        frame.record(Effect::NotFollowed, place);
+        frame.pass_over(obstacle, None, place);
         Summary::unknown(
             self.nodes.push(Node { routine: Some(callee.routine), steps: frame.steps.into() }),
             0,
@@ -312,7 +325,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
             ));
             frame.arguments.push(self.typed(*argument, type_name, callee.object));
         }
-        self.statements(&mut frame, &body.statements);
+        self.statements(&mut frame, &body.statements, Extent::Body);
 
         let returned = frame.returned.unwrap_or(Value::Unknown);
         let returns = match body.return_type.as_deref() {

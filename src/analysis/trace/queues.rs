@@ -4,7 +4,7 @@ use super::Tracer;
 use super::calls::hazard;
 use super::frame::Frame;
 use super::value::{Queue, Value};
-use crate::analysis::graph::{Effect, Hazard, Step};
+use crate::analysis::graph::{Effect, Hazard, Obstacle, Step};
 use crate::catalog::ApiKind;
 use crate::model::Severity;
 use crate::model::body::Expr;
@@ -46,9 +46,7 @@ impl<'a> Tracer<'_, 'a> {
             }
             ("dispatch_apply", [_, .., code]) => {
                 self.report(frame, name, Severity::Warning, place);
-                self.for_each(frame, Value::Unknown, |tracer, frame, _| {
-                    _ = tracer.run_now(frame, code, &[], place)
-                });
+                self.for_each(frame, Value::Unknown, code, place);
             }
             ("dispatch_block_perform" | "os_activity_initiate" | "os_activity_apply", [.., code]) => {
                 self.run_now(frame, code, &[], place);
@@ -117,7 +115,7 @@ impl<'a> Tracer<'_, 'a> {
     fn send_to_queue(
         &mut self,
         frame: &mut Frame<'a>,
-        name: &str,
+        name: &'a str,
         queue: Value<'a>,
         code: &'a Expr,
         place: Place,
@@ -133,7 +131,7 @@ impl<'a> Tracer<'_, 'a> {
                 }
                 self.report(frame, name, Severity::Warning, place);
             }
-            _ => frame.record(Effect::NotFollowed, place),
+            _ => _ = frame.pass_over(Obstacle::UnknownQueue, Some(name), place),
         }
     }
 

@@ -5,7 +5,7 @@ use super::calls::asks_for_main_thread;
 use super::foundation::calls_block_at_once;
 use super::frame::Frame;
 use super::value::Value;
-use crate::analysis::graph::{Effect, Use};
+use crate::analysis::graph::{Effect, Obstacle, Use};
 use crate::model::body::Expr;
 use crate::model::{Property, Side};
 use crate::runtime::{ClassRef, Definition};
@@ -46,9 +46,7 @@ impl<'a> Tracer<'_, 'a> {
                 if selector.starts_with("perform") {
                     self.run_now(frame, block, &[], place);
                 } else {
-                    self.for_each(frame, receiver.value, |tracer, frame, element| {
-                        _ = tracer.run_now(frame, block, &[element], place)
-                    });
+                    self.for_each(frame, receiver.value, block, place);
                 }
                 result
             }
@@ -142,6 +140,22 @@ impl<'a> Tracer<'_, 'a> {
             }
             _ => None,
         }
+    }
+
+    /// Sends a selector that is given as a value, as to `performSelector:` or `objc_msgSend`.
+    pub(super) fn send_value(
+        &mut self,
+        frame: &mut Frame<'a>,
+        receiver: Value<'a>,
+        selector: Value<'a>,
+        arguments: &[Value<'a>],
+        place: Place,
+    ) -> Value<'a> {
+        let Value::Selector(selector) = frame.observe(selector) else {
+            return frame.pass_over(Obstacle::UnknownSelector, None, place);
+        };
+        let receiver = Receiver::of(frame.observe(receiver));
+        self.send(frame, receiver, selector, arguments, place)
     }
 
     pub(super) fn send(

@@ -1,13 +1,15 @@
 //! Variables. Locals follow control flow; globals, statics and instance variables hold what all of
 //! the launch code traced so far has stored in them.
 
+use rustc_hash::FxHashSet;
+
 use super::frame::{Frame, Local};
 use super::value::{NIL, Queue, Value};
 use super::{BodyKey, Callee, Tracer};
 use crate::analysis::graph::{Effect, GlobalId, Routine};
 use crate::link::{ObjectId, Symbol};
-use crate::model::body::{Expr, Statement};
-use crate::model::{Global, Side, Variable};
+use crate::model::body::{Expr, Statement, Storage};
+use crate::model::{Global, Language, Side, Variable};
 use crate::runtime::ClassRef;
 use crate::source::Place;
 
@@ -18,24 +20,123 @@ pub(super) enum Cell<'a> {
     Static(BodyKey<'a>, &'a str),
     /// An instance variable or its property, for all instances at once.
     Field(ClassRef<'a>, &'a str),
+    /// A local that a block shares or a pointer reaches, by a number of its own.
+    Local(usize),
+    /// Any local of which nothing more can be known, since code out of sight can change it.
+    Escaped,
+}
+
+/// The variables that some code can change.
+#[derive(Clone, Default)]
+pub(super) struct Changes<'a> {
+    assigned: FxHashSet<&'a str>,
+    /// The variables whose address is taken.
+    escaping: FxHashSet<&'a str>,
+}
+
+impl<'a> Changes<'a> {
+    pub fn in_code(code: impl IntoIterator<Item = &'a Expr>) -> Self {
+        let mut changes = Self::default();
+        code.into_iter().for_each(|expr| expr.walk(&mut |part| changes.note(part)));
+        changes
+    }
+
+    pub fn note(&mut self, expr: &'a Expr) {
+        let (names, target) = match expr {
+            Expr::Assign { target, .. } => (&mut self.assigned, target),
+            Expr::AddressOf(target) => (&mut self.escaping, target),
+            _ => return,
+        };
+        if let Expr::Name(name, _) = &**target {
+            names.insert(name);
+        }
+    }
+
+    pub fn includes(&self, name: &str) -> bool {
+        self.assigned.contains(name) || self.escaping.contains(name)
+    }
 }
 
 impl<'a> Tracer<'_, 'a> {
-    pub(super) fn declare(
+    pub(super) fn new_local(
         &mut self,
         frame: &mut Frame<'a>,
         variable: &'a Variable,
-        is_static: bool,
+        storage: Storage,
         value: Option<Value<'a>>,
-    ) {
+    ) -> Local<'a> {
         let type_name = variable.type_name.as_deref();
-        let cell = frame.home.filter(|_| is_static).map(|home| Cell::Static(home, &variable.name));
+        let cell =
+            frame.home.filter(|_| storage == Storage::Static).map(|home| Cell::Static(home, &variable.name));
         let value = value.map(|value| self.typed(value, type_name, frame.object));
         if let (Some(cell), Some(value)) = (cell, value) {
             self.store(cell, frame.observe(value));
         }
-        let value = value.filter(|_| !is_static).unwrap_or(Value::Unknown);
-        frame.locals.push(Local { cell, ..Local::new(&variable.name, type_name, value) });
+        let value = value.filter(|_| cell.is_none()).unwrap_or(Value::Unknown);
+        Local { cell, is_shared: storage == Storage::Shared, ..Local::new(&variable.name, type_name, value) }
+    }
+
+    /// Keeps only the declared class of each local that some code can change.
+    pub(super) fn forget(&mut self, frame: &mut Frame<'a>, changes: &Changes<'a>) {
+        for local in
+            frame.locals.iter_mut().filter(|local| local.name != "self" && changes.includes(local.name))
+        {
+            local.value = self.typed(Value::Unknown, local.type_name, frame.object);
+            if changes.escaping.contains(local.name) {
+                local.cell.get_or_insert(Cell::Escaped);
+            }
+        }
+    }
+
+    /// A cell for a local that other code can now reach.
+    pub(super) fn new_cell(&mut self, value: Value<'a>) -> Cell<'a> {
+        let cell = Cell::Local(self.stored.len());
+        self.store(cell, value);
+        cell
+    }
+
+    /// `&name`. Whoever gets the address may change the variable, then or later.
+    pub(super) fn address_of(&mut self, frame: &mut Frame<'a>, name: &'a str, place: Place) -> Value<'a> {
+        let object = frame.object;
+        if let Some(local) = frame.local(name).filter(|local| local.cell.is_none() && name != "self") {
+            // Only a method's implementation is followed through a pointer, and an object is none.
+            let is_object = self.typed(Value::Unknown, local.type_name, object) != Value::Unknown;
+            local.cell = Some(if is_object { Cell::Escaped } else { self.new_cell(Value::Unknown) });
+        }
+        let cell = self.assign_name(frame, name, Value::Unknown, false, place);
+        cell.and_then(|cell| self.stored.get_index_of(&cell)).map_or(Value::Unknown, Value::Address)
+    }
+
+    /// Reads `*pointer`, or stores into it.
+    pub(super) fn dereference(
+        &mut self,
+        frame: &mut Frame<'a>,
+        pointer: &'a Expr,
+        new: Option<Value<'a>>,
+    ) -> Value<'a> {
+        let pointer = self.known(frame, pointer);
+        let Value::Address(index) = pointer else {
+            let is_code = matches!(pointer, Value::Function(..) | Value::Implementation(_));
+            return if is_code { pointer } else { Value::Unknown };
+        };
+        let Some((&cell, _)) = self.stored.get_index(index) else { return Value::Unknown };
+        let Some(new) = new else { return self.load(frame, cell) };
+        self.store(cell, frame.observe(new));
+        new
+    }
+
+    /// A C++ function may take a flag or a number by reference, which the call does not show.
+    pub(super) fn forget_passed_numbers(&mut self, frame: &mut Frame<'a>, arguments: &'a [Expr]) {
+        let file = self.process.link.objects[frame.object].unit.file;
+        for argument in arguments {
+            if let Expr::Name(name, _) = argument
+                && let Some(local) =
+                    frame.local(name).filter(|local| matches!(local.value, Value::Integer(_)))
+                && Language::of(self.evidence.sources.path(file)).is_cxx()
+            {
+                local.value = Value::Unknown;
+            }
+        }
     }
 
     /// The value of a name, or `None` if no variable, function or known constant has the name.
@@ -47,13 +148,20 @@ impl<'a> Tracer<'_, 'a> {
     ) -> Option<Value<'a>> {
         if let Some(local) = frame.local(name).copied() {
             frame.state_uses += usize::from(local.holds_state);
-            return Some(local.cell.map_or(local.value, |cell| self.load(frame, cell)));
+            return Some(match local.cell {
+                None => local.value,
+                Some(cell @ Cell::Static(..)) => self.load(frame, cell),
+                Some(cell) => {
+                    let value = self.load(frame, cell);
+                    self.typed(value, local.type_name, frame.object)
+                }
+            });
         }
         if let Some(constant) = constant(name) {
             return Some(constant);
         }
         match self.symbol(frame.object, name) {
-            Some((_, Symbol::Function(_))) => Some(Value::Function(name)),
+            Some((_, Symbol::Function(_))) => Some(Value::Function(frame.object, name)),
             Some((object, Symbol::Global(global))) => Some(self.read_global(frame, object, global, place)),
             None => self.field(frame, name).map(|(cell, _)| self.load(frame, cell)),
         }
@@ -97,6 +205,7 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
+    /// Stores into a variable, and gives its cell if it has one.
     pub(super) fn assign_name(
         &mut self,
         frame: &mut Frame<'a>,
@@ -104,7 +213,7 @@ impl<'a> Tracer<'_, 'a> {
         value: Value<'a>,
         is_assignment: bool,
         place: Place,
-    ) {
+    ) -> Option<Cell<'a>> {
         let object = frame.object;
         let (cell, type_name) = match frame.local(name) {
             Some(Local { cell: Some(cell), type_name, .. }) => (*cell, *type_name),
@@ -113,7 +222,7 @@ impl<'a> Tracer<'_, 'a> {
                 if name != "self" || value != Value::Unknown {
                     local.value = self.typed(value, local.type_name, object);
                 }
-                return;
+                return None;
             }
             None => match (self.symbol(object, name), self.field(frame, name)) {
                 (Some((object, Symbol::Global(global))), _) => {
@@ -122,11 +231,12 @@ impl<'a> Tracer<'_, 'a> {
                     (Cell::Global(id), global.variable.type_name.as_deref())
                 }
                 (None, Some(field)) => field,
-                _ => return,
+                _ => return None,
             },
         };
         let value = self.typed(frame.observe(value), type_name, object);
         self.store(cell, value);
+        Some(cell)
     }
 
     /// The instance variable that a name means in the current method, with its type.
@@ -152,7 +262,8 @@ impl<'a> Tracer<'_, 'a> {
     /// What no launch code has stored is nil, or out of sight, so nothing is followed through it.
     pub(super) fn load(&mut self, frame: &mut Frame<'a>, cell: Cell<'a>) -> Value<'a> {
         let value = self.stored.get(&cell).copied().unwrap_or(Value::Unknown);
-        if !matches!(value, Value::String(_) | Value::Selector(_)) {
+        let is_local = matches!(cell, Cell::Local(_) | Cell::Escaped);
+        if !is_local && !matches!(value, Value::String(_) | Value::Selector(_)) {
             frame.note_state_read();
         }
         value
@@ -160,9 +271,10 @@ impl<'a> Tracer<'_, 'a> {
 
     pub(super) fn store(&mut self, cell: Cell<'a>, value: Value<'a>) {
         let kept = match value {
+            _ if cell == Cell::Escaped => return,
             // A flag can change out of sight, and a stored block runs whenever its keeper likes.
-            Value::Integer(0) => return,
-            Value::Integer(_) | Value::Block(_) | Value::Function(_) => Value::Unknown,
+            Value::Integer(0) if !matches!(cell, Cell::Local(_)) => return,
+            Value::Integer(_) | Value::Block(_) | Value::Function(..) => Value::Unknown,
             Value::Instance { class, .. } => Value::some_instance(class),
             other => other,
         };
@@ -170,7 +282,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 }
 
-fn constant(name: &str) -> Option<Value<'static>> {
+pub fn constant(name: &str) -> Option<Value<'static>> {
     Some(match name {
         "nil" | "Nil" | "NULL" | "nullptr" | "__null" | "NO" | "FALSE" | "false" | "__objc_no"
         | "DISPATCH_TIME_NOW" => NIL,

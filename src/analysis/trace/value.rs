@@ -1,6 +1,7 @@
 //! What is known of a value. Only what decides which code runs, or what it swizzles, is kept.
 
 use crate::analysis::graph::MethodRef;
+use crate::link::ObjectId;
 use crate::model::Side;
 use crate::runtime::ClassRef;
 use crate::source::Place;
@@ -27,7 +28,10 @@ pub enum Value<'a> {
     },
     Method(MethodRef<'a>),
     Implementation(MethodRef<'a>),
-    Function(&'a str),
+    /// A C function, with the object in whose code the name is looked up.
+    Function(ObjectId, &'a str),
+    /// A pointer to a variable, as an index into the tracer's cells.
+    Address(usize),
     /// An index into the tracer's closures.
     Block(usize),
     /// An index into the tracer's arrays.
@@ -66,7 +70,8 @@ impl<'a> Value<'a> {
             | Self::Instance { is_exact: true, .. }
             | Self::String(_)
             | Self::Selector(_)
-            | Self::Function(_)
+            | Self::Function(..)
+            | Self::Address(_)
             | Self::Block(_) => Some(true),
             _ => None,
         }

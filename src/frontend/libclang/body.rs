@@ -12,7 +12,7 @@ use super::wrapper::Cursor;
 use crate::frontend::syntax::declarator::is_builtin_type;
 use crate::frontend::syntax::{MAX_SYNTAX_DEPTH, literal};
 use crate::model::Name;
-use crate::model::body::{Body, Expr, Operator, Statement};
+use crate::model::body::{Body, Expr, Operator, Statement, Storage};
 
 /// Constants that the analysis knows by name.
 const NAMED_CONSTANTS: [&str; 9] =
@@ -89,7 +89,7 @@ impl<'a, 'p> Translator<'a, 'p> {
         }
         let parts = code(cursor);
         // In `if (T x = …)`, `while` and `switch`, the declaration comes before the condition.
-        if cursor.kind() != CXCursor_CXXForRangeStmt && !is_catch(cursor) {
+        if cursor.kind() != CXCursor_CXXForRangeStmt {
             for declaration in cursor.children_of(CXCursor_VarDecl) {
                 self.declare(declaration, out)?;
             }
@@ -110,19 +110,30 @@ impl<'a, 'p> Translator<'a, 'p> {
                     otherwise: otherwise.map_or(Some(Vec::new()), |otherwise| self.branch(otherwise))?,
                 }
             }
-            (CXCursor_WhileStmt | CXCursor_SwitchStmt, [header @ .., body]) => {
-                out.extend(self.statements(header)?);
-                Statement::Maybe(self.branch(*body)?)
+            (CXCursor_WhileStmt, [.., condition, body]) => {
+                // A variable that the condition declares is set again in each round.
+                let declares = cursor.children_of(CXCursor_VarDecl).next().is_some();
+                let condition = if declares { Expr::Other(Vec::new()) } else { self.expr(*condition)? };
+                Statement::Loop {
+                    condition: Some(condition),
+                    step: None,
+                    body: self.branch(*body)?,
+                    tests_first: true,
+                }
             }
-            (CXCursor_ForStmt, [header @ .., body]) => {
-                let mut statements = self.statements(header)?;
-                statements.push(Statement::Maybe(self.branch(*body)?));
-                Statement::Scope(statements)
-            }
+            (CXCursor_ForStmt, [header @ .., body]) => self.counted_loop(header, *body)?,
             (CXCursor_DoStmt, [body, condition]) => {
-                let mut statements = self.branch(*body)?;
-                statements.push(Statement::Expr(self.expr(*condition)?));
-                Statement::Scope(statements)
+                let body = self.branch(*body)?;
+                Statement::Loop {
+                    condition: Some(self.expr(*condition)?),
+                    step: None,
+                    body,
+                    tests_first: false,
+                }
+            }
+            (CXCursor_SwitchStmt, [start @ .., value, body]) => {
+                out.extend(self.statements(start)?);
+                Statement::Switch { value: self.expr(*value)?, body: self.branch(*body)? }
             }
             (CXCursor_ObjCForCollectionStmt | CXCursor_CXXForRangeStmt, [element @ .., collection, body]) => {
                 let declared = element.first().unwrap_or(&cursor).children_of(CXCursor_VarDecl).next();
@@ -139,14 +150,24 @@ impl<'a, 'p> Translator<'a, 'p> {
             (CXCursor_CompoundStmt, _) => Statement::Scope(self.statements(&parts)?),
             (CXCursor_ReturnStmt, []) => Statement::Return(None),
             (CXCursor_ReturnStmt, [value]) => Statement::Return(Some(self.expr(*value)?)),
-            (
-                CXCursor_BreakStmt | CXCursor_ContinueStmt | CXCursor_GotoStmt | CXCursor_IndirectGotoStmt,
-                _,
-            ) => Statement::Jump,
-            (CXCursor_ObjCAtThrowStmt, _) => Statement::Failure(self.statements(&parts)?),
-            (_, [.., body]) if is_catch(cursor) => Statement::Failure(self.branch(*body)?),
-            (CXCursor_CaseStmt, [.., labelled]) => return self.nested(|it| it.statement(*labelled, out)),
-            // Labels, attributes, `@try`, `@finally` and `@autoreleasepool` add nothing to their parts.
+            (CXCursor_BreakStmt, _) => Statement::Break,
+            (CXCursor_ContinueStmt, _) => Statement::Continue,
+            (CXCursor_GotoStmt, _) => Statement::Goto(cursor.children().first()?.name()),
+            (CXCursor_IndirectGotoStmt, _) => Statement::GotoAny,
+            (CXCursor_ObjCAtThrowStmt, _) => Statement::Throw(self.exprs(&parts)?.pop()),
+            (CXCursor_ObjCAtTryStmt | CXCursor_CXXTryStmt, [body, clauses @ ..]) => {
+                self.attempt(*body, clauses)?
+            }
+            (CXCursor_LabelStmt | CXCursor_CaseStmt | CXCursor_DefaultStmt, [values @ .., labelled]) => {
+                out.push(match (cursor.kind(), values) {
+                    (CXCursor_LabelStmt, _) => Statement::Label(cursor.name()),
+                    (_, []) => Statement::Case(None),
+                    (_, [value]) => Statement::Case(Some(self.expr(*value)?)),
+                    (_, range) => Statement::Case(Some(Expr::Other(self.exprs(range)?))),
+                });
+                return self.nested(|it| it.statement(*labelled, out));
+            }
+            // Attributes and `@autoreleasepool` add nothing to their parts.
             _ => {
                 out.extend(self.statements(&parts)?);
                 return Some(());
@@ -156,14 +177,53 @@ impl<'a, 'p> Translator<'a, 'p> {
         Some(())
     }
 
+    /// libclang leaves out the empty parts of `for (start; condition; step)`, so their forms tell which are left.
+    fn counted_loop(&mut self, header: &[Cursor<'p>], body: Cursor<'p>) -> Option<Statement> {
+        let is_start = |part: &Cursor<'p>| {
+            header.len() > 2 || part.is_statement() || part.binary_operator() == CXBinaryOperator_Assign
+        };
+        let (start, rest) = header.split_at(usize::from(header.first().is_some_and(is_start)));
+        let mut statements = self.statements(start)?;
+        let mut rest = self.exprs(rest)?;
+        let has_step = rest.len() > 1 || matches!(rest[..], [Expr::Assign { .. }]);
+        let step = rest.pop_if(|_| has_step);
+        statements.push(Statement::Loop {
+            condition: rest.pop(),
+            step,
+            body: self.branch(body)?,
+            tests_first: true,
+        });
+        Some(Statement::Scope(statements))
+    }
+
+    fn attempt(&mut self, body: Cursor<'p>, clauses: &[Cursor<'p>]) -> Option<Statement> {
+        let (body, mut handlers, mut finally) = (self.branch(body)?, Vec::new(), Vec::new());
+        for clause in clauses {
+            let statements = self.branch(*code(*clause).last()?)?;
+            match clause.kind() {
+                CXCursor_ObjCAtFinallyStmt => finally = statements,
+                _ => handlers.push(statements),
+            }
+        }
+        Some(Statement::Try { body, handlers, finally })
+    }
+
     fn declare(&mut self, declaration: Cursor<'p>, out: &mut Vec<Statement>) -> Option<()> {
         if declaration.is_invalid() {
             return None;
         }
         if declaration.storage() != CX_SC_Extern {
             let value = declaration.initializer().map_or(Some(None), |value| self.expr(value).map(Some))?;
-            let is_static = declaration.storage() == CX_SC_Static;
-            out.push(Statement::Declare { variable: variable(declaration), is_static, value });
+            let storage = match declaration.storage() {
+                CX_SC_Static => Storage::Static,
+                _ if declaration.printed(false).contains("blocks(\"byref\")") => Storage::Shared,
+                _ => Storage::Automatic,
+            };
+            let (variable, spelling) = (variable(declaration), declaration.type_spelling());
+            let is_reference = spelling.ends_with('&') && !spelling.contains("const");
+            let alias = Statement::alias(&variable, value.as_ref().filter(|_| is_reference));
+            out.push(Statement::Declare { variable, storage, value });
+            out.extend(alias);
         }
         Some(())
     }
@@ -216,6 +276,7 @@ impl<'a, 'p> Translator<'a, 'p> {
             (CXCursor_UnaryOperator, [operand]) => match cursor.unary_operator() {
                 CXUnaryOperator_LNot => Expr::Not(self.boxed(*operand)?),
                 CXUnaryOperator_AddrOf => Expr::AddressOf(self.boxed(*operand)?),
+                CXUnaryOperator_Deref => Expr::Deref(self.boxed(*operand)?),
                 CXUnaryOperator_PostInc..=CXUnaryOperator_PreDec => self.update(*operand, &[])?,
                 CXUnaryOperator_Extension => self.expr(*operand)?,
                 _ => Expr::Other(self.exprs(&parts)?),
@@ -237,12 +298,14 @@ impl<'a, 'p> Translator<'a, 'p> {
                 [.., value],
             ) => self.expr(*value)?,
             (CXCursor_BlockExpr, _) => Expr::Block(Arc::new(self.function(*cursor.children().first()?)?)),
-            (CXCursor_LambdaExpr, _) => Expr::Block(Arc::new(self.function(cursor)?)),
+            (CXCursor_LambdaExpr, _) => {
+                let mut captures = cursor.start().written_text().iter().take_while(|byte| **byte != b']');
+                let shares_variables = captures.any(|byte| *byte == b'&');
+                Expr::Block(Arc::new(Body { shares_variables, ..self.function(cursor)? }))
+            }
             (CXCursor_StmtExpr, [braces]) => Expr::Statements(self.branch(*braces)?),
             (CXCursor_InitListExpr, _) => Expr::Array(self.exprs(&parts)?),
-            (CXCursor_CXXThrowExpr, _) => {
-                Expr::Statements(vec![Statement::Failure(self.statements(&parts)?)])
-            }
+            (CXCursor_CXXThrowExpr, _) => Expr::Statements(vec![Statement::Throw(self.exprs(&parts)?.pop())]),
             // `sizeof` does not run its operand.
             (CXCursor_UnaryExpr, _) => Expr::Other(Vec::new()),
             (CXCursor_UnexposedExpr, _) => self.unexposed(cursor, &parts)?,
@@ -362,10 +425,6 @@ impl<'a, 'p> Translator<'a, 'p> {
 /// The children that are statements or expressions.
 fn code(cursor: Cursor<'_>) -> Vec<Cursor<'_>> {
     cursor.children().into_iter().filter(|child| child.is_expression() || child.is_statement()).collect()
-}
-
-fn is_catch(cursor: Cursor<'_>) -> bool {
-    matches!(cursor.kind(), CXCursor_ObjCAtCatchStmt | CXCursor_CXXCatchStmt)
 }
 
 fn named_constant(cursor: Cursor<'_>) -> Option<&'static str> {

@@ -5,9 +5,12 @@ use super::lines::Lines;
 use crate::frontend::syntax::Token;
 use crate::frontend::syntax::body::Dialect;
 use crate::frontend::syntax::declarator::declarator;
-use crate::model::body::{Expr, Statement};
+use crate::model::body::{Expr, Statement, Storage};
 use crate::model::{Name, Variable};
 use crate::source::Place;
+
+const BREAK_LABEL: &str = "__break_label_";
+const CONTINUE_LABEL: &str = "__continue_label_";
 
 pub struct Rewritten<'a, 's> {
     pub items: &'a Items<'a, 's>,
@@ -43,7 +46,7 @@ impl Dialect for Rewritten<'_, '_> {
             {
                 *value
             }
-            Expr::Other(mut operands) => ivar(&mut operands).unwrap_or(Expr::Other(operands)),
+            Expr::Deref(mut address) => ivar(&mut address).unwrap_or(Expr::Deref(address)),
             other => other,
         }
     }
@@ -52,19 +55,22 @@ impl Dialect for Rewritten<'_, '_> {
         let mut plain = Vec::with_capacity(statements.len());
         for statement in statements {
             match statement {
-                Statement::Declare { variable, is_static, value } => {
-                    plain.extend(self.declaration(variable, is_static, value))
+                Statement::Declare { variable, storage, value } => {
+                    plain.extend(self.declaration(variable, storage, value))
                 }
                 Statement::Expr(Expr::Call { callee, arguments, .. })
                     if name_of(&callee) == "objc_sync_enter"
                         && arguments.iter().any(|lock| name_of(lock) == "_sync_obj") => {}
-                Statement::Failure(handler) if matches!(&handler[..], [Statement::Expr(Expr::Assign { target, .. })] if name_of(target) == "_rethrow") =>
-                    {}
-                // `@synchronized`, and `@try` with `@finally`, are wrapped in braces of their own.
                 Statement::Scope(inner) if inner.first().is_some_and(|first| declares(first, "_rethrow")) => {
-                    let is_empty = |statement: &Statement| matches!(statement, Statement::Scope(inner) if inner.is_empty());
-                    plain.extend(inner.into_iter().skip(1).filter(|statement| !is_empty(statement)));
+                    plain.extend(guarded(inner));
                 }
+                // `break` and `continue` in a fast enumeration are jumps to numbered labels.
+                Statement::Goto(label) if label.starts_with(BREAK_LABEL) => plain.push(Statement::Break),
+                Statement::Goto(label) if label.starts_with(CONTINUE_LABEL) => {
+                    plain.push(Statement::Continue)
+                }
+                Statement::Label(label)
+                    if label.starts_with(BREAK_LABEL) || label.starts_with(CONTINUE_LABEL) => {}
                 Statement::Scope(mut inner) => {
                     plain.push(for_each(&mut inner).unwrap_or(Statement::Scope(inner)))
                 }
@@ -76,14 +82,14 @@ impl Dialect for Rewritten<'_, '_> {
 }
 
 impl Rewritten<'_, '_> {
-    fn declaration(&self, variable: Variable, is_static: bool, value: Option<Expr>) -> Option<Statement> {
+    fn declaration(&self, variable: Variable, storage: Storage, value: Option<Expr>) -> Option<Statement> {
         match variable.name.as_str() {
             "__autoreleasepool" | "_sync_exit" | "_fin_force_rethow" => return None,
             "_sync_obj" => return value.map(Statement::Expr),
             _ => {}
         }
         let members = variable.type_name.as_deref().and_then(|name| self.items.byref_structs.get(name));
-        let Some(members) = members else { return Some(Statement::Declare { variable, is_static, value }) };
+        let Some(members) = members else { return Some(Statement::Declare { variable, storage, value }) };
         // The variable is the struct's last member, so it has a value if every member has one.
         let tokens = self.items.tokens;
         let ends: Vec<_> = members.clone().filter(|index| tokens[*index].is(b';')).collect();
@@ -94,7 +100,11 @@ impl Rewritten<'_, '_> {
             Some(Expr::Array(values)) => values.into_iter().nth(ends.len() - 1),
             _ => None,
         };
-        Some(Statement::Declare { variable: Variable { type_name, ..variable }, is_static, value })
+        Some(Statement::Declare {
+            variable: Variable { type_name, ..variable },
+            storage: Storage::Shared,
+            value,
+        })
     }
 }
 
@@ -156,8 +166,7 @@ fn is_super_pair(fields: &[Expr]) -> bool {
 }
 
 /// Reads `*(T *)((char *)object + OBJC_IVAR_$_Class$name)` as an ivar, given the operand of the `*`.
-fn ivar(operands: &mut [Expr]) -> Option<Expr> {
-    let [address] = operands else { return None };
+fn ivar(address: &mut Expr) -> Option<Expr> {
     let address = if let Expr::Cast { value, .. } = address { &mut **value } else { address };
     let Expr::Other(sum) = address else { return None };
     let [object, Expr::Name(offset, place)] = &mut sum[..] else { return None };
@@ -167,6 +176,26 @@ fn ivar(operands: &mut [Expr]) -> Option<Expr> {
     } else {
         Expr::Arrow { base: Box::new(take(object)), name }
     })
+}
+
+/// The `@synchronized`, or the `@try` with `@finally`, that braces with a `_rethrow` stand for.
+fn guarded(mut statements: Vec<Statement>) -> Vec<Statement> {
+    match &mut statements[1..] {
+        [Statement::Expr(lock), Statement::Try { body, .. }, Statement::Scope(_)] => {
+            vec![Statement::Expr(take(lock)), Statement::Scope(std::mem::take(body))]
+        }
+        [Statement::Try { body, .. }, Statement::Scope(finally)] => {
+            // The user's handlers are on a `try` of their own.
+            let (body, handlers) = match &mut body[..] {
+                [Statement::Try { body, handlers, finally }] if finally.is_empty() => {
+                    (std::mem::take(body), std::mem::take(handlers))
+                }
+                _ => (std::mem::take(body), Vec::new()),
+            };
+            vec![Statement::Try { body, handlers, finally: std::mem::take(finally) }]
+        }
+        _ => statements,
+    }
 }
 
 /// The loop that the statements of a fast enumeration stand for.
@@ -185,15 +214,15 @@ fn for_each(statements: &mut [Statement]) -> Option<Statement> {
     if !declares(state, "enumState") {
         return None;
     }
-    let [_, Statement::Scope(batches), ..] = &mut then[..] else { return None };
-    let [_, Statement::Scope(step), ..] = &mut batches[..] else { return None };
-    // A step holds the check for mutation, the next element, the user's statement and the loop's condition.
-    let [_, Statement::Expr(Expr::Assign { target, .. }), .., _] = &step[..] else { return None };
+    let [_, Statement::Loop { body: batches, .. }, ..] = &mut then[..] else { return None };
+    let [_, Statement::Loop { body: step, .. }, ..] = &mut batches[..] else { return None };
+    // The check for mutation and the next element come before the user's statement.
+    let [_, Statement::Expr(Expr::Assign { target, .. }), ..] = &step[..] else { return None };
     let variable = match declared {
         [Statement::Declare { variable, .. }] => variable.clone(),
         _ => Variable { name: name_of(target).into(), type_name: None },
     };
-    let mut body: Vec<_> = step.drain(2..step.len() - 1).collect();
+    let mut body: Vec<_> = step.split_off(2);
     if let [Statement::Scope(inner)] = &mut body[..] {
         body = std::mem::take(inner);
     }

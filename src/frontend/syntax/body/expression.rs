@@ -106,7 +106,8 @@ impl Parser<'_, '_> {
         let expr = match self.tokens.text(start) {
             "!" => Expr::Not(Box::new(self.unary()?)),
             "&" => Expr::AddressOf(Box::new(self.unary()?)),
-            "*" | "-" | "+" | "~" => Expr::Other(vec![self.unary()?]),
+            "*" => Expr::Deref(Box::new(self.unary()?)),
+            "-" | "+" | "~" => Expr::Other(vec![self.unary()?]),
             "++" | "--" => update(self.unary()?, Vec::new()),
             "new" | "delete" if self.kind() == TokenKind::Word => self.unary()?,
             "__extension__" => self.unary()?,

@@ -3,6 +3,7 @@
 //! Brackets are paired first and each pair is parsed within its bounds, so syntax that is not
 //! understood costs one expression, never the rest of the function.
 
+mod declaration;
 mod expression;
 mod primary;
 mod statement;
@@ -39,7 +40,13 @@ pub fn function(
     dialect: &dyn Dialect,
 ) -> Result<Body, Limit> {
     let statements = Parser::new(tokens, dialect)?.statements()?;
-    Ok(Body { digest: digest(tokens, &parameters), parameters, return_type, statements })
+    Ok(Body {
+        digest: digest(tokens, &parameters),
+        parameters,
+        return_type,
+        statements,
+        shares_variables: false,
+    })
 }
 
 /// Parses expressions that commas separate.

@@ -36,8 +36,9 @@ impl Parser<'_, '_> {
             TokenKind::Punct(b'(') => self.bracketed(Self::sequence),
             TokenKind::Punct(b'{') => self.bracketed(Self::list).map(Expr::Array),
             TokenKind::Punct(b'[') if self.is_at_lambda() => {
+                let shares_variables = self.contents(self.at).any(|index| self.tokens.is(index, b'&'));
                 self.at = self.after(self.at);
-                self.closure()
+                self.closure(shares_variables)
             }
             TokenKind::Punct(b'[') => {
                 self.receiver_at = Some(self.at + 1);
@@ -45,7 +46,7 @@ impl Parser<'_, '_> {
             }
             TokenKind::Punct(b'^') => {
                 self.at += 1;
-                self.closure()
+                self.closure(false)
             }
             TokenKind::Punct(b'@') => self.at_expression(),
             TokenKind::End | TokenKind::Punct(b';' | b',' | b':') => Ok(Expr::Other(Vec::new())),
@@ -125,7 +126,7 @@ impl Parser<'_, '_> {
     }
 
     /// What follows a block's `^` or a lambda's captures.
-    fn closure(&mut self) -> Result<Expr, Limit> {
+    fn closure(&mut self, shares_variables: bool) -> Result<Expr, Limit> {
         let mut list = 0..0;
         while !matches!(self.kind(), TokenKind::Punct(b'{' | b';') | TokenKind::End) {
             if self.is(b'(') && !is_attribute(self.tokens.text(self.at - 1)) {
@@ -137,7 +138,7 @@ impl Parser<'_, '_> {
             return Ok(Expr::Other(Vec::new()));
         }
         let (parameters, statements) = (parameters(self.tokens, list), self.bracketed(Self::statements)?);
-        Ok(Expr::Block(Arc::new(Body { parameters, statements, ..Body::default() })))
+        Ok(Expr::Block(Arc::new(Body { parameters, statements, shares_variables, ..Body::default() })))
     }
 
     /// The send in the brackets at the cursor or, if they hold none, their one expression.

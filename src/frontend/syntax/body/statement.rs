@@ -1,13 +1,10 @@
-//! Statements and local declarations.
+//! Statements.
 
 use std::ops::Range;
 
 use super::Parser;
-use crate::frontend::syntax::declarator::{
-    InitialValue, declarator, declarators, is_attribute, is_builtin_type, is_macro_like, is_qualifier,
-    is_typeof, points_to_code,
-};
-use crate::frontend::syntax::{Limit, TokenKind, Tokens};
+use crate::frontend::syntax::declarator::declarator;
+use crate::frontend::syntax::{Limit, Tokens};
 use crate::model::body::{Expr, Statement};
 
 impl Parser<'_, '_> {
@@ -30,11 +27,14 @@ impl Parser<'_, '_> {
             }
             let mut statements = Vec::with_capacity(1);
             parser.statement(&mut statements)?;
-            Ok(statements)
+            Ok(parser.dialect.statements(statements))
         })
     }
 
     fn statement(&mut self, out: &mut Vec<Statement>) -> Result<(), Limit> {
+        while let Some(label) = self.label()? {
+            out.push(label);
+        }
         if self.is(b'{') {
             out.push(Statement::Scope(self.branch()?));
             return Ok(());
@@ -45,46 +45,47 @@ impl Parser<'_, '_> {
         let statement = match keyword {
             "if" => self.conditional_statement(out)?,
             "for" if self.is(b'(') => self.for_loop()?,
-            "while" | "switch" => {
-                let condition = self.condition(out)?;
-                out.push(Statement::Expr(condition));
-                Statement::Maybe(self.branch()?)
+            "while" => {
+                let condition = Some(self.condition(out)?);
+                Statement::Loop { condition, step: None, body: self.branch()?, tests_first: true }
             }
             "do" => {
                 let mut body = self.branch()?;
-                if self.eat("while") {
-                    let condition = self.condition(&mut body)?;
-                    body.push(Statement::Expr(condition));
-                }
+                self.eat("while");
+                let condition = Some(self.condition(&mut body)?);
                 self.eat(";");
-                Statement::Scope(body)
+                Statement::Loop { condition, step: None, body, tests_first: false }
             }
-            "try" | "finally" | "autoreleasepool" if self.is(b'{') => Statement::Scope(self.branch()?),
+            "switch" => Statement::Switch { value: self.condition(out)?, body: self.branch()? },
+            "try" if self.is(b'{') => self.try_statement()?,
+            "autoreleasepool" if self.is(b'{') => Statement::Scope(self.branch()?),
             "synchronized" if self.is(b'(') => {
                 let lock = self.condition(out)?;
                 out.push(Statement::Expr(lock));
                 Statement::Scope(self.branch()?)
             }
+            // A handler whose `@try` is hidden in a macro that was not found.
             "catch" if self.is(b'(') => {
                 self.at = self.after(self.at);
-                Statement::Failure(self.branch()?)
+                Statement::Try { body: Vec::new(), handlers: vec![self.branch()?], finally: Vec::new() }
             }
+            "finally" if self.is(b'{') => Statement::Scope(self.branch()?),
             "return" => Statement::Return(self.terminated()?),
-            "throw" => Statement::Failure(self.terminated()?.map(Statement::Expr).into_iter().collect()),
+            "throw" => Statement::Throw(self.terminated()?),
             "break" | "continue" | "goto" => {
+                let label = self.tokens.word(self.at);
                 self.at = self.statement_end() + 1;
-                Statement::Jump
+                match keyword {
+                    "break" => Statement::Break,
+                    "continue" => Statement::Continue,
+                    _ => label.map_or(Statement::GotoAny, |label| Statement::Goto(label.into())),
+                }
             }
-            "typedef" | "using" => {
+            "typedef" | "using" | "__label__" => {
                 self.at = self.statement_end() + 1;
-                return Ok(());
-            }
-            "case" => {
-                self.at = self.find(self.at..self.tokens.len(), ":").unwrap_or(self.tokens.len()) + 1;
                 return Ok(());
             }
             "else" => return Ok(()),
-            label if !label.is_empty() && self.eat(":") => return Ok(()),
             _ => {
                 self.at = start;
                 return self.simple_statement(out);
@@ -92,6 +93,42 @@ impl Parser<'_, '_> {
         };
         out.push(statement);
         Ok(())
+    }
+
+    /// A label, a `case` or a `default`, if one stands at the cursor.
+    fn label(&mut self) -> Result<Option<Statement>, Limit> {
+        let Some(word) = self.tokens.word(self.at) else { return Ok(None) };
+        if word == "case" {
+            let end = self.find(self.at..self.tokens.len(), ":").unwrap_or(self.tokens.len());
+            let value = self.within(self.at + 1..end, Self::sequence)?;
+            self.at = end + 1;
+            return Ok(Some(Statement::Case(Some(value))));
+        }
+        if !self.tokens.is(self.at + 1, b':') {
+            return Ok(None);
+        }
+        self.at += 2;
+        Ok(Some(if word == "default" { Statement::Case(None) } else { Statement::Label(word.into()) }))
+    }
+
+    fn try_statement(&mut self) -> Result<Statement, Limit> {
+        let (body, mut handlers) = (self.branch()?, Vec::new());
+        while self.eat_keyword("catch") {
+            self.at = self.after(self.at);
+            handlers.push(self.branch()?);
+        }
+        let finally = if self.eat_keyword("finally") { self.branch()? } else { Vec::new() };
+        Ok(Statement::Try { body, handlers, finally })
+    }
+
+    /// Moves past a keyword, with or without an `@`.
+    fn eat_keyword(&mut self, keyword: &str) -> bool {
+        let at = self.at + usize::from(self.is(b'@'));
+        let is_found = self.tokens.word(at) == Some(keyword);
+        if is_found {
+            self.at = at + 1;
+        }
+        is_found
     }
 
     fn conditional_statement(&mut self, out: &mut Vec<Statement>) -> Result<Statement, Limit> {
@@ -123,14 +160,25 @@ impl Parser<'_, '_> {
             .or_else(|| self.find(header.clone(), ":"))
             .filter(|_| !is_counted);
         let element = separator.and_then(|at| Some((at, declarator(self.tokens, header.start..at)?)));
-        let Some((separator, element)) = element else {
-            let mut statements = self.bracketed(Self::statements)?;
-            statements.push(Statement::Maybe(self.branch()?));
-            return Ok(Statement::Scope(statements));
-        };
+        let Some((separator, element)) = element else { return self.counted_loop(header) };
         let collection = self.within(separator + 1..header.end, Self::sequence)?;
         self.at = header.end + 1;
         Ok(Statement::ForEach { variable: element.variable(self.tokens), collection, body: self.branch()? })
+    }
+
+    /// `for (start; condition; step)`.
+    fn counted_loop(&mut self, header: Range<usize>) -> Result<Statement, Limit> {
+        let part_from = |start: usize| start..self.find(start..header.end, ";").unwrap_or(header.end);
+        let start = part_from(header.start);
+        let condition = part_from(start.end + 1);
+        let step = condition.end + 1..header.end;
+        let mut statements = self.within(start, Self::statements)?;
+        let mut optional =
+            |part: Range<usize>| (!part.is_empty()).then(|| self.within(part, Self::sequence)).transpose();
+        let (condition, step) = (optional(condition)?, optional(step)?);
+        self.at = header.end + 1;
+        statements.push(Statement::Loop { condition, step, body: self.branch()?, tests_first: true });
+        Ok(Statement::Scope(statements))
     }
 
     fn simple_statement(&mut self, out: &mut Vec<Statement>) -> Result<(), Limit> {
@@ -158,66 +206,12 @@ impl Parser<'_, '_> {
         Ok(Some(expr))
     }
 
-    /// Whether a type and then a name stand at the cursor.
-    fn starts_declaration(&self) -> bool {
-        let tokens = self.tokens;
-        let Some(first) = tokens.word(self.at) else { return false };
-        if is_qualifier(first) || is_attribute(first) || is_typeof(first) {
-            return first != "__extension__" && !first.contains("asm");
-        }
-        let mut index = self.at + 1;
-        loop {
-            match tokens.text(index) {
-                "::" => index += 2,
-                "<" => match tokens.skip_angles(index) {
-                    Some(end) => index = end,
-                    None => return false,
-                },
-                "*" | "&" => index += 1,
-                "(" => return index == self.at + 1 && points_to_code(tokens, index),
-                _ => break,
-            }
-        }
-        let is_macro_statement = is_macro_like(first) && index == self.at + 1 && !is_builtin_type(first);
-        tokens.kind(index) == TokenKind::Word && !is_macro_statement && !matches!(first, "new" | "delete")
-    }
-
-    fn declaration(&mut self, out: &mut Vec<Statement>) -> Result<(), Limit> {
-        let range = self.at..self.statement_end();
-        self.at = range.end + 1;
-        let found = declarators(self.tokens, range.clone());
-        let specifiers = range.start..found.first().map_or(range.start, |first| first.name_index);
-        if self.find(specifiers.clone(), "extern").is_some() {
-            return Ok(());
-        }
-        let is_static = self.find(specifiers, "static").is_some();
-        for declared in found {
-            let variable = declared.variable(self.tokens);
-            let constructor =
-                variable.type_name.clone().filter(|name| !declared.is_pointer && !is_builtin_type(name));
-            let value = match (declared.value, constructor) {
-                (InitialValue::Assigned(range) | InitialValue::Braced(range), _) => {
-                    Some(self.within(range, Self::sequence)?)
-                }
-                (InitialValue::Parenthesized(range), Some(class)) => {
-                    let place = self.place(declared.name_index);
-                    let arguments = self.within(range, Self::list)?;
-                    Some(Expr::Call { callee: Box::new(Expr::Name(class, place)), arguments, place })
-                }
-                (InitialValue::Parenthesized(_), None) => continue,
-                (InitialValue::None, _) => None,
-            };
-            out.push(Statement::Declare { variable, is_static, value });
-        }
-        Ok(())
-    }
-
-    fn statement_end(&self) -> usize {
+    pub(super) fn statement_end(&self) -> usize {
         self.find(self.at..self.tokens.len(), ";").unwrap_or(self.tokens.len())
     }
 
     /// The first `text` in `range` that no bracket encloses.
-    fn find(&self, range: Range<usize>, text: &str) -> Option<usize> {
+    pub(super) fn find(&self, range: Range<usize>, text: &str) -> Option<usize> {
         let indices = std::iter::successors(Some(range.start), |index| Some(self.after(*index)));
         indices.take_while(|index| *index < range.end).find(|index| self.tokens.text(*index) == text)
     }
