@@ -179,6 +179,9 @@ pub struct BuildArgs {
     /// The Xcode build configuration [default: Release]
     #[arg(long, value_name = "NAME")]
     pub configuration: Option<String>,
+    /// A folder that holds checkouts of Swift packages, such as SourcePackages; may be repeated
+    #[arg(long = "packages", value_name = "DIR")]
+    pub package_folders: Vec<PathBuf>,
     /// A linker map, whose object order replaces the simulated one
     #[arg(long, value_name = "FILE")]
     pub link_map: Option<PathBuf>,
@@ -295,6 +298,7 @@ impl BuildArgs {
                 focus: false,
                 targets: self.targets.clone(),
                 configuration: self.configuration.clone(),
+                package_folders: self.package_folders.iter().map(|folder| absolute(folder)).collect(),
                 link_map: self.link_map.as_deref().map(absolute),
                 platform: self.platform,
                 arch: self.arch,

@@ -28,6 +28,8 @@ pub struct Config {
     pub exclude: GlobSet,
     pub vendored: GlobSet,
     pub defines: Vec<Define>,
+    /// Folders that hold checkouts of Swift packages, absolute and normalized.
+    pub package_folders: Vec<PathBuf>,
     pub images: Vec<ImageConfig>,
     /// Method prefixes that count as prefixed even without an underscore.
     pub prefixes: Vec<String>,

@@ -1,4 +1,5 @@
-//! A target's link line: its own files, then its libraries, with each static library's own after it.
+//! A target's link line: its own files and the objects of its Swift packages, then its libraries, with each
+//! static library's own after it.
 
 use rustc_hash::FxHashSet;
 
@@ -24,8 +25,14 @@ pub enum Library {
 }
 
 pub fn line<'a>(build: Build<'a>, target: TargetId) -> Vec<LineItem<'a>> {
-    let mut line = Line { build, items: Vec::new(), seen: FxHashSet::from_iter([target]) };
-    line.add(target, false, false);
+    let mut line = Line {
+        build,
+        items: Vec::new(),
+        seen: FxHashSet::from_iter([target]),
+        in_file_list: FxHashSet::default(),
+    };
+    line.add_file_list(target);
+    line.add_libraries(target);
     line.items
 }
 
@@ -33,10 +40,27 @@ struct Line<'a> {
     build: Build<'a>,
     items: Vec<LineItem<'a>>,
     seen: FxHashSet<TargetId>,
+    in_file_list: FxHashSet<TargetId>,
 }
 
 impl<'a> Line<'a> {
-    fn add(&mut self, id: TargetId, is_archive: bool, is_forced: bool) {
+    /// Xcode passes objects in a file list, ahead of the linker's flags and of every library.
+    fn add_file_list(&mut self, id: TargetId) {
+        self.in_file_list.insert(id);
+        self.add_files(id, false, false);
+        let targets = &self.build.plan.targets;
+        for dep in &targets[id].deps {
+            let library = &targets[dep.target];
+            if library.is_in_package
+                && library.kind == TargetKind::Objects
+                && !self.in_file_list.contains(&dep.target)
+            {
+                self.add_file_list(dep.target);
+            }
+        }
+    }
+
+    fn add_files(&mut self, id: TargetId, is_archive: bool, is_forced: bool) {
         let Build { plan, facts, .. } = self.build;
         let target = &plan.targets[id];
         let mut own_members = Vec::new();
@@ -57,18 +81,23 @@ impl<'a> Line<'a> {
             self.add_archive(members, is_forced);
         }
         self.add_archive(own_members, is_forced);
+    }
 
-        for dep in &target.deps {
+    fn add_libraries(&mut self, id: TargetId) {
+        let targets = &self.build.plan.targets;
+        for dep in &targets[id].deps {
             if !self.seen.insert(dep.target) {
                 continue;
             }
-            match plan.targets[dep.target].kind {
-                TargetKind::Archive => self.add(dep.target, true, dep.force_load),
-                TargetKind::Objects => self.add(dep.target, false, dep.force_load),
-                TargetKind::Dylib | TargetKind::Executable => {
-                    self.items.push(LineItem::Library(Library::Target(dep.target)));
-                }
+            let kind = targets[dep.target].kind;
+            if kind.is_image() {
+                self.items.push(LineItem::Library(Library::Target(dep.target)));
+                continue;
             }
+            if !self.in_file_list.contains(&dep.target) {
+                self.add_files(dep.target, kind == TargetKind::Archive, dep.force_load);
+            }
+            self.add_libraries(dep.target);
         }
     }
 

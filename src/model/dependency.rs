@@ -35,6 +35,8 @@ pub struct Unseen {
     pub reason: String,
     /// What the user can do so that it is read, as an order: "run `pod install`".
     pub next_step: Option<String>,
+    /// The name under which the project links the dependency, such as that of a Swift package's product.
+    pub linked_as: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,20 +48,29 @@ pub enum UnseenPart {
 
 impl Unseen {
     pub fn dependency(dependency: Dependency, reason: impl Into<String>) -> Self {
-        Self { part: UnseenPart::Dependency(dependency), reason: reason.into(), next_step: None }
+        Self {
+            part: UnseenPart::Dependency(dependency),
+            reason: reason.into(),
+            next_step: None,
+            linked_as: None,
+        }
     }
 
     pub fn files(name: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self { part: UnseenPart::Files(name.into()), reason: reason.into(), next_step: None }
+        Self { part: UnseenPart::Files(name.into()), reason: reason.into(), next_step: None, linked_as: None }
     }
 
     pub fn with_next_step(self, next_step: impl Into<String>) -> Self {
         Self { next_step: Some(next_step.into()), ..self }
     }
 
+    pub fn linked_as(self, name: impl Into<String>) -> Self {
+        Self { linked_as: Some(name.into()), ..self }
+    }
+
     pub fn name(&self) -> &str {
         match &self.part {
-            UnseenPart::Dependency(dependency) => &dependency.name,
+            UnseenPart::Dependency(dependency) => self.linked_as.as_deref().unwrap_or(&dependency.name),
             UnseenPart::Files(name) => name,
         }
     }

@@ -106,6 +106,9 @@ pub struct Target {
     pub objc_flag: bool,
     /// Whether the link has `-all_load`.
     pub all_load: bool,
+    /// Whether it is part of a Swift package. Its objects then come before every library of the image that
+    /// links it, and its `-ObjC` and `-all_load` apply to that image.
+    pub is_in_package: bool,
     pub order: LinkOrder,
     pub is_test: bool,
     /// Whether the link has parts that were not found, such as pods that are not installed. Their
@@ -115,6 +118,8 @@ pub struct Target {
     pub unseen: Vec<Unseen>,
     /// The dependency that the target is built from, unless it is the user's own code.
     pub dependency: Option<Dependency>,
+    /// The Swift packages that `Package.resolved` pins for the target's project, whether or not it links them.
+    pub pinned_packages: Arc<[Dependency]>,
     /// The project, podspec or other file that describes the target.
     pub manifest: Option<PathBuf>,
     /// Every object of the image in order, archive members included, where a link map gives them.
@@ -130,11 +135,13 @@ impl Target {
             deps: Vec::new(),
             objc_flag: false,
             all_load: false,
+            is_in_package: false,
             order,
             is_test: false,
             is_incomplete: false,
             unseen: Vec::new(),
             dependency: None,
+            pinned_packages: Arc::default(),
             manifest: None,
             mapped_objects: None,
         }

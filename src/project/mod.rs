@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 pub use self::assemble::link_graph::targets_of;
 use self::assemble::{Draft, Method, Overrides};
 pub use self::disk::repository_of;
-use self::disk::{NamedPaths, Survey};
+use self::disk::{NamedPaths, PackageFolders, Survey, sort_bytewise};
 pub use self::error::Error;
 use self::formats::Context;
 use crate::config::Config;
@@ -35,6 +35,8 @@ pub struct Request {
     pub focus: bool,
     pub targets: Vec<String>,
     pub configuration: Option<String>,
+    /// `--packages`.
+    pub package_folders: Vec<PathBuf>,
     pub link_map: Option<PathBuf>,
     pub platform: Option<Platform>,
     pub arch: Option<Arch>,
@@ -79,13 +81,20 @@ pub fn plan(request: &Request, config: &Config, sources: &Sources) -> Result<Bui
         }
     }
     let method = Method::choose(&named, request.no_project, config);
-    let survey = Survey::new(&method.roots(&named, config), named);
+    let packages = match method {
+        Method::Discovery => {
+            Some(PackageFolders::take_from(&mut named, package_folders(request, config, sources)?))
+        }
+        Method::Whole | Method::Images => None,
+    };
+    let survey = Survey::new(&method.roots(&named, config), named, packages);
 
     let draft = Draft::new(request.overrides(), config, sources, survey.tree.roots());
     let context = request.context(&survey, sources);
     let assembly = assemble::assemble(draft, context, &survey, method, !request.targets.is_empty())?;
     let mut plan = select::select(assembly, &survey, &request.targets)?;
-    plan.headers = survey.tree.headers;
+    plan.headers.extend(survey.tree.headers);
+    sort_bytewise(&mut plan.headers);
 
     if plan.inputs.is_empty() && !request.focus {
         return Err(nothing_to_read(request, &plan, &survey.tree.sources, sources));
@@ -94,6 +103,14 @@ pub fn plan(request: &Request, config: &Config, sources: &Sources) -> Result<Bui
         assemble::apply_link_map(map, &mut plan, sources)?;
     }
     Ok(plan)
+}
+
+/// The folders given for Swift packages. One in the settings may be absent, since they serve many machines.
+fn package_folders(request: &Request, config: &Config, sources: &Sources) -> Result<Vec<PathBuf>, Error> {
+    match request.package_folders.iter().find(|folder| !folder.is_dir()) {
+        Some(missing) => Err(Error::MissingPath { path: sources.display(missing) }),
+        None => Ok([request.package_folders.as_slice(), &config.package_folders].concat()),
+    }
 }
 
 fn nothing_to_read(request: &Request, plan: &BuildPlan, found: &[PathBuf], sources: &Sources) -> Error {

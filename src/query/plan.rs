@@ -34,6 +34,9 @@ pub fn plan(plan: &BuildPlan, sources: &Sources) -> PlanView {
         platform: flag_name(&program.platform),
         root: program.root.index(),
         host: program.host.map(TargetId::index),
+        pinned_packages: (plan.targets[program.root].pinned_packages.iter())
+            .map(|package| (package.name.to_string(), package.version.clone()))
+            .collect(),
     });
     PlanView {
         programs: programs.collect(),

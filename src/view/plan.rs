@@ -1,5 +1,7 @@
 //! The build plan, as `loadlint plan` shows it.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::OrderView;
@@ -24,6 +26,8 @@ pub struct PlannedProgramView {
     pub root: usize,
     /// The app that loads a test bundle.
     pub host: Option<usize>,
+    /// The version or revision of each package in `Package.resolved`, whether or not it is checked out.
+    pub pinned_packages: BTreeMap<String, Option<String>>,
 }
 
 #[derive(Clone, Debug, Serialize)]

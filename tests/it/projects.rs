@@ -2,7 +2,9 @@
 
 mod packages;
 mod pbxproj;
+mod remote_packages;
 mod selection;
+mod swift_packages;
 mod trees;
 mod xcode;
 

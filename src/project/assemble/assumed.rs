@@ -171,7 +171,7 @@ pub fn join_binaries(draft: &mut Draft<'_>, binaries: &[&Path]) {
             let inputs =
                 targets_of(program, &plan.targets).into_iter().flat_map(|it| &plan.targets[it].inputs);
             if !inputs.into_iter().any(|input| plan.inputs[*input].file == file) {
-                let library = draft.prebuilt(binary, program.platform);
+                let library = draft.prebuilt(binary, program.platform, None);
                 draft.link(root, library, true);
             }
             is_linked = true;

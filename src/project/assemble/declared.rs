@@ -42,7 +42,7 @@ pub fn add_programs(
 /// The targets that none of the others links, and one of each set that link each other in a cycle.
 fn outermost(targets: &[TargetId], plan: &BuildPlan, resolved: &Resolved) -> FxHashSet<TargetId> {
     // A library is the same whether it is built for its own platform, for its user's, or merged.
-    let identity = |target: &TargetId| (resolved.manifests.get(target).copied(), &plan.targets[*target].name);
+    let identity = |target: &TargetId| resolved.modules.get(target).copied();
     let libraries = targets.iter().flat_map(|target| &plan.targets[*target].deps).map(|linked| linked.target);
     let linked: FxHashSet<_> = reached_from(libraries, &plan.targets).iter().map(identity).collect();
     let mut roots: FxHashSet<_> =
@@ -58,7 +58,8 @@ fn outermost(targets: &[TargetId], plan: &BuildPlan, resolved: &Resolved) -> FxH
     roots
 }
 
-/// Xcode builds a package's library as a framework where two images of a program would each hold a copy.
+/// Xcode builds a package's library as a framework where two images of a program would each hold a copy,
+/// unless its product is declared static.
 /// Pods that are not installed are taken to be frameworks there too.
 pub fn share_packages(plan: &mut BuildPlan, manifests: &Manifests, resolved: &Resolved) {
     let is_from_xcode = |target: TargetId| resolved.is_from(manifests, target, ManifestKind::XcodeProject);
@@ -69,8 +70,15 @@ pub fn share_packages(plan: &mut BuildPlan, manifests: &Manifests, resolved: &Re
         for target in images.flat_map(|image| linked_into(image, &plan.targets)) {
             *copies.entry(target).or_default() += 1;
         }
-        for (target, count) in copies {
-            let is_package = !is_from_xcode(target) && resolved.manifests.contains_key(&target);
+        let is_static =
+            |target| resolved.modules.get(target).is_some_and(|id| manifests.module(*id).is_always_static);
+        let static_products = copies.iter().filter(|(target, count)| **count > 1 && is_static(*target));
+        let duplicated: FxHashSet<_> = static_products
+            .flat_map(|(product, _)| &plan.targets[*product].deps)
+            .map(|linked| linked.target)
+            .collect();
+        for (&target, &count) in copies.iter().filter(|(target, _)| !duplicated.contains(*target)) {
+            let is_package = !is_from_xcode(target) && resolved.modules.contains_key(&target);
             if count > 1 && is_package && !plan.targets[target].inputs.is_empty() {
                 plan.targets[target].kind = TargetKind::Dylib;
             }

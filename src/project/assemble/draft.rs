@@ -11,8 +11,8 @@ use super::owners::Ownership;
 use super::settings_patterns::is_excluded;
 use crate::config::Config;
 use crate::model::{
-    Arch, Basis, BuildPlan, CompileSettings, Define, Input, InputId, InputKind, LinkOrder, LinkedTarget,
-    OrderedSet, Owner, Platform, Problem, Program, Target, TargetId, TargetKind,
+    Arch, Basis, BuildPlan, CompileSettings, Define, Dependency, Input, InputId, InputKind, LinkOrder,
+    LinkedTarget, OrderedSet, Owner, Platform, Problem, Program, Target, TargetId, TargetKind,
 };
 use crate::project::disk::{FileKind, file_kind, stem_of};
 use crate::source::{FileId, Place, Sources};
@@ -139,15 +139,16 @@ impl<'a> Draft<'a> {
         self.plan.targets[target].inputs.push(input);
     }
 
-    /// The target that stands for a library which comes as a binary.
-    pub fn prebuilt(&mut self, path: &Path, platform: Platform) -> TargetId {
+    /// The target that stands for a library which comes as a binary, alone or as part of a `dependency`.
+    pub fn prebuilt(&mut self, path: &Path, platform: Platform, dependency: Option<&Dependency>) -> TargetId {
         let key = (self.sources.id(path), platform);
         if let Some(target) = self.prebuilt.get(&key) {
             return *target;
         }
-        let owner = Owner::vendored(stem_of(path));
+        let name = stem_of(path);
+        let owner = dependency.cloned().map_or_else(|| Owner::vendored(&name), Owner::of_dependency);
         let order = LinkOrder::Known(self.sources.display(path));
-        let target = self.add_target(Target::new(owner.name.clone(), TargetKind::Objects, order));
+        let target = self.add_target(Target::new(name, TargetKind::Objects, order));
         let settings = self.plain_settings(platform);
         self.add_file(target, path, settings, &owner);
         self.prebuilt.insert(key, target);

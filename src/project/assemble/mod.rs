@@ -10,6 +10,7 @@ pub mod link_graph;
 mod mapped_objects;
 mod offered_libraries;
 mod owners;
+mod package_graphs;
 mod resolve;
 mod settings_patterns;
 mod split;

@@ -14,8 +14,9 @@ pub fn offered_by(manifests: &Manifests, path: &Path) -> Vec<ModuleId> {
         let folder = inside.parent().unwrap_or(inside);
         let is_aside = folder.iter().any(|part| folder_roles::is_test_or_example(&part.to_string_lossy()));
         let is_own = !is_aside && dependency_folders::dependency_holding(folder).is_none();
-        let has_targets =
-            !manifest.description.modules.is_empty() && manifest.kind != ManifestKind::CompileCommands;
+        let has_targets = !manifest.description.modules.is_empty()
+            && manifest.kind != ManifestKind::CompileCommands
+            && manifest.checkout_of.is_none();
         // An Xcode project beside a package manager's manifest is often stale, or builds a demo.
         let rank = (folder.iter().count(), manifest.kind == ManifestKind::XcodeProject, manifest.kind);
         (is_own && has_targets).then_some(rank)

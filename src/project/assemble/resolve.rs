@@ -6,12 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
 use super::library_lookup::LibraryLookup;
+use super::link_graph::reached_from;
 use super::offered_libraries;
-use crate::model::{Dependency, DependencyKind, Owner, Platform, Problem, TargetId, TargetKind, Unseen};
+use super::package_graphs::PackageGraphs;
+use crate::model::{
+    BuildPlan, Dependency, DependencyKind, Owner, Platform, Problem, TargetId, TargetKind, Unseen,
+};
 use crate::project::disk::ManifestKind;
 use crate::project::formats::{
-    Context, Description, Library, Manifest, ManifestId, Manifests, Merging, Module, ModuleId, Product, Role,
-    manifests,
+    Context, Description, Library, ManifestId, Manifests, Merging, Module, ModuleId, Product, Role,
 };
 
 /// The targets that the manifests describe.
@@ -19,8 +22,8 @@ use crate::project::formats::{
 pub struct Resolved {
     /// The target of each module on its own platform.
     pub targets: FxHashMap<ModuleId, TargetId>,
-    /// The manifest of every such target, and of its copies for other platforms.
-    pub manifests: FxHashMap<TargetId, ManifestId>,
+    /// The module of every such target, and of its copies for other platforms.
+    pub modules: FxHashMap<TargetId, ModuleId>,
     /// The app that loads each test bundle.
     pub hosts: FxHashMap<TargetId, TargetId>,
     /// Problems that are reported only if their target is in a program that is analysed.
@@ -29,21 +32,29 @@ pub struct Resolved {
 
 impl Resolved {
     pub fn is_from(&self, manifests: &Manifests, target: TargetId, kind: ManifestKind) -> bool {
-        self.manifests.get(&target).is_some_and(|manifest| manifests[*manifest].kind == kind)
+        self.modules.get(&target).is_some_and(|module| manifests[module.manifest].kind == kind)
     }
 }
 
-pub fn resolve(draft: &mut Draft<'_>, context: Context<'_>, manifests: &Manifests) -> Resolved {
+pub fn resolve(
+    draft: &mut Draft<'_>,
+    context: Context<'_>,
+    manifests: &Manifests,
+    packages: &PackageGraphs,
+) -> Resolved {
     let mut resolver = Resolver {
         draft,
         context,
         manifests,
+        packages,
         lookup: LibraryLookup::new(manifests),
         ports: FxHashMap::default(),
         instances: FxHashMap::default(),
         pending: Vec::new(),
         resolved: Resolved::default(),
     };
+    let headers = manifests.iter().flat_map(|manifest| &manifest.description.unlisted_headers);
+    resolver.draft.plan.headers.extend(headers.cloned());
     // The first target that compiles a file owns it, so a library comes before its apps and tests.
     let mut all: Vec<_> = manifests.modules().collect();
     all.sort_by_key(|(id, module)| {
@@ -56,7 +67,24 @@ pub fn resolve(draft: &mut Draft<'_>, context: Context<'_>, manifests: &Manifest
     while let Some((instance, target)) = resolver.pending.pop() {
         resolver.with_module(instance, |resolver, module| resolver.link(instance.module, module, target));
     }
+    impart_linker_flags(&mut resolver.draft.plan);
     resolver.resolved
+}
+
+/// A Swift package's linker flags go to every image that depends on it, even through a dynamic library.
+fn impart_linker_flags(plan: &mut BuildPlan) {
+    let targets = &mut plan.targets;
+    if !targets.iter().any(|target| target.is_in_package && (target.objc_flag || target.all_load)) {
+        return;
+    }
+    for image in targets.indices() {
+        for library in reached_from([image], targets) {
+            if targets[image].kind.is_image() && targets[library].is_in_package {
+                targets[image].objc_flag |= targets[library].objc_flag;
+                targets[image].all_load |= targets[library].all_load;
+            }
+        }
+    }
 }
 
 /// One way to build a module.
@@ -72,6 +100,7 @@ struct Resolver<'r, 'a> {
     draft: &'r mut Draft<'a>,
     context: Context<'r>,
     manifests: &'r Manifests,
+    packages: &'r PackageGraphs,
     lookup: LibraryLookup<'r>,
     /// Manifests as they read for another platform.
     ports: FxHashMap<(ManifestId, Platform), Rc<Description>>,
@@ -88,11 +117,15 @@ impl Resolver<'_, '_> {
         if module.platform == instance.platform {
             return work(self, module);
         }
-        let Manifest { path, kind, .. } = &self.manifests[instance.module.manifest];
-        let read = || Rc::new(manifests::read(self.context, path, *kind, Some(instance.platform)));
+        let read =
+            || Rc::new(self.manifests[instance.module.manifest].read(self.context, Some(instance.platform)));
         let port =
             Rc::clone(self.ports.entry((instance.module.manifest, instance.platform)).or_insert_with(read));
-        work(self, port.modules.iter().find(|it| it.target.name == module.target.name).unwrap_or(module))
+        // A package's product may have the name of one of its targets.
+        let is_same = |it: &&Module| {
+            it.target.name == module.target.name && it.products.is_empty() == module.products.is_empty()
+        };
+        work(self, port.modules.iter().find(is_same).unwrap_or(module))
     }
 
     fn target(&mut self, instance: Instance) -> TargetId {
@@ -110,6 +143,7 @@ impl Resolver<'_, '_> {
         let mut target = module.target.clone();
         target.is_test = matches!(module.role, Role::Test { .. });
         target.manifest = Some(manifest.path.clone());
+        target.pinned_packages = self.packages.pinned(instance.module.manifest);
         if instance.is_merged {
             target.kind = TargetKind::Objects;
         }
@@ -123,14 +157,14 @@ impl Resolver<'_, '_> {
             let settings = self.draft.add_settings((*files[0].1).clone());
             files.iter().for_each(|(path, _)| self.draft.add_file(target, path, settings, &owner));
         }
-        self.resolved.manifests.insert(target, instance.module.manifest);
+        self.resolved.modules.insert(target, instance.module);
         self.resolved.problems.extend(module.problems.iter().map(|problem| (target, problem.clone())));
         target
     }
 
     fn link(&mut self, id: ModuleId, module: &Module, target: TargetId) {
         for link in &module.links {
-            let libraries = self.targets_for(id, module, &link.library);
+            let libraries = self.targets_for(id, module, target, &link.library);
             if libraries.is_empty() {
                 self.note_missing(target, &link.library);
             }
@@ -151,23 +185,48 @@ impl Resolver<'_, '_> {
     }
 
     /// The targets that stand for a library of `user`: those of its modules, or else its prebuilt file.
-    fn targets_for(&mut self, id: ModuleId, user: &Module, library: &Library) -> Vec<TargetId> {
+    fn targets_for(
+        &mut self,
+        id: ModuleId,
+        user: &Module,
+        target: TargetId,
+        library: &Library,
+    ) -> Vec<TargetId> {
         let platform = user.platform;
         let (modules, prebuilt) = match library {
             Library::Product(product) => {
-                (Vec::from_iter(self.lookup.product(id, platform, product)), product.prebuilt.as_ref())
+                (Vec::from_iter(self.lookup.product(id, platform, product)), product.prebuilt.clone())
             }
-            Library::Prebuilt(path) => (Vec::new(), Some(path)),
+            Library::Prebuilt(path) => (Vec::new(), Some(path.clone())),
             Library::Pod(name) => (Vec::from_iter(self.lookup.pod(id, name)), None),
-            Library::Package(name) => {
-                (Vec::from_iter(self.lookup.in_family(id, platform, name, ManifestKind::SwiftPackage)), None)
+            Library::PackageTarget(name) => {
+                (Vec::from_iter(self.manifests.target_named(id.manifest, name)), None)
+            }
+            Library::PackageProduct { name, package } => {
+                let product = self.packages.product(self.manifests, id.manifest, name, package.as_ref());
+                let product = self.or_unseen(target, product);
+                let package =
+                    product.map(|it| self.manifests[it.manifest].package_name()).or(package.clone());
+                let problems = self.packages.problems(self.manifests, id.manifest, package.as_ref());
+                self.resolved.problems.extend(problems.into_iter().map(|problem| (target, problem)));
+                (Vec::from_iter(product), None)
+            }
+            Library::PackageArtifact => {
+                (Vec::new(), self.or_unseen(target, self.packages.artifact(self.manifests, id)))
             }
             Library::Folder(folder) => (offered_libraries::offered_by(self.manifests, folder), None),
         };
         match prebuilt {
-            Some(path) if modules.is_empty() => vec![self.draft.prebuilt(path, platform)],
+            Some(path) if modules.is_empty() => {
+                let package = self.manifests[id.manifest].checkout_of.as_ref();
+                vec![self.draft.prebuilt(&path, platform, package)]
+            }
             _ => modules.into_iter().map(|module| self.linked_by(user, module)).collect(),
         }
+    }
+
+    fn or_unseen<T>(&mut self, target: TargetId, found: Result<T, Unseen>) -> Option<T> {
+        found.map_err(|unseen| self.draft.plan.targets[target].cannot_see(unseen)).ok()
     }
 
     fn note_missing(&mut self, target: TargetId, library: &Library) {
@@ -183,11 +242,13 @@ impl Resolver<'_, '_> {
                 Unseen::dependency(Dependency::new(name, DependencyKind::Pod), "a pod that is not installed")
                     .with_next_step("run `pod install`")
             }
-            Library::Package(name) => Unseen::dependency(
-                Dependency::new(name, DependencyKind::SwiftPackage),
-                "a Swift package that is not checked out",
-            ),
-            Library::Prebuilt(_) | Library::Folder(_) => return,
+            Library::PackageTarget(name) => {
+                Unseen::files(name, "a target that Package.swift does not declare")
+            }
+            Library::PackageProduct { .. }
+            | Library::PackageArtifact
+            | Library::Prebuilt(_)
+            | Library::Folder(_) => return,
         };
         self.draft.plan.targets[target].cannot_see(unseen);
     }

@@ -4,6 +4,7 @@ pub mod dependency_folders;
 pub mod file_kind;
 pub mod folder_roles;
 mod named_paths;
+pub mod package_stores;
 mod path_set;
 mod paths;
 mod patterns;
@@ -14,8 +15,9 @@ use std::path::PathBuf;
 
 pub use self::file_kind::{FileKind, ManifestKind};
 pub use self::named_paths::{NamedPaths, repository_of};
+pub use self::package_stores::PackageFolders;
 pub use self::path_set::PathSet;
-pub use self::paths::{common_folder, folder_of, name_of, sort_bytewise, stem_of, under};
+pub use self::paths::{common_folder, folder_of, name_of, sort_bytewise, stem_of, subfolders, under};
 pub use self::patterns::Patterns;
 pub use self::spelling::spelling_on_disk;
 pub use self::tree::Tree;
@@ -27,14 +29,19 @@ pub struct Survey {
     /// Where sources and binaries that are in no target are taken from: the named folders and files, and
     /// under `--focus` the working folder.
     pub area: PathSet,
+    pub packages: PackageFolders,
 }
 
 impl Survey {
-    /// Lists the named paths, and the `roots` in which projects are looked for.
-    pub fn new(roots: &[PathBuf], named: NamedPaths) -> Self {
-        let tree = Tree::walk(&[roots, &named.folders].concat(), &named.files);
+    /// Lists the named paths, and the `roots` in which projects are looked for. With `packages`, what lies in
+    /// their stores is left out.
+    pub fn new(roots: &[PathBuf], named: NamedPaths, mut packages: Option<PackageFolders>) -> Self {
+        let mut tree = Tree::walk(&[roots, &named.folders].concat(), &named.files);
+        if let Some(packages) = &mut packages {
+            packages.set_aside(&mut tree, &named);
+        }
         let working_folder = named.is_focus.then_some(named.working_folder.as_path());
         let area = PathSet::new(named.paths_but_manifests().chain(working_folder), &tree);
-        Self { named, tree, area }
+        Self { named, tree, area, packages: packages.unwrap_or_default() }
     }
 }

@@ -41,3 +41,11 @@ pub fn under<'t>(sorted: &'t [PathBuf], folder: &Path) -> &'t [PathBuf] {
     let rest = &sorted[sorted.partition_point(|path| path.as_os_str().as_encoded_bytes() < prefix)..];
     &rest[..rest.partition_point(|path| path.as_os_str().as_encoded_bytes().starts_with(prefix))]
 }
+
+/// The folders in a folder, in bytewise order. One that cannot be listed has none.
+pub fn subfolders(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut folders = entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
+    sort_bytewise(&mut folders);
+    folders
+}

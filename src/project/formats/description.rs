@@ -3,6 +3,7 @@
 //! Readers fill this in parallel and know nothing of each other: a library is linked by name, and
 //! the names are resolved afterwards.
 
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,6 +16,10 @@ pub struct Description {
     pub modules: Vec<Module>,
     /// The manifests that it names: subprojects, members of a workspace, local packages and installed pods.
     pub references: Vec<(PathBuf, ManifestKind)>,
+    /// The Swift packages that it names by their address.
+    pub remote_packages: Vec<PackageName>,
+    /// The headers of its modules that lie outside the folders which the run lists.
+    pub unlisted_headers: Vec<PathBuf>,
     /// The names that `--configuration` may give.
     pub configurations: Vec<String>,
     pub problems: Vec<Problem>,
@@ -35,6 +40,8 @@ pub struct Module {
     pub files: Vec<(PathBuf, Arc<CompileSettings>)>,
     pub links: Vec<Link>,
     pub merging: Merging,
+    /// Whether it is a package's product of `type: .static`, which Xcode never turns into a framework.
+    pub is_always_static: bool,
     /// These problems are reported only if a program that is analysed holds the module.
     pub problems: Vec<Problem>,
 }
@@ -50,6 +57,7 @@ impl Module {
             files: Vec::new(),
             links: Vec::new(),
             merging: Merging::default(),
+            is_always_static: false,
             problems: Vec::new(),
         }
     }
@@ -97,8 +105,15 @@ pub enum Library {
     Prebuilt(PathBuf),
     /// A pod or subspec, by name.
     Pod(String),
-    /// A target of the same Swift package, or a product of a local one.
-    Package(String),
+    /// A target of the same Swift package.
+    PackageTarget(String),
+    /// A product of another Swift package, with that package where the manifest names it.
+    PackageProduct {
+        name: String,
+        package: Option<PackageName>,
+    },
+    /// The framework that is downloaded or unpacked for the module itself, which is a binary target.
+    PackageArtifact,
     /// Whatever library a folder offers, as a package in `node_modules` does.
     Folder(PathBuf),
 }
@@ -113,6 +128,37 @@ pub struct Product {
     pub prebuilt: Option<PathBuf>,
     /// The problem to report if it is neither built nor prebuilt.
     pub if_missing: Option<Problem>,
+}
+
+/// What SwiftPM calls a package's identity: the last part of its address or path, in any letter case.
+#[derive(Clone, Debug, Eq)]
+pub struct PackageName(String);
+
+impl PackageName {
+    pub fn at(location: &str) -> Self {
+        let name = last_component(location.trim().trim_end_matches('/'));
+        Self(name.strip_suffix(".git").unwrap_or(name).to_owned())
+    }
+
+    pub fn of_folder(folder: &Path) -> Self {
+        Self::at(&folder.to_string_lossy())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl PartialEq for PackageName {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.eq_ignore_ascii_case(&other.0)
+    }
+}
+
+impl Hash for PackageName {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.to_ascii_lowercase().hash(state);
+    }
 }
 
 /// The name that stands for a library's file, whichever of its forms the linker picks.

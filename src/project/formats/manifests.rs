@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
-use super::description::{Description, Module};
+use super::description::{Description, Module, PackageName};
 use super::{compile_commands, cordova, pods, swiftpm, xcode};
-use crate::model::Platform;
+use crate::model::{Dependency, Platform};
 use crate::project::disk::ManifestKind;
 
 index_vec::define_index_type! {
@@ -31,9 +31,44 @@ pub struct Manifest {
     pub description: Description,
     /// The manifests that `description.references` names.
     pub references: Vec<ManifestId>,
+    /// The remote Swift package whose checkout holds the manifest.
+    pub checkout_of: Option<Dependency>,
 }
 
 impl Manifest {
+    fn unread(path: &Path, kind: ManifestKind) -> Self {
+        Self {
+            path: path.to_owned(),
+            kind,
+            description: Description::default(),
+            references: Vec::new(),
+            checkout_of: None,
+        }
+    }
+
+    /// Reads the file. `platform` is that of a target that links the manifest's portable libraries.
+    pub fn read(&self, context: Context<'_>, platform: Option<Platform>) -> Description {
+        let (path, platform) = (&self.path, context.platform.or(platform));
+        let description = match self.kind {
+            ManifestKind::Workspace => xcode::workspace::read(context, path),
+            ManifestKind::XcodeProject => xcode::read(context, path, platform),
+            ManifestKind::CompileCommands => compile_commands::read(context, path),
+            ManifestKind::CordovaPlugin => cordova::read(context, path, platform),
+            ManifestKind::Podspec => pods::podspec::read(context, path, platform),
+            ManifestKind::SwiftPackage => swiftpm::read(context, path, platform, self.checkout_of.as_ref()),
+        };
+        description
+            .unwrap_or_else(|problem| Description { problems: vec![problem], ..Description::default() })
+    }
+
+    /// The name by which others know a Swift package.
+    pub fn package_name(&self) -> PackageName {
+        match &self.checkout_of {
+            Some(dependency) => PackageName::at(&dependency.name),
+            None => PackageName::of_folder(self.folder()),
+        }
+    }
+
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
@@ -45,38 +80,88 @@ impl Manifest {
 }
 
 /// The manifests of a run. The most exact formats come first, and within a format the outermost files.
-pub struct Manifests(IndexVec<ManifestId, Manifest>);
+#[derive(Default)]
+pub struct Manifests {
+    all: IndexVec<ManifestId, Manifest>,
+    ids: FxHashMap<PathBuf, ManifestId>,
+}
 
 impl Manifests {
     pub fn read_all(context: Context<'_>) -> Self {
-        let mut manifests: Vec<Manifest> = Vec::new();
-        let mut wave = context.tree.manifests.clone();
-        let mut seen: FxHashSet<PathBuf> = wave.iter().map(|(path, _)| path.clone()).collect();
+        let mut manifests = Self::default();
+        manifests.add(
+            context,
+            context.tree.manifests.iter().map(|(path, kind)| Manifest::unread(path, *kind)).collect(),
+        );
+        manifests
+    }
+
+    /// Reads packages as the checkouts of dependencies, and gives them with the packages that they hold.
+    pub fn add_checkouts(
+        &mut self,
+        context: Context<'_>,
+        checkouts: Vec<(PathBuf, Dependency)>,
+    ) -> Vec<ManifestId> {
+        let mut unread = Vec::new();
+        for (path, dependency) in &checkouts {
+            let checkout_of = Some(dependency.clone());
+            match self.ids.get(path).map(|id| &mut self.all[*id]) {
+                None => unread
+                    .push(Manifest { checkout_of, ..Manifest::unread(path, ManifestKind::SwiftPackage) }),
+                Some(named) if named.checkout_of.is_none() => {
+                    named.checkout_of = checkout_of;
+                    named.description = named.read(context, None);
+                }
+                Some(_) => {}
+            }
+        }
+        self.add(context, unread);
+        checkouts.iter().flat_map(|(path, _)| self.reached_from(self.ids[path])).collect()
+    }
+
+    /// Reads manifests in parallel, and then in waves the new ones that they refer to.
+    fn add(&mut self, context: Context<'_>, mut wave: Vec<Manifest>) {
+        let mut added = Vec::new();
+        let mut seen: FxHashSet<PathBuf> = wave.iter().map(|manifest| manifest.path.clone()).collect();
         while !wave.is_empty() {
-            let first = manifests.len();
-            manifests.par_extend(wave.into_par_iter().with_max_len(1).map(|(path, kind)| {
-                let description = read(context, &path, kind, None);
-                Manifest { path, kind, description, references: Vec::new() }
-            }));
-            let referred = manifests[first..].iter().flat_map(|manifest| &manifest.description.references);
-            wave = referred.filter(|(path, _)| seen.insert(path.clone())).cloned().collect();
+            wave.par_iter_mut()
+                .with_max_len(1)
+                .for_each(|manifest| manifest.description = manifest.read(context, None));
+            let mut next = Vec::new();
+            for user in &wave {
+                for (path, kind) in &user.description.references {
+                    if !self.ids.contains_key(path) && seen.insert(path.clone()) {
+                        next.push(Manifest {
+                            checkout_of: user.checkout_of.clone(),
+                            ..Manifest::unread(path, *kind)
+                        });
+                    }
+                }
+            }
+            added.append(&mut wave);
+            wave = next;
         }
-        manifests.sort_by_cached_key(|it| (it.kind, it.path.iter().count(), it.path.clone()));
-        let mut manifests: IndexVec<ManifestId, _> = IndexVec::from_vec(manifests);
-        let ids: FxHashMap<_, _> =
-            manifests.iter_enumerated().map(|(id, it)| (it.path.clone(), id)).collect();
-        for manifest in &mut manifests {
-            manifest.references = manifest.description.references.iter().map(|(path, _)| ids[path]).collect();
+        added.sort_by_cached_key(|it| (it.kind, it.path.iter().count(), it.path.clone()));
+        for (index, manifest) in added.iter().enumerate() {
+            self.ids.insert(manifest.path.clone(), self.all.next_idx() + index);
         }
-        Self(manifests)
+        for mut manifest in added {
+            manifest.references =
+                manifest.description.references.iter().map(|(path, _)| self.ids[path]).collect();
+            self.all.push(manifest);
+        }
+    }
+
+    pub fn at(&self, path: &Path) -> Option<&Manifest> {
+        Some(&self.all[*self.ids.get(path)?])
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Manifest> {
-        self.0.iter()
+        self.all.iter()
     }
 
     pub fn with_ids(&self) -> impl Iterator<Item = (ManifestId, &Manifest)> {
-        self.0.iter_enumerated()
+        self.all.iter_enumerated()
     }
 
     /// The modules that stand for targets. A compilation database has none.
@@ -89,6 +174,16 @@ impl Manifests {
 
     pub fn module(&self, id: ModuleId) -> &Module {
         &self[id.manifest].description.modules[id.index]
+    }
+
+    /// The first of a manifest's modules that `is_wanted`.
+    pub fn find_module(&self, manifest: ManifestId, is_wanted: impl Fn(&Module) -> bool) -> Option<ModuleId> {
+        Some(ModuleId { manifest, index: self[manifest].description.modules.iter().position(is_wanted)? })
+    }
+
+    /// A target of a Swift package. Its module comes before that of a product with the same name.
+    pub fn target_named(&self, package: ManifestId, name: &str) -> Option<ModuleId> {
+        self.find_module(package, |module| module.target.name == name)
     }
 
     /// A manifest and all that it refers to, directly or not, nearest first.
@@ -108,25 +203,6 @@ impl Index<ManifestId> for Manifests {
     type Output = Manifest;
 
     fn index(&self, id: ManifestId) -> &Manifest {
-        &self.0[id]
+        &self.all[id]
     }
-}
-
-/// Reads one manifest. `platform` is that of a target that links the manifest's portable libraries.
-pub fn read(
-    context: Context<'_>,
-    path: &Path,
-    kind: ManifestKind,
-    platform: Option<Platform>,
-) -> Description {
-    let platform = context.platform.or(platform);
-    let description = match kind {
-        ManifestKind::Workspace => xcode::workspace::read(context, path),
-        ManifestKind::XcodeProject => xcode::read(context, path, platform),
-        ManifestKind::CompileCommands => compile_commands::read(context, path),
-        ManifestKind::CordovaPlugin => cordova::read(context, path, platform),
-        ManifestKind::Podspec => pods::podspec::read(context, path, platform),
-        ManifestKind::SwiftPackage => swiftpm::read(context, path, platform),
-    };
-    description.unwrap_or_else(|problem| Description { problems: vec![problem], ..Description::default() })
 }

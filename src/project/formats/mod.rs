@@ -1,7 +1,7 @@
 //! A reader for each kind of project file. Each turns a manifest into a [`Description`] of what it builds.
 //!
 //! To add a format: give its file a `ManifestKind` in `disk/file_kind.rs`, write a module here with a `read`
-//! function, and call that from `manifests::read`. `cordova` is a short example.
+//! function, and call that from `Manifest::read`. `cordova` is a short example.
 
 mod compile_commands;
 mod conflicts;
@@ -10,7 +10,7 @@ mod cordova;
 mod description;
 mod flags;
 pub mod link_map;
-pub mod manifests;
+mod manifests;
 mod node;
 mod pods;
 mod swiftpm;
@@ -19,5 +19,6 @@ mod xcode;
 mod xml;
 
 pub use self::context::Context;
-pub use self::description::{Description, Library, Merging, Module, Product, Role};
+pub use self::description::{Description, Library, Merging, Module, PackageName, Product, Role};
 pub use self::manifests::{Manifest, ManifestId, Manifests, ModuleId};
+pub use self::swiftpm::remote;

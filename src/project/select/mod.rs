@@ -17,7 +17,7 @@ use crate::project::error::Error;
 pub fn select(assembly: Assembly<'_>, survey: &Survey, targets: &[String]) -> Result<BuildPlan, Error> {
     let scope = Scope::new(&assembly, survey);
     let Assembly { mut draft, method, discovery } = assembly;
-    let Survey { named, tree, area } = survey;
+    let Survey { named, tree, area, .. } = survey;
 
     // A file of a program that is about to be dropped is not left over, so this comes first.
     let left_over = |files| draft.left_over(files, |file| scope.wants(file));

@@ -19,7 +19,7 @@ pub struct Scope<'s> {
 
 impl<'s> Scope<'s> {
     pub fn new(assembly: &Assembly<'_>, survey: &'s Survey) -> Self {
-        let Survey { named, tree, area } = survey;
+        let Survey { named, tree, area, .. } = survey;
         let mut files = PathSet::new(named.paths_but_manifests(), tree);
         assembly.discovery.iter().flat_map(|it| it.files_of_named()).for_each(|file| files.insert(file));
         let mut with_manifests = files.clone();

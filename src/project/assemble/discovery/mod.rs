@@ -11,6 +11,7 @@ use super::assumed::{self, LooseSources};
 use super::declared;
 use super::draft::Draft;
 use super::link_graph::{files_in_programs, targets_in_programs};
+use super::package_graphs::PackageGraphs;
 use super::resolve::{self, Resolved};
 use crate::model::Problem;
 use crate::project::disk::{ManifestKind, PathSet, Survey, file_kind, sort_bytewise, under};
@@ -27,11 +28,12 @@ pub struct Discovery<'d> {
 impl<'d> Discovery<'d> {
     /// Reads the manifests, and adds their targets to the draft.
     pub fn new(draft: &mut Draft<'_>, context: Context<'_>, survey: &'d Survey) -> Result<Self, Error> {
-        let manifests = Manifests::read_all(context);
+        let mut manifests = Manifests::read_all(context);
         if let Some(name) = context.configuration {
             check_configuration(name, &manifests)?;
         }
-        let resolved = resolve::resolve(draft, context, &manifests);
+        let packages = PackageGraphs::new(context, &survey.packages, &mut manifests);
+        let resolved = resolve::resolve(draft, context, &manifests, &packages);
         declared::drop_repeated_pods(&mut draft.plan, &manifests, &resolved);
         Ok(Self { survey, manifests, resolved })
     }
@@ -73,7 +75,7 @@ impl<'d> Discovery<'d> {
 
     /// Adds the programs of the sources in folders that no manifest describes.
     fn add_undescribed(&self, draft: &mut Draft<'_>) {
-        let Survey { named, tree, area } = self.survey;
+        let Survey { named, tree, area, .. } = self.survey;
         let described = self.described_folders(|_| true);
         let files = draft.left_over(&tree.sources, |file| area.holds(file) && !described.holds(file));
         let mut libraries = self.named_together(draft, &files);
@@ -101,7 +103,7 @@ impl<'d> Discovery<'d> {
         let mut problems: Vec<_> = of_targets.map(|(_, problem)| problem.clone()).collect();
 
         let used: FxHashSet<_> =
-            targets.iter().filter_map(|target| self.resolved.manifests.get(target)).collect();
+            targets.iter().filter_map(|target| Some(&self.resolved.modules.get(target)?.manifest)).collect();
         let referred: FxHashSet<_> = used.iter().flat_map(|id| &self.manifests[**id].references).collect();
         for (id, manifest) in self.manifests.with_ids().filter(|(_, it)| !it.description.problems.is_empty())
         {
@@ -119,7 +121,8 @@ impl<'d> Discovery<'d> {
     fn manifests_with_programs(&self, named: &[ManifestId]) -> impl Iterator<Item = ManifestId> {
         let is_only_manifests = self.survey.area.is_empty();
         let chosen = self.manifests.with_ids().filter(move |(id, manifest)| {
-            named.contains(id) || !(is_only_manifests || self.is_installed(manifest))
+            let is_chosen = named.contains(id) || !(is_only_manifests || self.is_installed(manifest));
+            is_chosen && manifest.checkout_of.is_none()
         });
         chosen.map(|(id, _)| id)
     }

@@ -27,6 +27,8 @@ pub struct Tree {
     pub unreadable_outside: boxcar::Vec<(PathBuf, String)>,
     /// The folders that were listed.
     roots: Vec<PathBuf>,
+    /// Folders whose files were taken out of the lists.
+    set_aside: Vec<PathBuf>,
     /// Symbolic links to what is listed under another path.
     aliases: FxHashMap<PathBuf, PathBuf>,
     /// Symbolic links that the walk has still to follow.
@@ -105,6 +107,9 @@ impl Tree {
 
     /// Whether a file at this path would have been listed.
     pub fn covers(&self, path: &Path) -> bool {
+        if self.set_aside.iter().any(|folder| path.starts_with(folder)) {
+            return false;
+        }
         let inside = self.root_of(path).and_then(|root| path.strip_prefix(root).ok());
         let is_closed =
             |name: &[u8]| file_kind::is_skipped_folder(name) || file_kind::of_bundle(name).is_some();
@@ -119,11 +124,22 @@ impl Tree {
         if self.covers(folder) {
             return Cow::Borrowed(under(list(self), &self.listed_path(folder.to_owned())));
         }
+        Cow::Owned(list(&self.walk_outside(folder)).to_vec())
+    }
+
+    /// Walks a folder that this tree does not cover.
+    pub fn walk_outside(&self, folder: &Path) -> Self {
         let found = Self::walk(&[folder.to_owned()], &[]);
         for unreadable in found.unreadable.iter().filter(|(folder, _)| folder.is_dir()) {
             self.unreadable_outside.push(unreadable.clone());
         }
-        Cow::Owned(list(&found).to_vec())
+        found
+    }
+
+    /// Takes a folder out of the lists, as if the walk had skipped it.
+    pub fn set_aside(&mut self, folder: &Path) {
+        self.remove(folder);
+        self.set_aside.push(folder.to_owned());
     }
 
     /// Adds the headers beside a named header. The scanner trusts that a listed folder is listed whole.

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Project;
 use super::members::{self, NameFilter};
 use super::pbxproj::Object;
 use super::settings::Settings;
+use super::{Project, packages};
 use crate::model::Unseen;
 use crate::project::disk::{name_of, under};
 use crate::project::formats::description::{Library, Link, Module, Product, product_name};
@@ -30,8 +30,8 @@ pub fn add<'a>(project: &Project<'a>, target: Object<'a>, settings: &Settings<'_
     }
     let filter = NameFilter::new(settings);
     for file in members::build_files(project, target, "PBXFrameworksBuildPhase", linker.module) {
-        if let Some(name) = file.object("productRef").and_then(|product| product.text("productName")) {
-            linker.module.link(Library::Package(name.to_owned()));
+        if let Some(product) = packages::linked_product(file) {
+            linker.module.link(product);
         } else if let Some(reference) = file.object("fileRef") {
             let path = project.path_of(reference, settings);
             if filter.admits(&path) {

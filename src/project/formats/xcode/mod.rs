@@ -2,6 +2,7 @@
 
 mod linking;
 mod members;
+mod packages;
 mod pbxproj;
 mod settings;
 mod target;
@@ -50,6 +51,7 @@ pub fn read(context: Context<'_>, path: &Path, user: Option<Platform>) -> Result
         description.problems.push(context.problem(&file, message));
     }
     project.add_references(&mut description);
+    description.remote_packages = packages::remote_packages(&graph);
     let mut reader = target::TargetReader::new(&project);
     for entry in root.entries("targets") {
         match entry {

@@ -1,0 +1,36 @@
+//! Works out the `Package(…)` that a manifest builds, from the part of Swift that manifests are written in.
+//!
+//! Nothing is run, and the manifest can reach no file, process or network. What the text does not
+//! decide becomes [`Literal::Unknown`], which is a problem only where the plan needs the value.
+
+mod evaluator;
+mod literal;
+mod parser;
+mod syntax;
+
+use std::path::Path;
+
+pub use self::literal::{Call, Literal};
+
+/// Why a manifest gives no package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("it ends inside a bracket, string or comment")]
+    Unclosed,
+    #[error("it nests deeper than the limit of {}", parser::MAX_NESTING)]
+    TooDeep,
+    #[error("its calls and expressions nest deeper than the limit of {}", evaluator::MAX_DEPTH)]
+    TooRecursive,
+    #[error("its values and steps pass the limit of {} MiB", evaluator::MAX_WORK >> 20)]
+    TooMuchWork,
+    #[error("it has no `Package(…)`")]
+    NoPackage,
+}
+
+/// The package as it is once the whole manifest in `folder` has been evaluated.
+pub fn evaluate(text: &str, folder: &Path) -> Result<Call, Refusal> {
+    evaluator::package(&parser::parse(text)?, &folder.to_string_lossy())
+}
+
+#[cfg(test)]
+mod tests;
