@@ -6,7 +6,7 @@ use crate::analysis::Evidence;
 use crate::catalog::did_you_mean;
 use crate::config::Budget;
 use crate::finding::{BUDGET_RULE, Finding, Label, Severity};
-use crate::model::{BuildPlan, Name, UnseenPart};
+use crate::model::{BuildPlan, Name};
 use crate::source::{At, Place};
 
 /// A finding for each budget that limits nothing in this run. It is a warning if the name is not in
@@ -23,7 +23,8 @@ pub fn check(evidence: Evidence<'_>, plan_whole_project: impl FnOnce() -> Vec<Bu
         let plans: Vec<_> = whole_project.iter().chain([plan]).collect();
         let names: Vec<_> = plans.iter().flat_map(|plan| key.names_in_project(plan)).collect();
         // A dependency that is not installed may bring others, whose names are not known.
-        let may_be_unseen = key == BudgetKey::Owner && plans.iter().any(|plan| lacks_dependency(plan));
+        let mut programs = plans.iter().flat_map(|plan| &plan.programs);
+        let may_be_unseen = key == BudgetKey::Owner && programs.any(|program| !program.unseen.is_empty());
         let (severity, fault) = if may_be_unseen || names.contains(&name) {
             (Severity::Note, "is not in this run")
         } else {
@@ -79,9 +80,4 @@ fn name_not_in<'b>(plan: &BuildPlan, budget: &'b Budget) -> Option<(BudgetKey, &
     let named = [(BudgetKey::Program, &budget.program), (BudgetKey::Owner, &budget.owner)];
     let mut names = named.into_iter().filter_map(|(key, name)| Some((key, name.as_deref()?)));
     names.find(|(key, name)| !key.names_in_project(plan).contains(name))
-}
-
-fn lacks_dependency(plan: &BuildPlan) -> bool {
-    let mut unseen = plan.programs.iter().flat_map(|program| &program.unseen);
-    unseen.any(|unseen| matches!(unseen.part, UnseenPart::Dependency(_)))
 }

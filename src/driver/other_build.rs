@@ -13,7 +13,11 @@ pub fn spare_needed_suppressions(findings: &mut Vec<Finding>, run: &Run) {
     if !findings.iter().any(is_doubted) {
         return;
     }
-    let Ok(other) = Run::plan(other_options(&run.options)) else { return };
+    let options = other_options(&run.options);
+    // Sources with no project file have no configurations, and differ only in the macro.
+    let mut macro_only = options.clone();
+    macro_only.request.configuration = None;
+    let Ok(other) = Run::plan(options).or_else(|_| Run::plan(macro_only)) else { return };
     let Ok(reading) = other.read() else { return };
     let identify =
         |finding: &Finding, run: &Run| (run.sources.locate(finding.primary.place), finding.subject.clone());
@@ -35,7 +39,6 @@ fn other_options(options: &Options) -> Options {
         request.defines.retain(|define| !is_debug_define(define));
     } else {
         request.configuration = Some("Debug".to_owned());
-        // Sources with no project file have no configuration that would define it.
         request.defines.push(Define::Set("DEBUG=1".to_owned()));
     }
     other

@@ -51,5 +51,11 @@ pub fn check_all(evidence: Evidence<'_>) -> CheckedPrograms {
             None => summaries[&index].clone(),
         });
     }
+    if !guests.is_empty() {
+        let positions: FxHashMap<_, _> = programs.iter().map(|program| &program.name).zip(0..).collect();
+        for finding in &mut checked.findings {
+            finding.programs.sort_by_key(|name| positions[name]);
+        }
+    }
     checked
 }

@@ -8,11 +8,13 @@ mod agreement;
 #[cfg(unix)]
 mod archives;
 mod bad_input;
+mod baseline_coverage;
 mod baselines;
 mod binaries;
 mod conformance;
 mod diff;
 mod formats;
+mod gate;
 mod hazards;
 mod hooks;
 mod html;
@@ -22,8 +24,11 @@ mod rewrite;
 mod settings;
 mod shapes;
 mod shop;
+mod stored_formats;
 mod suppressions;
 mod threads;
 mod usage;
 mod views;
 mod why;
+#[cfg(unix)]
+mod written_files;

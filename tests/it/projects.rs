@@ -1,7 +1,7 @@
 //! Build plans, through `loadlint plan`.
 
 mod packages;
-mod pbxproj;
+pub mod pbxproj;
 mod remote_packages;
 mod selection;
 mod swift_packages;

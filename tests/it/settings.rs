@@ -1,7 +1,7 @@
 //! `loadlint.toml`: what each setting does to a check, and how mistakes are reported.
 
 use crate::shop::{COLLISION, FORMAT, IO, kinds, shop};
-use crate::support::{Tree, as_people_save, testdata};
+use crate::support::{Tree, as_people_save};
 
 fn shop_with(settings: &str) -> Tree {
     let tree = shop();
@@ -98,14 +98,4 @@ fn the_file_is_found_from_any_of_the_paths() {
     tree.run(&["--focus", "android/jni.c", "ios/App/Format.m"]).expect_error(&["ios/loadlint.toml:1:1"]);
     tree.run(&["--focus", "android/jni.c"]).expect_error(&["ios/loadlint.toml:1:1"]);
     assert!(tree.run(&[]).expect_status(0).stderr.contains("ios/loadlint.toml is not used"));
-}
-
-#[test]
-fn version_1_of_the_settings_and_the_baseline_opens() {
-    let tree = shop();
-    for (stored, name) in [("loadlint-v1.toml", "loadlint.toml"), ("baseline-v1.json", "baseline-v1.json")] {
-        tree.write(name, std::fs::read(testdata("formats").join(stored)).unwrap());
-    }
-    assert_eq!(kinds(&tree, &["--no-baseline"]), [COLLISION, IO, "warning load-method"]);
-    assert_eq!(kinds(&tree, &[]), [""; 0]);
 }

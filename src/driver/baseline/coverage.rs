@@ -11,7 +11,7 @@ use crate::driver::gaps::Gaps;
 use crate::driver::{Reading, Run};
 use crate::filter::{BaselineEntry, Scope};
 use crate::finding::BUDGET_RULE;
-use crate::model::{Unseen, UnseenPart};
+use crate::model::Unseen;
 use crate::source::{FileId, is_listed};
 use crate::{catalog, project};
 
@@ -149,9 +149,8 @@ impl<'a> Coverage<'a> {
     /// The headers of a missing dependency may define the macro or the superclass that a finding came from.
     fn imports_unseen_dependency(&self, file: FileId) -> bool {
         let Evidence { facts, sources, .. } = self.evidence;
-        let dependencies =
-            self.gaps.unseen.iter().filter(|unseen| matches!(unseen.part, UnseenPart::Dependency(_)));
-        let missing: Vec<_> = dependencies.map(|unseen| letters(unseen.name())).collect();
+        let stems = self.gaps.unseen.iter().filter_map(|unseen| Path::new(unseen.name()).file_stem()?.to_str());
+        let missing: Vec<_> = stems.map(letters).collect();
         if missing.is_empty() {
             return false;
         }
