@@ -11,6 +11,9 @@ inputs:
   fail-on:
     description: The least severity that fails the step (error, warning, note or never)
     default: warning
+  fail-on-incomplete:
+    description: Fail the step when a file or dependency of a checked program was not read (true or false)
+    default: "false"
   sarif-file:
     description: Write SARIF to this file and upload it to code scanning, which needs `security-events` write access
     default: ""
@@ -31,7 +34,8 @@ runs:
         LOADLINT_PATHS: ${{ inputs.paths }}
         LOADLINT_ARGS: ${{ inputs.args }}
         SARIF_FILE: ${{ inputs.sarif-file }}
-      run: bash "$GITHUB_ACTION_PATH/.github/action.sh" --format sarif --fail-on never > "$SARIF_FILE"
+      # Status 1 is left to the last step, so that the upload happens even when the settings fail the run.
+      run: bash "$GITHUB_ACTION_PATH/.github/action.sh" --format sarif --fail-on never > "$SARIF_FILE" || [ $? = 1 ]
 
     - name: Upload SARIF
       if: inputs.sarif-file != ''
@@ -45,5 +49,6 @@ runs:
       env:
         LOADLINT_PATHS: ${{ inputs.paths }}
         LOADLINT_ARGS: ${{ inputs.args }}
+        LOADLINT_FAIL_ON_INCOMPLETE: ${{ inputs.fail-on-incomplete }}
         FAIL_ON: ${{ inputs.fail-on }}
       run: bash "$GITHUB_ACTION_PATH/.github/action.sh" --format github --fail-on "$FAIL_ON"

@@ -4,6 +4,15 @@ set -euo pipefail
 
 command=(loadlint check "$@")
 
+case ${LOADLINT_FAIL_ON_INCOMPLETE:-false} in
+  true) command+=(--fail-on-incomplete) ;;
+  false) ;;
+  *)
+    echo "fail-on-incomplete must be true or false" >&2
+    exit 2
+    ;;
+esac
+
 # xargs splits words and honours quotes, and expands nothing.
 words=$(xargs printf '%s\n' <<<"${LOADLINT_ARGS:-}")
 while IFS= read -r word; do

@@ -5,13 +5,15 @@ use tempfile::TempDir;
 type Generator = fn(usize) -> TempDir;
 
 /// What time must grow linearly with, and the largest size that is measured.
-pub const SERIES: [(&str, usize, Generator); 7] = [
+pub const SERIES: [(&str, usize, Generator); 9] = [
     ("classes like an app's", 100_000, app),
     ("classes of seven lines", 100_000, classes),
     ("categories on one class", 20_000, categories),
     ("roots that share helpers", 10_000, roots),
     ("roots that hand on a global", 10_000, globals),
     ("targets that share files", 500, targets),
+    ("test bundles of one app", 300, plain_bundles),
+    ("test bundles with a +load", 300, loading_bundles),
     ("headers in the prefix header", 10_000, prefix_header),
 ];
 
@@ -125,6 +127,63 @@ fn targets(count: usize) -> TempDir {
     );
     files.push(("loadlint.toml".to_owned(), (0..count).map(image).collect()));
     tree(files)
+}
+
+fn plain_bundles(count: usize) -> TempDir {
+    test_bundles(count, "")
+}
+
+/// These cannot share their host's launch, so each is simulated with it.
+fn loading_bundles(count: usize) -> TempDir {
+    test_bundles(count, "+ (void)load {}\n")
+}
+
+/// An Xcode project with an app of 9,000 classes, and bundles that each hold one class with `methods`.
+fn test_bundles(count: usize, methods: &str) -> TempDir {
+    const HOSTED: &str = r#"TEST_HOST = "$(BUILT_PRODUCTS_DIR)/App.app/App";"#;
+    let mut files = packed("App", 9_000, |index| interface(index) + &implementation(index));
+    let mut objects = xcode_target("App", "application", "app", &files, "");
+    let mut names = vec!["App".to_owned()];
+    for name in (0..count).map(|index| format!("Tests{index}")) {
+        let text = format!("@interface {name} : XCTestCase\n@end\n@implementation {name}\n{methods}@end\n");
+        let source = [(format!("Tests/{name}.m"), text)];
+        objects += &xcode_target(&name, "bundle.unit-test", "xctest", &source, HOSTED);
+        files.extend(source);
+        names.push(name);
+    }
+    let project = format!(
+        "{{objects = {{\n{objects}Main = {{isa = PBXGroup; children = ();}};\n\
+         Root = {{isa = PBXProject; mainGroup = Main; targets = ({});}};\n}}; rootObject = Root;}}\n",
+        names.join(", ")
+    );
+    files.push(("App.xcodeproj/project.pbxproj".to_owned(), project));
+    tree(files)
+}
+
+/// The objects of one target in `project.pbxproj`. The target's id is its name.
+fn xcode_target(
+    name: &str,
+    kind: &str,
+    extension: &str,
+    sources: &[(String, String)],
+    settings: &str,
+) -> String {
+    let file = |(index, (path, _)): (usize, &(String, String))| {
+        format!(
+            "{name}_ref{index} = {{isa = PBXFileReference; path = \"{path}\"; sourceTree = SOURCE_ROOT;}};\n\
+             {name}_file{index} = {{isa = PBXBuildFile; fileRef = {name}_ref{index};}};\n"
+        )
+    };
+    let files: String = sources.iter().enumerate().map(file).collect();
+    let ids: String = (0..sources.len()).map(|index| format!("{name}_file{index},")).collect();
+    format!(
+        "{files}{name}_sources = {{isa = PBXSourcesBuildPhase; files = ({ids});}};\n\
+         {name}_product = {{isa = PBXFileReference; path = {name}.{extension}; sourceTree = BUILT_PRODUCTS_DIR;}};\n\
+         {name}_release = {{isa = XCBuildConfiguration; name = Release; buildSettings = {{{settings}}};}};\n\
+         {name}_list = {{isa = XCConfigurationList; buildConfigurations = ({name}_release);}};\n\
+         {name} = {{isa = PBXNativeTarget; name = {name}; productType = \"com.apple.product-type.{kind}\";\n\
+         productReference = {name}_product; buildConfigurationList = {name}_list; buildPhases = ({name}_sources);}};\n"
+    )
 }
 
 fn prefix_header(count: usize) -> TempDir {

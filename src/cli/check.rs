@@ -58,16 +58,10 @@ fn failure_for_unread_code(args: &CheckArgs, outcome: &CheckOutcome, run: &Run) 
     let must_be_complete =
         args.fail_on_incomplete || run.config.fail_on_incomplete && args.write_baseline.is_none();
     if must_be_complete && !unread.is_empty() {
-        return Some(format!(
-            "the check is incomplete; not read in full: {}",
-            listed(unread, MAX_PROBLEMS)
-        ));
+        return Some(format!("the check is incomplete; not read in full: {}", listed(unread, MAX_PROBLEMS)));
     }
     if args.fail_on != FailOn::Never && !unread_in_focus.is_empty() {
-        return Some(format!(
-            "{} could not be read at all",
-            listed(unread_in_focus, MAX_PROBLEMS)
-        ));
+        return Some(format!("{} could not be read at all", listed(unread_in_focus, MAX_PROBLEMS)));
     }
     None
 }

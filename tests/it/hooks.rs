@@ -128,6 +128,17 @@ fn the_action_passes_its_inputs_as_words() {
 }
 
 #[test]
+fn the_action_can_fail_on_unread_code() {
+    let Some(_) = require_tool(&["bash"]) else { return };
+    let script = project_file(".github/action.sh");
+    let tree = Tree::new(&[("A.m", "int a(void) { }"), ("B.m", "/* never closed"), ("action.sh", &script)]);
+    for (input, status) in [("false", 0), ("true", 1), ("yes", 2)] {
+        Run::of(tool(&tree, "bash", &["action.sh"]).env("LOADLINT_FAIL_ON_INCOMPLETE", input))
+            .expect_status(status);
+    }
+}
+
+#[test]
 fn actionlint_accepts_the_documented_workflow_with_the_action() {
     let (Some(_), Some(_)) = (require_tool(&["actionlint"]), require_tool(&["git"])) else { return };
     // actionlint reads an action's inputs only where the action is local.

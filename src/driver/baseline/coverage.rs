@@ -149,7 +149,8 @@ impl<'a> Coverage<'a> {
     /// The headers of a missing dependency may define the macro or the superclass that a finding came from.
     fn imports_unseen_dependency(&self, file: FileId) -> bool {
         let Evidence { facts, sources, .. } = self.evidence;
-        let stems = self.gaps.unseen.iter().filter_map(|unseen| Path::new(unseen.name()).file_stem()?.to_str());
+        let stems =
+            self.gaps.unseen.iter().filter_map(|unseen| Path::new(unseen.name()).file_stem()?.to_str());
         let missing: Vec<_> = stems.map(letters).collect();
         if missing.is_empty() {
             return false;
