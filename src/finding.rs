@@ -1,7 +1,7 @@
 //! A finding and its evidence. Checks make them; filters drop them; reporters only translate them.
 
-use crate::model::Name;
 pub use crate::model::Severity;
+use crate::model::{Name, OwnerId};
 use crate::source::Place;
 
 pub const BUDGET_RULE: &str = "load-budget";
@@ -29,6 +29,8 @@ pub struct Finding {
     pub total: Option<usize>,
     /// Findings of one rule with the same group are one thing to fix, and a terminal shows them as one.
     pub group: Option<Group>,
+    /// The owner of the classes that an error harms, where it harms no other class and not the whole process.
+    pub harmed_owner: Option<OwnerId>,
     /// The programs in which the finding holds.
     pub programs: Vec<Name>,
 }
@@ -73,6 +75,7 @@ impl Finding {
             subject,
             total: None,
             group: None,
+            harmed_owner: None,
             programs: Vec::new(),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::analysis::{Evidence, Hook, Launch, MethodRef, Step};
 use crate::finding::{Finding, Label, Severity};
-use crate::model::{InitializerKind, Method, Owner};
+use crate::model::{InitializerKind, Method, Owner, OwnerId};
 use crate::runtime::{ClassRef, Definition, Holder, Labels, Naming, Process, Root, RootKind};
 
 pub struct Context<'c, 'a> {
@@ -61,6 +61,12 @@ impl<'c, 'a> Context<'c, 'a> {
 
     pub fn owner(&self, step: &Step<'a>) -> &'a Owner {
         &self.evidence.plan.owners[self.process.link.objects[step.object].owner]
+    }
+
+    /// Who defines a class. A class of the system has no owner.
+    pub fn owner_of(&self, class: ClassRef<'a>) -> Option<OwnerId> {
+        let ClassRef::Own(id) = class else { return None };
+        Some(self.process.link.objects[self.process.link.classes[id].0].owner)
     }
 
     /// The class's other definitions of the same method that are linked with this one, in lookup order.

@@ -3,6 +3,7 @@
 use super::context::Context;
 use crate::finding::{Finding, Group, Label, Severity, listed};
 use crate::link::{ClassId, Link};
+use crate::runtime::ClassRef;
 
 pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     let link = &context.process.link;
@@ -19,6 +20,7 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
 fn duplicate(context: &Context<'_, '_>, copies: Vec<ClassId>) -> Finding {
     let link: &Link<'_> = &context.process.link;
     let image = |class: &ClassId| link.image_of(link.classes[*class].0);
+    let target = |class: &ClassId| link.objects[link.classes[*class].0].target;
     let place = |class: &ClassId| link.classes[*class].1.place;
     let (name, last) = (&link.classes[copies[0]].1.name, &copies[copies.len() - 1]);
     let mut images: Vec<_> = copies.iter().map(|class| image(class).name.to_string()).collect();
@@ -32,7 +34,14 @@ fn duplicate(context: &Context<'_, '_>, copies: Vec<ClassId>) -> Finding {
         true => format!("class {name} is defined {times}, which fails to link in one image"),
         false => format!("class {name} is defined in {}, so the process has it {times}", listed(&images, 4)),
     };
+    let library = &context.evidence.plan.targets[target(last)];
+    let is_static_library =
+        copies.iter().all(|class| target(class) == target(last)) && !library.kind.is_image();
     let help = match is_one_file {
+        true if is_static_library => &format!(
+            "make the static library {} dynamic, or link it into only one of these images",
+            library.name
+        ),
         true => "link its file or library into one image, and let the others depend on that",
         false => "depend on the class once, or give the private copy a prefix",
     };
@@ -46,6 +55,10 @@ fn duplicate(context: &Context<'_, '_>, copies: Vec<ClassId>) -> Finding {
     let severity = if is_for_tests { Severity::Note } else { Severity::Error };
     let mut finding = context.finding(severity, name.to_string(), message, label(last), help);
     finding.related = copies.iter().filter(|class| place(class) != place(last)).map(label).collect();
+    // Copies in two images split the class's state for every user of it, whoever owns the class.
+    if images.len() == 1 {
+        finding.harmed_owner = context.owner_of(ClassRef::Own(*last));
+    }
     if is_for_tests {
         finding.notes.push("a note, since the extra copy is only in a test bundle".to_owned());
     }

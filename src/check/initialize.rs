@@ -55,6 +55,7 @@ fn misplaced<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Findi
         )
     });
     finding.related = related.collect();
+    finding.harmed_owner = context.owner_of(context.class_of(definition));
     finding
 }
 
@@ -82,6 +83,9 @@ pub fn unguarded_swizzle(context: &Context<'_, '_>) -> Vec<Finding> {
             |class| Label::new(context.process.place_of(Holder::Class(class)), "inherits that +initialize");
         finding.related.extend(subclass.map(label));
         finding.chain = context.chain(&steps);
+        if let Effect::Swizzle(swizzle) = &exchange.effect {
+            finding.harmed_owner = swizzle.method.and_then(|target| context.owner_of(target.class));
+        }
         Some(finding)
     });
     findings.collect()

@@ -75,6 +75,7 @@ pub fn sent_to_super(context: &Context<'_, '_>) -> Vec<Finding> {
         finding
             .related
             .extend(inherited.map(|load| Label::new(load.method.place, "the runtime calls this as well")));
+        finding.harmed_owner = inherited.and_then(|load| context.owner_of(context.class_of(load)));
         Some(finding)
     });
     findings.collect()

@@ -119,6 +119,7 @@ fn finding<'a>(
     );
     finding.related.push(Label::new(to_write.last()?.place, format!("set here, under {other}")));
     finding.chain = context.chain(&to_read);
+    finding.harmed_owner = Some(process.link.objects[process.roots[reader].object].owner);
     finding.group = Some(Group { title: format!("{}, set by {other}", global.name), item: name });
     Some(finding)
 }

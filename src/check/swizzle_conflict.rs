@@ -98,6 +98,7 @@ fn conflict<'a>(
         context.finding(severity, format!("{subject} by {}", roots.join(", ")), message, label(last), help);
     finding.related = others.iter().map(label).collect();
     finding.chain = context.chain(&last.steps);
+    finding.harmed_owner = context.owner_of(last.target.class);
     let title = listed(&names, 4) + if severity == Severity::Error { ", sharing aliases" } else { "" };
     finding.group = Some(Group { title, item: subject });
     finding

@@ -64,6 +64,7 @@ fn finding<'a>(context: &Context<'_, 'a>, hook: &Hook<'_, 'a>) -> Option<Finding
     }
     finding.group = Some(Group { title: format!("{class} in {root}"), item: selector });
     finding.chain = chain;
+    finding.harmed_owner = context.owner_of(holder);
     Some(finding)
 }
 

@@ -83,11 +83,7 @@ pub fn read_nothing(plan: &BuildPlan, facts: &Facts) -> bool {
 
 /// The inputs that have a problem and define nothing.
 fn refused_files(plan: &BuildPlan, facts: &Facts) -> FxHashSet<FileId> {
-    let troubled = files_of(&facts.problems);
-    let refused = plan.inputs.iter_enumerated().filter(|(id, input)| {
-        let mut units = facts.units_of_input[*id].iter().map(|unit| &facts.units[*unit]);
-        troubled.contains(&input.file) && units.all(|unit| unit.places().next().is_none())
-    });
+    let refused = plan.inputs.iter_enumerated().filter(|(id, input)| facts.is_unread(*id, input.file));
     refused.map(|(_, input)| input.file).collect()
 }
 

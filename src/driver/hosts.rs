@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::Evidence;
 use crate::finding::Finding;
 use crate::model::{BuildPlan, Class, LinkOrder, Linkage, Method, Program, TargetId, Unit};
-use crate::project::targets_of;
 use crate::view::{OrderView, SummaryView};
 
 /// A test bundle that only adds plain classes to its host.
@@ -75,7 +74,7 @@ struct HostContents<'a> {
 
 impl<'a> HostContents<'a> {
     fn of(host: &Program, evidence: Evidence<'a>) -> Self {
-        let targets: FxHashSet<_> = targets_of(host, &evidence.plan.targets).into_iter().collect();
+        let targets: FxHashSet<_> = host.targets.iter().copied().collect();
         let units = || targets.iter().flat_map(|target| units_of(*target, evidence));
         Self {
             defined: units().flat_map(|unit| &unit.classes).map(|class| class.name.as_str()).collect(),

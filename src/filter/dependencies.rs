@@ -1,4 +1,5 @@
-//! The user cannot edit a dependency, so a warning wholly inside one is only a note.
+//! The user cannot edit a dependency, so a warning wholly inside one is only a note. So is an error whose harm
+//! stays inside that dependency's own classes.
 //!
 //! This runs after the rule levels are applied: a rule that a team makes an error is one in dependencies too.
 
@@ -10,7 +11,7 @@ use crate::model::OwnerId;
 use crate::source::FileId;
 
 pub fn lower(findings: &mut [Finding], evidence: &Evidence<'_>) {
-    let Evidence { plan, facts, .. } = evidence;
+    let Evidence { plan, facts, config, .. } = evidence;
     if !plan.owners.iter().any(|owner| owner.is_vendored) {
         return;
     }
@@ -25,13 +26,15 @@ pub fn lower(findings: &mut [Finding], evidence: &Evidence<'_>) {
                 .map(|file| (file, input.owner)),
         );
     }
-    for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Warning) {
+    for finding in findings.iter_mut().filter(|finding| finding.severity != Severity::Note) {
         // A header has no owner of its own.
         let involved: Vec<_> = finding.labels().filter_map(|label| owners.get(&label.place.file)).collect();
-        if let Some(owner) = involved.first().map(|owner| &plan.owners[**owner])
-            && owner.is_vendored
-            && involved.iter().all(|other| *other == involved[0])
-        {
+        let Some(&&id) = involved.first() else { continue };
+        let is_made_an_error = config.levels.get(finding.rule) == Some(&Some(Severity::Error));
+        let is_contained =
+            finding.severity == Severity::Warning || (finding.harmed_owner == Some(id) && !is_made_an_error);
+        let owner = &plan.owners[id];
+        if is_contained && owner.is_vendored && involved.iter().all(|other| **other == id) {
             finding.severity = Severity::Note;
             finding.notes.push(format!("a note, since all of it is inside the dependency {}", owner.name));
         }

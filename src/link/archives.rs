@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::line::{Library, LineItem};
 use super::{Build, Object};
-use crate::model::{InputId, Language, Linkage, Linker, MappedObject, Target, Unit};
+use crate::model::{InputId, Language, Linkage, Linker, MappedObject, Name, Target, Unit};
 
 /// References are read from bodies, so they are asked for a few objects at a time, until enough is known.
 const BATCH: usize = 32;
@@ -114,7 +114,9 @@ impl Candidate<'_> {
     fn is_in_question(&self, build: Build<'_>) -> bool {
         self.state == Inclusion::Open
             && self.object.is_ordered()
-            && (symbols(self.object.unit).next().is_some() || has_unseen_symbols(build, self.object.unit))
+            && (symbols(self.object.unit).next().is_some()
+                || has_unseen_symbols(build, self.object.unit)
+                || !self.object.unit.abilities.has_all_metadata)
     }
 }
 
@@ -183,7 +185,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     fn run(mut self) {
         for index in 0..self.candidates.len() {
-            if has_unseen_symbols(self.build, self.candidates[index].object.unit) {
+            let unit = self.candidates[index].object.unit;
+            if has_unseen_symbols(self.build, unit) || self.extends_swift_class(unit) {
                 self.take(index);
             }
         }
@@ -204,7 +207,10 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 Some(extended.cloned().chain(code.references(id)?).collect::<Vec<_>>())
             };
             for list in batch.par_iter().map(references).collect::<Vec<_>>() {
-                let Some(names) = list else { return self.take_providers(|_| true) };
+                let Some(names) = list else {
+                    self.take_all_that_headers_offer();
+                    continue;
+                };
                 for name in names {
                     if let Some(index) = self.providers.remove(name.as_str()) {
                         self.take(index);
@@ -212,6 +218,28 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 }
             }
         }
+    }
+
+    /// Swift calls the extension of a final class through symbols of the extension's own file.
+    fn extends_swift_class(&self, unit: &Unit) -> bool {
+        let is_swift_class = |name: &Name| {
+            let mut classes = self.candidates.iter().flat_map(|member| &member.object.unit.classes);
+            classes.any(|class| {
+                class.swift.is_some() && class.source_name.as_ref().unwrap_or(&class.name) == name
+            })
+        };
+        !unit.abilities.has_all_metadata && unit.extended_classes().any(is_swift_class)
+    }
+
+    /// Code whose references cannot be seen, such as Swift, may name whatever a header declares.
+    fn take_all_that_headers_offer(&mut self) {
+        let is_private = |name: &str, member: usize| {
+            self.candidates[member].object.unit.private_classes.iter().any(|class| class == name)
+        };
+        let offered = self.providers.extract_if(|name, member| !is_private(name, *member));
+        let mut members: Vec<_> = offered.map(|(_, member)| member).collect();
+        members.sort_unstable();
+        members.into_iter().for_each(|member| self.take(member));
     }
 
     fn take_providers(&mut self, is_wanted: impl Fn(&str) -> bool) {

@@ -20,6 +20,15 @@ pub struct Facts {
     pub problems: Vec<Problem>,
 }
 
+impl Facts {
+    /// Whether nothing could be read of an input: its file has a problem, and it defines nothing.
+    pub fn is_unread(&self, input: InputId, file: FileId) -> bool {
+        let mut units = self.units_of_input[input].iter().map(|unit| &self.units[*unit]);
+        units.all(|unit| unit.places().next().is_none())
+            && self.problems.iter().any(|problem| problem.place.file == file)
+    }
+}
+
 /// A system class with the methods of its `@interface` and its categories.
 #[derive(Clone, Debug)]
 pub struct SdkClass {
@@ -50,6 +59,8 @@ pub struct Unit {
     /// The C functions that the unit defines; of a binary, those that it exports.
     pub functions: Vec<Function>,
     pub globals: Vec<Global>,
+    /// The classes whose `@interface` is in the unit's own file, so that no header offers them to others.
+    pub private_classes: Vec<Name>,
     /// The headers that were read, in lists that units with the same prefix header share.
     pub includes: Vec<Arc<[FileId]>>,
     pub abilities: Abilities,
@@ -65,7 +76,7 @@ pub struct Abilities {
     /// Whether its classes bear the names that the runtime sees. Otherwise a name lacks its module, and the
     /// compiler mangles it.
     pub has_runtime_names: bool,
-    /// Whether the symbols that it defines and needs can be spelled.
+    /// Whether it lists every symbol for which a linker may take it from an archive.
     pub has_symbols: bool,
 }
 
@@ -88,6 +99,7 @@ impl Unit {
             initializers: Vec::new(),
             functions: Vec::new(),
             globals: Vec::new(),
+            private_classes: Vec::new(),
             includes: Vec::new(),
             abilities: Abilities::SOURCE,
         }

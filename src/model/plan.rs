@@ -207,6 +207,8 @@ pub struct Program {
     pub platform: Platform,
     pub arch: Arch,
     pub basis: Basis,
+    /// The root, the host and all that they link, each once.
+    pub targets: Vec<TargetId>,
     /// What its targets lack, each part once.
     pub unseen: Vec<Unseen>,
 }

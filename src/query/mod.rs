@@ -1,6 +1,7 @@
 //! The simulation as views. It words and arranges what analysis computed, and decides nothing.
 
 mod cost;
+mod coverage;
 mod diff;
 mod plan;
 mod program;

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::coverage::coverage;
 use crate::analysis::{Cause, Event, Evidence, Launch, Realized, Use};
 use crate::link::ObjectId;
 use crate::model::{BodyId, InitializerKind, NonLazy, Owner, flag_name};
@@ -47,6 +48,7 @@ impl<'s, 'a> Program<'s, 'a> {
             realized: timeline.realized.iter().map(|realized| self.realized(realized)).collect(),
             dispatch: self.dispatch(),
             cost: self.cost(),
+            coverage: coverage(link.program, self.evidence),
         }
     }
 
@@ -62,6 +64,7 @@ impl<'s, 'a> Program<'s, 'a> {
             classes: link.classes.len(),
             classes_realized: self.launch.timeline.realized.len(),
             heaviest: self.ranked_roots().first().map(|(root, _)| self.labels().root(root)),
+            coverage: coverage(link.program, self.evidence),
         }
     }
 

@@ -3,6 +3,7 @@
 //! Renderers for people always write their styles; the command line removes them where colour is off.
 
 pub mod check;
+mod coverage;
 pub mod diff;
 mod excerpt;
 pub mod html;

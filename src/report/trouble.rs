@@ -7,17 +7,39 @@ use miette::Diagnostic;
 use super::excerpt::Excerpt;
 use super::terminal::{BOLD, Position, printable, severity_style};
 use crate::finding::Severity;
+use crate::model::OrderedMap;
 use crate::view::ProblemView;
 
+/// More problems than this with one cause share a line.
+const MAX_ALIKE: usize = 3;
+
 pub fn write_problems(out: &mut dyn Write, problems: &[ProblemView]) -> io::Result<()> {
-    problems.iter().try_for_each(|problem| {
-        writeln!(
-            out,
-            "{BOLD}problem{BOLD:#}: {}: {}",
-            Position(&problem.location),
-            printable(&problem.message)
-        )
-    })
+    let mut groups = OrderedMap::<_, Vec<_>>::default();
+    for problem in problems {
+        groups.entry(cause_of(&problem.message)).or_default().push(problem);
+    }
+    for group in groups.values() {
+        if group.len() > MAX_ALIKE {
+            let others = format!(" (and {} more like it; `--format json` lists all)", group.len() - 1);
+            write_problem(out, group[0], &others)?;
+        } else {
+            group.iter().try_for_each(|problem| write_problem(out, problem, ""))?;
+        }
+    }
+    Ok(())
+}
+
+/// The plain words of a message. Names, paths and numbers are what differs between problems of one cause.
+fn cause_of(message: &str) -> Vec<&str> {
+    let words = message.split(' ').map(|word| word.trim_end_matches([',', ';', ':']));
+    let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+    // These words only show how many names a message lists.
+    words.filter(is_plain).filter(|word| !["and", "more", "do", "does"].contains(word)).collect()
+}
+
+fn write_problem(out: &mut dyn Write, problem: &ProblemView, suffix: &str) -> io::Result<()> {
+    let (place, message) = (Position(&problem.location), printable(&problem.message));
+    writeln!(out, "{BOLD}problem{BOLD:#}: {place}: {message}{suffix}")
 }
 
 pub fn write_error(out: &mut dyn Write, error: &dyn Diagnostic) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::CostView;
+use super::{CostView, CoverageView};
 use crate::model::LinkOrder;
 use crate::source::Location;
 
@@ -21,6 +21,8 @@ pub struct ProgramView {
     pub realized: Vec<RealizedView>,
     pub dispatch: Vec<DispatchView>,
     pub cost: CostView,
+    #[serde(flatten)]
+    pub coverage: CoverageView,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

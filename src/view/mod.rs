@@ -2,6 +2,7 @@
 //! types, so a field may be added but never renamed or removed.
 
 mod cost;
+mod coverage;
 mod diff;
 mod launch;
 mod plan;
@@ -12,6 +13,7 @@ mod why;
 use serde::{Deserialize, Serialize};
 
 pub use cost::*;
+pub use coverage::*;
 pub use diff::*;
 pub use launch::*;
 pub use plan::*;
@@ -50,4 +52,6 @@ pub struct SummaryView {
     pub classes_realized: usize,
     /// The root that ranks first in `cost`.
     pub heaviest: Option<String>,
+    #[serde(flatten)]
+    pub coverage: CoverageView,
 }

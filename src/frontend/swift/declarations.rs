@@ -8,6 +8,8 @@ use crate::swift::{Lexer, Token, TokenKind};
 
 pub struct FileOutline<'t> {
     pub types: Vec<TypeDeclaration<'t>>,
+    /// Whether the file declares nothing but extensions.
+    pub has_only_extensions: bool,
     /// Where a bracket, string or comment opens that the file never closes.
     pub unclosed: Option<usize>,
 }
@@ -15,8 +17,10 @@ pub struct FileOutline<'t> {
 pub fn parse<'t>(text: &'t str, settings: &CompileSettings) -> FileOutline<'t> {
     let mut lexer = Lexer::new(text, 0..text.len());
     let tokens = conditions::compiled(&mut lexer, settings);
-    let types = split(&tokens).filter_map(TypeDeclaration::new).collect();
-    FileOutline { types, unclosed: lexer.unclosed }
+    let types: Vec<_> = split(&tokens).filter_map(TypeDeclaration::new).collect();
+    let extensions = types.iter().filter(|declaration| declaration.kind == TypeKind::Extension).count();
+    let has_only_extensions = extensions > 0 && extensions == split(&tokens).count();
+    FileOutline { types, has_only_extensions, unclosed: lexer.unclosed }
 }
 
 pub struct TypeDeclaration<'t> {

@@ -40,6 +40,23 @@ pub fn objc_methods(text: &str, owner: &TypeDeclaration<'_>, input: &Input) -> V
     methods
 }
 
+/// Whether even Swift reaches every member of an extension by a message, and so needs no symbol of it.
+pub fn are_all_sent_as_messages(text: &str, extension: &TypeDeclaration<'_>, input: &Input) -> bool {
+    let tokens = conditions::compiled(&mut Lexer::new(text, extension.body.clone()), &input.settings);
+    let is_called_directly = |token: &Token<'_>| token.is_word("final") || token.is_word("static");
+    let is_message = |member: Declaration<'_, '_>| {
+        let Modifiers { is_objc, is_private, has_no_method, .. } = member.modifiers;
+        let is_exposed = !has_no_method && (is_objc || extension.modifiers.is_objc);
+        // A default argument is a function of its own.
+        let parameters = member.rest.iter().find(|token| token.kind == TokenKind::Group(b'('));
+        let has_default = parameters.is_some_and(|list| list.text.contains('='));
+        is_private || (is_exposed && matches!(member.keyword.text, "func" | "var") && !has_default)
+    };
+    extension.inherited.is_empty()
+        && !tokens.iter().any(is_called_directly)
+        && declarations::split(&tokens).all(is_message)
+}
+
 /// The selectors of a property's getter and, where there surely is one, its setter.
 fn accessors(text: &str, property: &Declaration<'_, '_>) -> Option<Vec<String>> {
     let (name, rest) = property.rest.split_first().filter(|(name, _)| name.kind == TokenKind::Word)?;

@@ -37,7 +37,11 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
         methods: members::objc_methods(text, declaration, input),
         ..Members::default()
     };
-    let mut unit = Unit { abilities: Abilities::DECLARATIONS, ..Unit::new(input.file) };
+    let defines_no_symbol = file.has_only_extensions
+        && file.unclosed.is_none()
+        && file.types.iter().all(|extension| members::are_all_sent_as_messages(text, extension, input));
+    let abilities = Abilities { has_symbols: defines_no_symbol, ..Abilities::DECLARATIONS };
+    let mut unit = Unit { abilities, ..Unit::new(input.file) };
     // The types of this file by their Swift names, each with its index in `unit.classes` if it is there.
     let mut local_types = FxHashMap::default();
     for declaration in file.types.iter().filter(|declaration| declaration.kind != TypeKind::Extension) {

@@ -106,6 +106,7 @@ impl<'a> Draft<'a> {
             platform: self.overrides.platform.unwrap_or(platform),
             arch: self.overrides.arch.unwrap_or_default(),
             basis,
+            targets: Vec::new(),
             unseen: Vec::new(),
         });
         &mut self.plan.programs[index]

@@ -13,8 +13,9 @@ pub fn spread(plan: &mut BuildPlan) {
         }
     }
     for program in &mut plan.programs {
+        program.targets = targets_of(program, targets);
         let mut by_name = OrderedMap::default();
-        for unseen in targets_of(program, targets).into_iter().flat_map(|target| &targets[target].unseen) {
+        for unseen in program.targets.iter().flat_map(|target| &targets[*target].unseen) {
             by_name.entry(unseen.name()).or_insert(unseen);
         }
         program.unseen = by_name.into_values().cloned().collect();

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Checked;
 use crate::finding::Severity;
+use crate::report::coverage::{self, NOTHING_IN_PART};
 use crate::report::terminal::counted;
 use crate::view::{Certainty, SummaryView};
 
@@ -13,20 +14,30 @@ const MAX_PROGRAMS: usize = 4;
 /// With this many failing findings, a team is more likely to accept them than to fix them today.
 const MANY_FINDINGS: usize = 10;
 
+/// The work before `main`, and then what those totals leave out.
 pub fn before_main(checked: &Checked<'_>) -> Vec<String> {
-    let programs = &checked.run.programs;
+    let programs = checked.run.programs.as_slice();
+    let mut lines = launch_work(programs);
+    lines.extend(coverage::not_read(programs.iter().map(|program| &program.coverage)));
+    lines
+}
+
+fn launch_work(programs: &[SummaryView]) -> Vec<String> {
+    let is_whole = programs.iter().all(|program| program.coverage.is_whole());
     let roots = |program: &SummaryView| program.loads + program.constructors;
     let mut busy: Vec<_> =
         programs.iter().filter(|program| roots(program) + program.classes_realized > 0).collect();
     busy.sort_by_key(|program| (program.is_test, Reverse((program.loads, program.constructors))));
-    match (programs.as_slice(), busy.as_slice()) {
+    match (programs, busy.as_slice()) {
         ([], _) => Vec::new(),
+        (_, []) if !is_whole => vec![format!("Before main: {NOTHING_IN_PART}.")],
         ([_], []) => vec!["Before main: no +load and no constructors.".to_owned()],
         (_, []) => vec![format!("Before main: no +load and no constructors in {} programs.", programs.len())],
         ([_], [program]) => vec![format!("Before main: {} See `loadlint cost`.", work(program))],
         _ => {
             let mut lines = vec![format!(
-                "Before main, {} of {} programs {} work. See `loadlint cost`.",
+                "Before main, {}{} of {} programs {} work. See `loadlint cost`.",
+                if is_whole { "" } else { "at least " },
                 busy.len(),
                 programs.len(),
                 if busy.len() == 1 { "does" } else { "do" }
@@ -49,7 +60,8 @@ fn work(program: &SummaryView) -> String {
     let constructors = counted(program.constructors, "constructor", "constructors");
     let classes = counted(program.classes, "class", "classes");
     let heaviest = program.heaviest.as_ref().map(|root| format!(" Heaviest: {root}.")).unwrap_or_default();
-    format!("{loads} +load, {constructors}; {classes_realized} of {classes} realized.{heaviest}")
+    let part = if program.coverage.is_whole() { "" } else { " in the part that was read" };
+    format!("{loads} +load, {constructors}{part}; {classes_realized} of {classes} realized.{heaviest}")
 }
 
 /// `1 error, 1 warning (9 notes hidden) in 628 files; link order from Shop.xcodeproj`.
@@ -73,13 +85,13 @@ pub fn totals(checked: &Checked<'_>) -> String {
     if line.is_empty() {
         line.push_str("No errors or warnings");
     }
-    let unseen = list(&[
+    let not_shown = list(&[
         (hidden_notes, "note hidden", "notes hidden"),
         (run.suppressed, "suppressed", "suppressed"),
         (run.in_baseline, "in the baseline", "in the baseline"),
     ]);
-    if !unseen.is_empty() {
-        line += &format!(" ({unseen})");
+    if !not_shown.is_empty() {
+        line += &format!(" ({not_shown})");
     }
     line += &format!(" in {}", counted(run.files, "file", "files"));
     if run.files_in_no_target > 0 {

@@ -62,7 +62,8 @@ fn controls(programs: &[&ProgramView]) -> Markup {
         div #controls hidden {
             select #program aria-label="Program" hidden[programs.len() < 2] {
                 @for program in programs {
-                    option { (Text(&program.name)) " (" (program.cost.total.loads) " +load)" }
+                    option { (Text(&program.name)) " (" (program.cost.total.loads) " +load"
+                        @if !program.coverage.is_whole() { ", incomplete" } ")" }
                 }
             }
             input #filter type="search" aria-label="Filter" placeholder="Filter by name, owner, file or rule";

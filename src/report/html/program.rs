@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Text, place, section};
 use crate::report::terminal::counted;
-use crate::report::wording;
+use crate::report::{coverage, wording};
 use crate::source::Location;
-use crate::view::{DispatchView, EventKind, EventView, ProgramView, RootCostView};
+use crate::view::{CoverageView, DispatchView, EventKind, EventView, ProgramView, RootCostView};
 
 pub fn article(program: &ProgramView) -> Markup {
     let total = &program.cost.total;
@@ -24,10 +24,31 @@ pub fn article(program: &ProgramView) -> Markup {
         article.program {
             p.basis { b { (Text(&program.name)) } ": " (Text(&wording::basis(program))) }
             dl.tiles { @for (count, name) in tiles { div { dt { (name) } dd { (count) } } } }
+            (not_read(&program.coverage))
             (timeline(program))
             (owners(program))
             (classes(program))
             (contests(&program.dispatch))
+        }
+    }
+}
+
+/// Says what the totals leave out, and lists all of it on request.
+fn not_read(coverage: &CoverageView) -> Markup {
+    html! {
+        @if let Some(sentence) = coverage::not_read([coverage]) {
+            details.unseen {
+                summary { b { "These totals are incomplete. " } (Text(&sentence)) }
+                ul {
+                    @for part in &coverage.unseen {
+                        li {
+                            b { (Text(&part.name)) }
+                            @if let Some(version) = &part.version { " " (Text(version)) }
+                            ": " (Text(&part.reason))
+                        }
+                    }
+                }
+            }
         }
     }
 }

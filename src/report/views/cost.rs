@@ -9,12 +9,14 @@ use crate::report::wording;
 use crate::view::{Counts, OwnerCostView, ProgramView, RootCostView};
 
 pub fn write_cost(out: &mut dyn Write, programs: &[ProgramView]) -> io::Result<()> {
-    super::write_programs(out, programs, |out, ProgramView { cost, .. }| {
+    super::write_programs(out, programs, |out, program| {
+        let cost = &program.cost;
         if cost.total == Counts::default() {
-            return writeln!(out, "  No launch work.");
+            return super::write_no_work(out, program, "No launch work.");
         }
         let work = wording::work(&cost.total);
         writeln!(out, "  Score {:.1}: {}", cost.total.score, printable(&work))?;
+        super::write_not_read(out, "  ", &[program])?;
         write_owners(out, &cost.owners)?;
         write_roots(out, &cost.roots)
     })?;

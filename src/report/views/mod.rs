@@ -17,6 +17,7 @@ pub use self::plan::write_plan;
 pub use self::rules::{write_rule, write_rules};
 pub use self::structs::write_structs;
 pub use self::why::write_why;
+use super::coverage;
 use super::terminal::{BOLD, DIM, printable};
 use super::wording;
 use crate::view::ProgramView;
@@ -44,7 +45,25 @@ fn write_programs(
     if programs.is_empty() {
         writeln!(out, "No program holds these files.")?;
     } else if !names.is_empty() {
-        writeln!(out, "{gap}Programs with no launch work: {}", names.join(", "))?;
+        let is_whole = idle.iter().all(|program| program.coverage.is_whole());
+        let part = if is_whole { "" } else { " in the part that was read" };
+        writeln!(out, "{gap}Programs with no launch work{part}: {}", names.join(", "))?;
+        write_not_read(out, "", &idle)?;
     }
     Ok(())
+}
+
+/// Says what the totals of some programs leave out, if anything.
+fn write_not_read(out: &mut dyn Write, indent: &str, programs: &[&ProgramView]) -> io::Result<()> {
+    let sentence = coverage::not_read(programs.iter().map(|program| &program.coverage));
+    sentence.map_or(Ok(()), |sentence| writeln!(out, "{indent}{BOLD}{}{BOLD:#}", printable(&sentence)))
+}
+
+/// Writes `nothing` for a program without launch work, unless a part of it was not read.
+fn write_no_work(out: &mut dyn Write, program: &ProgramView, nothing: &str) -> io::Result<()> {
+    if program.coverage.is_whole() {
+        return writeln!(out, "  {nothing}");
+    }
+    writeln!(out, "  Before main, {}.", coverage::NOTHING_IN_PART)?;
+    write_not_read(out, "  ", &[program])
 }

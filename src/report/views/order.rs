@@ -15,7 +15,7 @@ pub fn write_order(out: &mut dyn Write, programs: &[ProgramView]) -> io::Result<
 
 pub(super) fn write_launch(out: &mut dyn Write, program: &ProgramView) -> io::Result<()> {
     if program.events.is_empty() {
-        return writeln!(out, "  No code of this program runs before main.");
+        return super::write_no_work(out, program, "No code of this program runs before main.");
     }
     let mut position = 0;
     for (image, events) in program.events_by_image() {
@@ -27,6 +27,7 @@ pub(super) fn write_launch(out: &mut dyn Write, program: &ProgramView) -> io::Re
         Table::from_iter(rows).write(out)?;
     }
     writeln!(out, "\nThen main, after {}.", wording::roots(&program.cost.total))?;
+    super::write_not_read(out, "", &[program])?;
     let busy_images: FxHashSet<&str> = program.events_by_image().map(|(image, _)| image).collect();
     let names = program.images.iter().map(|image| image.name.as_str());
     let quiet_images: Vec<_> = names.filter(|name| !busy_images.contains(name)).map(printable).collect();
