@@ -1,7 +1,7 @@
 //! Works out the `Package(…)` that a manifest builds, from the part of Swift that manifests are written in.
 //!
-//! Nothing is run, and the manifest can reach no file, process or network. What the text does not
-//! decide becomes [`Literal::Unknown`], which is a problem only where the plan needs the value.
+//! Nothing is run. A manifest may ask whether a file exists, and can reach nothing else. What its text
+//! does not decide becomes [`Literal::Unknown`], which is a problem only where the plan needs the value.
 
 mod evaluator;
 mod literal;
@@ -29,7 +29,7 @@ pub enum Refusal {
 
 /// The package as it is once the whole manifest in `folder` has been evaluated.
 pub fn evaluate(text: &str, folder: &Path) -> Result<Call, Refusal> {
-    evaluator::package(&parser::parse(text)?, &folder.to_string_lossy())
+    evaluator::package(&parser::parse(text)?, folder)
 }
 
 #[cfg(test)]

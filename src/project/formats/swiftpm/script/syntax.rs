@@ -102,6 +102,8 @@ pub enum Expression<'t> {
     Text(String),
     Interpolated(Vec<Expression<'t>>),
     Name(&'t str),
+    /// `#filePath`.
+    ManifestPath,
     /// The type that `.member` leaves out.
     ImpliedType,
     List(Vec<Expression<'t>>),

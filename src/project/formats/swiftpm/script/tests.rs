@@ -45,6 +45,11 @@ fn expressions_are_evaluated() {
         (r#"["A": "1"].map { key, value in .define(key, to: value) }"#, "[define(A 1)]"),
         (r#"[Target.target(name: "A", path: nil)].map(\.name)"#, "[A]"),
         ("Context.packageDirectory", "/kit"),
+        (
+            r#"URL(fileURLWithPath: #filePath).deletingLastPathComponent().appendingPathComponent("a").path"#,
+            "/kit/a",
+        ),
+        (r#"["/", "/kit/none"].filter { FileManager.default.fileExists(atPath: $0) }"#, "[/]"),
         ("names + listFiles()", "[A B ?]"),
     ] {
         assert_eq!(value(code, expression), expected, "{expression}");
@@ -118,12 +123,30 @@ fn a_manifest_may_declare_types_and_extensions() {
 }
 
 #[test]
+fn a_static_member_is_that_of_the_expected_type() {
+    let manifest = r#"let package = Package(targets: [.core, .Binary.core])
+        extension String { static let core = "Core"; enum Binary { static let core = "CoreKit" } }
+        extension Target.Dependency { enum Binary { static let core = byName(name: .Binary.core) } }
+        enum Origin { case local, remote; init() { self = getenv("LOCAL") == nil ? .remote : .local } }
+        extension Target {
+            static let origin = Origin()
+            static func binaryTarget(name: String, sum: String) -> Target {
+                origin == .local ? .binaryTarget(name: name, path: "local") : .binaryTarget(name: name, url: sum)
+            }
+            static let core = target(name: .core, dependencies: [.Binary.core])
+            enum Binary { static let core = binaryTarget(name: .Binary.core, sum: "1") }
+        }"#;
+    assert_eq!(targets(manifest), "[target(Core [byName(CoreKit)]) binaryTarget(CoreKit 1)]");
+}
+
+#[test]
 fn an_unknown_condition_loses_only_what_it_may_change() {
     let code = r#"var (list, kept, name) = (["a"], "k", "x")
-        if FileManager.default.fileExists(atPath: "f") { list.append("b") } else { name = "y" }
+        if Date() > deadline { list.append("b") } else { name = "y" }
         func pick() -> String { guard probe() else { return "one" }; return "two" }
-        var grown = ["g"]; grow(&grown)"#;
-    assert_eq!(value(code, "[list, kept, name, pick(), grown]"), "[[a ?] k ? ? [g ?]]");
+        var grown = ["g"]; grow(&grown)
+        var each = ["e"]; listFiles().forEach { each.append($0) }"#;
+    assert_eq!(value(code, "[list, kept, name, pick(), grown, each]"), "[[a ?] k ? ? [g ?] [e ?]]");
 }
 
 #[test]

@@ -1,113 +1,24 @@
-//! Finds and calls the functions and members that a manifest declares.
+//! Calls the functions and members that a manifest declares.
 //!
 //! A call that it does not declare, such as `.target(…)`, makes an object that records the arguments.
 
-use super::super::syntax::{Argument, Function, FunctionId, FunctionKind, Parameter};
+use super::super::syntax::{Argument, Function, FunctionId};
 use super::argument_types::type_of_argument;
+use super::members::{accepts, arguments_by_parameter, is_same_type};
 use super::statements::Flow;
 use super::value::Value;
 use super::{Evaluated, Evaluator};
 
 impl<'s> Evaluator<'s> {
-    /// The type whose member is running, or else empty.
-    pub(super) fn running_type(&self) -> &'s str {
-        self.running.last().map_or("", |function| &self.script.functions[*function].owner)
-    }
-
-    fn declared(&mut self, name: &str, fits: impl Fn(&Function<'s>) -> bool) -> Evaluated<Vec<FunctionId>> {
-        let mut candidates = self.functions_by_name.get(name).cloned().unwrap_or_default();
-        self.charge_steps(candidates.len())?;
-        // An overload that calls its own name means the one of `PackageDescription`.
-        let calls_itself =
-            |id: &FunctionId| self.script.functions[*id].is_static && self.running.contains(id);
-        candidates.retain(|id| fits(&self.script.functions[*id]) && !calls_itself(id));
-        Ok(candidates)
-    }
-
-    /// The member of `holder` that the manifest declares. Without `arguments` it is a property or a case.
-    fn declared_member(
-        &mut self,
-        holder: &Value,
-        name: &str,
-        arguments: Option<&'s [Argument<'s>]>,
-    ) -> Evaluated<Option<FunctionId>> {
-        let is_static = matches!(holder, Value::Type(_));
-        let candidates = self.declared(name, |it| {
-            !it.owner.is_empty() && it.is_static == is_static && accepts(it, arguments)
-        })?;
-        let (type_name, is_certain) = match holder {
-            Value::Type(name) if name.is_empty() => (self.expected_type, false),
-            Value::Type(name) => (name.as_str(), true),
-            Value::Text(_) => ("String", true),
-            Value::Object(id) => (self.objects[*id].type_name.as_str(), false),
-            _ => ("", false),
-        };
-        let is_of_type = |id: &&FunctionId| is_same_type(&self.script.functions[**id].owner, type_name);
-        let only = candidates.first().filter(|_| candidates.len() == 1 && !is_certain);
-        Ok(candidates.iter().find(is_of_type).or(only).copied())
-    }
-
-    /// What an unqualified name means inside a member, if the type has a member of that name.
-    pub(super) fn member_of_self(&mut self, name: &'s str) -> Evaluated<Option<Value>> {
-        let Some(receiver) = self.local("self").cloned() else { return Ok(None) };
-        let is_field = matches!(receiver, Value::Object(id) if self.objects[id].field(name).is_some());
-        if is_field || self.declared_member(&receiver, name, None)?.is_some() {
-            return self.member(receiver, name).map(Some);
-        }
-        Ok(None)
-    }
-
-    /// A computed variable, or a function that is passed by its name.
-    pub(super) fn free_function(&mut self, name: &str) -> Evaluated {
-        match self.declared(name, |function| function.owner.is_empty())?.first() {
-            Some(id) if self.script.functions[*id].kind == FunctionKind::Callable => Ok(Value::Function(*id)),
-            Some(id) => self.invoke(*id, None, Vec::new()),
-            None => Ok(Value::Unknown),
-        }
-    }
-
-    pub(super) fn member(&mut self, holder: Value, name: &'s str) -> Evaluated {
-        if let Value::Object(id) = holder {
-            self.charge(self.objects[id].fields.len())?;
-            if let Some(value) = self.objects[id].field(name) {
-                return Ok(value.clone());
-            }
-        }
-        if matches!(holder, Value::Unknown | Value::Nil) {
-            return Ok(holder);
-        }
-        match self.declared_member(&holder, name, None)? {
-            Some(id) => self.property(id, holder),
-            None => self.library_property(holder, name),
-        }
-    }
-
-    fn property(&mut self, id: FunctionId, holder: Value) -> Evaluated {
-        let function = &self.script.functions[id];
-        let value = self.invoke(id, Some(holder), Vec::new())?;
-        match function.kind {
-            FunctionKind::Case => self.new_object(function.name, &function.owner, vec![("rawValue", value)]),
-            _ => Ok(value),
-        }
-    }
-
-    pub(super) fn all_cases(&mut self, type_name: &str) -> Evaluated {
-        let functions = &self.script.functions;
-        self.charge(functions.len())?;
-        let is_case = |it: &Function<'_>| it.kind == FunctionKind::Case && is_same_type(&it.owner, type_name);
-        let cases = functions.iter_enumerated().filter(|(_, function)| is_case(function));
-        cases.map(|(id, _)| self.property(id, Value::Unknown)).collect::<Evaluated<_>>().map(Value::List)
-    }
-
     pub(super) fn call_named(&mut self, name: &'s str, arguments: &'s [Argument<'s>]) -> Evaluated {
         if let Some(Value::Function(function)) = self.variable(name).map(|value| &*value) {
             let function = *function;
             return self.call(function, None, arguments);
         }
-        if let Some(receiver) = self.local("self").cloned()
-            && let Some(method) = self.declared_member(&receiver, name, Some(arguments))?
-        {
-            return self.call(method, Some(receiver), arguments);
+        for receiver in self.implicit_receivers() {
+            if let Some(method) = self.declared_member(&receiver, name, Some(arguments))? {
+                return self.call(method, Some(receiver), arguments);
+            }
         }
         match self.declared(name, |it| it.owner.is_empty() && accepts(it, Some(arguments)))?.first() {
             Some(function) => self.call(*function, None, arguments),
@@ -122,7 +33,12 @@ impl<'s> Evaluator<'s> {
         arguments: &'s [Argument<'s>],
     ) -> Evaluated {
         match receiver {
-            Value::Unknown | Value::Nil => return Ok(receiver),
+            Value::Nil => return Ok(receiver),
+            // The method may be `forEach`, whose closure changes the package.
+            Value::Unknown => {
+                self.library_method(Value::List(vec![receiver]), name, arguments)?;
+                return Ok(Value::Unknown);
+            }
             Value::Type(_) if name.starts_with(char::is_uppercase) => {
                 return self.initialize(name, arguments);
             }
@@ -146,8 +62,7 @@ impl<'s> Evaluator<'s> {
             return self.construct(type_name, type_name, arguments);
         };
         let object = self.construct(type_name, type_name, &[])?;
-        self.call(*initializer, Some(object.clone()), arguments)?;
-        Ok(object)
+        self.call(*initializer, Some(object), arguments)
     }
 
     pub(super) fn construct(
@@ -172,7 +87,7 @@ impl<'s> Evaluator<'s> {
         let parameters = &self.script.functions[id].parameters;
         let Some(groups) = arguments_by_parameter(parameters, arguments) else {
             // A closure may leave its parameters unnamed.
-            let values = arguments.iter().map(|it| self.evaluate(&it.value)).collect::<Evaluated<_>>()?;
+            let values = self.evaluate_arguments(arguments)?;
             return self.invoke(id, receiver, values);
         };
         let mut values = Vec::new();
@@ -188,6 +103,10 @@ impl<'s> Evaluator<'s> {
             });
         }
         self.invoke(id, receiver, values)
+    }
+
+    pub(super) fn evaluate_arguments(&mut self, arguments: &'s [Argument<'s>]) -> Evaluated<Vec<Value>> {
+        arguments.iter().map(|argument| self.evaluate(&argument.value)).collect()
     }
 
     pub(super) fn invoke(
@@ -241,40 +160,4 @@ impl<'s> Evaluator<'s> {
         }
         Ok(())
     }
-}
-
-/// Whether two names mean one type. A nested type goes by its own name where it is declared.
-fn is_same_type(declared: &str, written: &str) -> bool {
-    written.strip_suffix(declared).is_some_and(|outer| outer.is_empty() || outer.ends_with('.'))
-}
-
-fn accepts<'s>(function: &Function<'s>, arguments: Option<&'s [Argument<'s>]>) -> bool {
-    match (function.kind, arguments) {
-        (FunctionKind::Callable, Some(arguments)) => {
-            arguments_by_parameter(&function.parameters, arguments).is_some()
-        }
-        (kind, arguments) => kind != FunctionKind::Callable && arguments.is_none(),
-    }
-}
-
-/// The arguments that each parameter takes, if their labels fit.
-fn arguments_by_parameter<'s>(
-    parameters: &[Parameter<'s>],
-    mut rest: &'s [Argument<'s>],
-) -> Option<Vec<&'s [Argument<'s>]>> {
-    let mut groups = Vec::new();
-    for parameter in parameters {
-        let is_given = rest.first().is_some_and(|next| {
-            next.label == parameter.label || (next.is_trailing_closure() && parameter.default.is_none())
-        });
-        let count = match (is_given, parameter.is_variadic) {
-            (true, true) => 1 + rest[1..].iter().take_while(|next| next.label.is_empty()).count(),
-            (true, false) => 1,
-            (false, false) if parameter.default.is_none() => return None,
-            (false, _) => 0,
-        };
-        groups.push(&rest[..count]);
-        rest = &rest[count..];
-    }
-    rest.is_empty().then_some(groups)
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::super::syntax::{Expression, Suffix};
 use super::places::Place;
 use super::value::{self, Value};
-use super::{Evaluated, Evaluator, library};
+use super::{Evaluated, Evaluator, library, paths};
 
 impl<'s> Evaluator<'s> {
     pub(super) fn evaluate(&mut self, expression: &'s Expression<'s>) -> Evaluated {
@@ -21,7 +21,17 @@ impl<'s> Evaluator<'s> {
         value
     }
 
-    pub(super) fn evaluate_all(&mut self, expressions: &'s [Expression<'s>]) -> Evaluated<Vec<Value>> {
+    /// Evaluates what `other` is compared with. Beside an enum's case, `.name` is a case too.
+    pub(super) fn evaluate_beside(&mut self, other: &Value, expression: &'s Expression<'s>) -> Evaluated {
+        match (other, Place::of(expression)) {
+            (Value::Object(_), Place { base: Expression::ImpliedType, suffixes: [Suffix::Member(name)] }) => {
+                self.new_object(name, "", Vec::new())
+            }
+            _ => self.evaluate(expression),
+        }
+    }
+
+    fn evaluate_all(&mut self, expressions: &'s [Expression<'s>]) -> Evaluated<Vec<Value>> {
         expressions.iter().map(|expression| self.evaluate(expression)).collect()
     }
 
@@ -35,6 +45,7 @@ impl<'s> Evaluator<'s> {
                 parts.collect::<Option<String>>().map_or(Value::Unknown, Value::Text)
             }
             Expression::Name(name) => self.named(name)?,
+            Expression::ManifestPath => paths::as_value(&self.folder.join("Package.swift")),
             Expression::ImpliedType => Value::Type(String::new()),
             Expression::List(items) => Value::List(self.evaluate_all(items)?),
             Expression::Dictionary(pairs) => {
@@ -141,7 +152,7 @@ impl<'s> Evaluator<'s> {
             ("||", Value::Bool(true)) | ("&&", Value::Bool(false)) => return Ok(left),
             ("??", Value::Nil) => return self.evaluate(right),
             ("??", _) => return Ok(left),
-            _ => self.evaluate(right)?,
+            _ => self.evaluate_beside(&left, right)?,
         };
         let negated = |truth: Option<bool>| truth.map(|truth| !truth);
         let ordered = |test: fn(Ordering) -> bool| left.compare(&right).map(test);

@@ -3,7 +3,7 @@
 use super::super::syntax::{Argument, FunctionId};
 use super::places::Place;
 use super::value::{self, Value};
-use super::{Evaluated, Evaluator};
+use super::{Evaluated, Evaluator, paths};
 
 /// Whether a method changes the list that it is called on.
 pub fn changes_list(method: &str) -> bool {
@@ -15,7 +15,7 @@ impl<'s> Evaluator<'s> {
         Ok(match (name, arguments) {
             ("getenv", _) => Value::Nil,
             ("Array" | "Set", []) => Value::List(Vec::new()),
-            ("Array" | "Set" | "Version", [only]) => self.evaluate(&only.value)?,
+            ("Array" | "Set" | "Version" | "URL", [only]) => self.evaluate(&only.value)?,
             ("String", [only]) => {
                 let value = self.evaluate(&only.value)?;
                 self.description(value).map_or(Value::Unknown, Value::Text)
@@ -23,18 +23,28 @@ impl<'s> Evaluator<'s> {
             ("Self", _) => self.initialize(self.running_type(), arguments)?,
             ("String" | "Int" | "Bool" | "URL" | "Data", _) => Value::Unknown,
             _ if name.starts_with(char::is_uppercase) => self.initialize(name, arguments)?,
-            _ => Value::Unknown,
+            // In `extension Target`, `target(…)` is `Target.target(…)`.
+            _ if matches!(self.local("self"), Some(Value::Type(_))) => {
+                self.construct(name, self.running_type(), arguments)?
+            }
+            _ => {
+                self.evaluate_arguments(arguments)?;
+                Value::Unknown
+            }
         })
     }
 
     pub(super) fn library_property(&mut self, holder: Value, name: &'s str) -> Evaluated {
         Ok(match (holder, name) {
             (Value::Type(_) | Value::Object(_), "environment") => Value::Dictionary(Vec::new()),
-            (Value::Type(_), "packageDirectory") => Value::Text(self.folder.to_owned()),
+            (Value::Type(_), "packageDirectory") => paths::as_value(self.folder),
             (Value::Type(_), "arguments" | "gitInformation") => Value::Unknown,
             (Value::Type(type_name), "allCases") => self.all_cases(&type_name)?,
             (Value::Type(outer), _) if name.starts_with(char::is_uppercase) => {
-                Value::Type(format!("{outer}.{name}"))
+                Value::Type(match if outer.is_empty() { self.expected_type } else { &outer } {
+                    "" | "PackageDescription" => name.to_owned(),
+                    outer => format!("{outer}.{name}"),
+                })
             }
             // A member of several of the manifest's types is no value of `PackageDescription`.
             (Value::Type(_), _) if self.functions_by_name.contains_key(name) => Value::Unknown,
@@ -72,12 +82,13 @@ impl<'s> Evaluator<'s> {
         name: &str,
         arguments: &'s [Argument<'s>],
     ) -> Evaluated {
-        let values: Vec<_> = arguments.iter().map(|it| self.evaluate(&it.value)).collect::<Evaluated<_>>()?;
+        let values = self.evaluate_arguments(arguments)?;
         Ok(match (receiver, name, values.as_slice()) {
             (sequence @ (Value::List(_) | Value::Dictionary(_)), _, [Value::Function(function)]) => {
                 let items = self.items_of(sequence)?;
                 self.with_closure(items, name, *function)?
             }
+            (_, "fileExists", [Value::Text(path)]) => Value::Bool(self.folder.join(path).exists()),
             // An optional that is not `nil`.
             (value, "map" | "flatMap", [Value::Function(function)]) => {
                 self.invoke(*function, None, vec![value])?
@@ -179,7 +190,7 @@ fn list_property(mut items: Vec<Value>, name: &str) -> Value {
     }
 }
 
-/// A `Version` is kept as its text, so its properties are here too.
+/// A `Version` or a `URL` is kept as its text, so their properties are here too.
 fn text_property(text: String, name: &str) -> Value {
     let number = |index| text.split(['.', '-']).nth(index)?.parse().ok().map(Value::Number);
     match name {
@@ -187,7 +198,7 @@ fn text_property(text: String, name: &str) -> Value {
         "major" => number(0).unwrap_or_default(),
         "minor" => number(1).unwrap_or_default(),
         "patch" => number(2).unwrap_or_default(),
-        "description" => Value::Text(text),
+        "description" | "path" | "standardized" => Value::Text(text),
         _ => Value::Unknown,
     }
 }
@@ -199,7 +210,6 @@ fn text_method(text: String, name: &str, arguments: &[Value]) -> Value {
         ("hasPrefix" | "starts", [Value::Text(start)]) => Value::Bool(text.starts_with(start)),
         ("hasSuffix", [Value::Text(end)]) => Value::Bool(text.ends_with(end)),
         ("contains", [Value::Text(part)]) => Value::Bool(text.contains(part)),
-        ("appending", [Value::Text(end)]) => Value::Text(text + end),
-        _ => Value::Unknown,
+        _ => paths::url_method(&text, name, arguments),
     }
 }

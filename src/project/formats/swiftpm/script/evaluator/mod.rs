@@ -4,9 +4,13 @@ mod argument_types;
 mod calls;
 mod expressions;
 mod library;
+mod members;
+mod paths;
 mod places;
 mod statements;
 mod value;
+
+use std::path::Path;
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -22,7 +26,7 @@ pub const MAX_WORK: usize = 64 << 20;
 type Evaluated<T = Value> = Result<T, Refusal>;
 type Scope<'s> = FxHashMap<&'s str, Value>;
 
-pub fn package<'s>(script: &'s Script<'s>, folder: &'s str) -> Evaluated<Call> {
+pub fn package<'s>(script: &'s Script<'s>, folder: &'s Path) -> Evaluated<Call> {
     let mut evaluator = Evaluator::new(script, folder);
     for statement in &script.statements {
         evaluator.execute(statement)?;
@@ -34,7 +38,7 @@ pub fn package<'s>(script: &'s Script<'s>, folder: &'s str) -> Evaluated<Call> {
 
 struct Evaluator<'s> {
     script: &'s Script<'s>,
-    folder: &'s str,
+    folder: &'s Path,
     functions_by_name: FxHashMap<&'s str, Vec<FunctionId>>,
     objects: IndexVec<ObjectId, Object<'s>>,
     /// The globals first, and the innermost block last.
@@ -45,6 +49,8 @@ struct Evaluator<'s> {
     running: Vec<FunctionId>,
     /// The type that `.member` is looked up in first.
     expected_type: &'s str,
+    /// The type that a variable of each name was last declared with.
+    variable_types: FxHashMap<&'s str, &'s str>,
     /// Whether the code may not run at all, because a condition was unknown. What it changes becomes unknown.
     is_unsure: bool,
     depth: usize,
@@ -52,7 +58,7 @@ struct Evaluator<'s> {
 }
 
 impl<'s> Evaluator<'s> {
-    fn new(script: &'s Script<'s>, folder: &'s str) -> Self {
+    fn new(script: &'s Script<'s>, folder: &'s Path) -> Self {
         let mut functions_by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (id, function) in script.functions.iter_enumerated() {
             functions_by_name.entry(function.name).or_default().push(id);
@@ -66,6 +72,7 @@ impl<'s> Evaluator<'s> {
             frame_start: 0,
             running: Vec::new(),
             expected_type: "",
+            variable_types: FxHashMap::default(),
             is_unsure: false,
             depth: 0,
             work: 0,

@@ -32,6 +32,8 @@ impl<'s> Evaluator<'s> {
         let type_name = match (place.base, place.suffixes) {
             (Expression::Name("package"), [Suffix::Member(field)]) => type_of_argument("Package", field),
             (_, [.., Suffix::Member(field)]) => type_of_argument("target", field),
+            (Expression::Name("self"), []) => self.running_type(),
+            (Expression::Name(name), []) => self.variable_types.get(name).copied().unwrap_or_default(),
             _ => "",
         };
         self.evaluate_as(type_name, value)

@@ -38,6 +38,7 @@ impl<'s> Evaluator<'s> {
             Statement::Expression(expression) => return Ok(Flow::Next(self.evaluate(expression)?)),
             Statement::Variable { names, type_name, value } => {
                 let value = self.evaluate_as(type_name, value)?;
+                self.variable_types.extend(names.iter().map(|name| (*name, type_name.as_str())));
                 self.declare_all(names, value)?;
             }
             Statement::Assign { place, value } => {
@@ -123,7 +124,8 @@ impl<'s> Evaluator<'s> {
         let subject = self.evaluate(subject)?;
         let mut is_undecided = false;
         for Case { patterns, body } in cases {
-            let values = self.evaluate_all(patterns)?;
+            let values = patterns.iter().map(|pattern| self.evaluate_beside(&subject, pattern));
+            let values: Vec<_> = values.collect::<Evaluated<_>>()?;
             let matches = value::any(values.iter().map(|value| self.equals(&subject, value)));
             match self.alternative(
                 if patterns.is_empty() { Some(true) } else { matches },

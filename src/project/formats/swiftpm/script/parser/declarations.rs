@@ -44,7 +44,8 @@ impl<'t> Parser<'t> {
             }
             "init" => self.function(Function { name: "init", is_static: true, ..function }),
             "case" => self.enum_cases(owner),
-            "struct" | "class" | "enum" | "extension" => self.type_members(),
+            "struct" | "class" | "enum" | "extension" => self.type_members(owner),
+            ";" => {}
             _ => drop(self.take_until(|token| token.starts_line || token.is_symbol(b';'))),
         }
         None
@@ -92,6 +93,9 @@ impl<'t> Parser<'t> {
         let result = self.take_until(|token| token.kind == BRACES);
         function.result_type = self.type_name(&result, &function.owner);
         function.body = self.block();
+        if function.name == "init" {
+            function.body.push(Statement::Return(Expression::Name("self")));
+        }
         self.functions.push(function);
     }
 
@@ -134,12 +138,13 @@ impl<'t> Parser<'t> {
         names.into_iter().map(|name| Parameter { name, ..Parameter::default() }).collect()
     }
 
-    fn type_members(&mut self) {
+    fn type_members(&mut self, outer: &str) {
         let head = self.take_until(|token| token.kind == BRACES);
         // In `extension Array where Element == Target`, the members belong with `Target`.
         let is_constrained = head.iter().any(|token| token.is_word("where"));
         let name = head.split(|token| !is_constrained && token.is_symbol(b':')).next().unwrap_or_default();
-        let owner = self.type_name(name, "");
+        let name = self.type_name(name, "");
+        let owner = if outer.is_empty() { name } else { format!("{outer}.{name}") };
         let Some(braces) = self.unread.pop() else { return };
         self.within(braces.span(), |parser| {
             while parser.peek().is_some() {

@@ -104,6 +104,7 @@ impl<'t> Parser<'t> {
             BRACKETS => self.collection(token),
             BRACES => Expression::Closure(self.closure(token)),
             TokenKind::Symbol(_) => self.key_path(),
+            TokenKind::Directive if matches!(token.text, "file" | "filePath") => Expression::ManifestPath,
             _ => Expression::Unknown,
         }
     }
