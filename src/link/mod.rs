@@ -13,7 +13,8 @@ use index_vec::IndexVec;
 
 pub use self::ids::{CategoryId, ClassId, IdRange, ImageId, ObjectId};
 pub use self::merge::Lists;
-pub use self::symbols::{Exports, Symbol};
+pub use self::symbols::Exports;
+pub use crate::model::Symbol;
 use crate::model::{
     Abilities, Basis, BuildPlan, Category, Class, Code, Facts, LinkOrder, Linker, Name, OwnerId, Problem,
     Program, TargetId, Unit, UnitId,

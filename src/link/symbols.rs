@@ -3,33 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{ImageId, Link, ObjectId};
-use crate::model::{Function, Global, Unit};
-
-#[derive(Clone, Copy)]
-pub enum Symbol<'a> {
-    Function(&'a Function),
-    Global(&'a Global),
-}
-
-impl<'a> Symbol<'a> {
-    pub fn all_in(unit: &'a Unit) -> impl Iterator<Item = Self> {
-        unit.functions.iter().map(Self::Function).chain(unit.globals.iter().map(Self::Global))
-    }
-
-    pub fn name(self) -> &'a str {
-        match self {
-            Self::Function(function) => &function.name,
-            Self::Global(global) => &global.variable.name,
-        }
-    }
-
-    fn is_static(self) -> bool {
-        match self {
-            Self::Function(function) => function.is_static,
-            Self::Global(global) => global.is_static,
-        }
-    }
-}
+use crate::model::Symbol;
 
 /// The first definition of each name in the program, and in each later image.
 #[derive(Default)]

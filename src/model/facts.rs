@@ -355,6 +355,33 @@ pub struct Global {
     pub initial: Option<BodyId>,
 }
 
+/// A function or a variable that a unit defines.
+#[derive(Clone, Copy)]
+pub enum Symbol<'a> {
+    Function(&'a Function),
+    Global(&'a Global),
+}
+
+impl<'a> Symbol<'a> {
+    pub fn all_in(unit: &'a Unit) -> impl Iterator<Item = Self> {
+        unit.functions.iter().map(Self::Function).chain(unit.globals.iter().map(Self::Global))
+    }
+
+    pub fn name(self) -> &'a str {
+        match self {
+            Self::Function(function) => &function.name,
+            Self::Global(global) => &global.variable.name,
+        }
+    }
+
+    pub fn is_static(self) -> bool {
+        match self {
+            Self::Function(function) => function.is_static,
+            Self::Global(global) => global.is_static,
+        }
+    }
+}
+
 /// Names a body within its unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BodyId(pub u32);
@@ -363,6 +390,11 @@ pub struct BodyId(pub u32);
 pub trait Code: Sync {
     /// A body of the unit, or `None` where it cannot be read.
     fn body(&self, unit: UnitId, body: BodyId) -> Option<&Body>;
+
+    /// A function or variable of a binary that one of its bodies names. Only exported ones are listed in its unit.
+    fn private_symbol(&self, _unit: UnitId, _name: &str) -> Option<Symbol<'_>> {
+        None
+    }
 
     /// An inline function that one of the unit's headers defines.
     fn inline_function(&self, unit: UnitId, name: &str) -> Option<(Function, &Body)>;

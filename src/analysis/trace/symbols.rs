@@ -33,6 +33,9 @@ impl<'a> Tracer<'_, 'a> {
         if let Some(symbol) = own.get(name) {
             return Some((from, (*symbol)?));
         }
+        if let Some(symbol) = self.evidence.code.private_symbol(link.objects[from].id, name) {
+            return Some((from, symbol));
+        }
         self.symbols.exports.get_or_insert_with(|| Exports::new(link)).bind(link.objects[from].image, name)
     }
 
