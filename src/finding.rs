@@ -80,6 +80,14 @@ impl Finding {
         }
     }
 
+    /// Makes the finding a note, and says why. One that is a note already keeps its first reason.
+    pub fn lower_to_note(&mut self, reason: &str) {
+        if self.severity > Severity::Note {
+            self.severity = Severity::Note;
+            self.notes.push(format!("a note, since {reason}"));
+        }
+    }
+
     /// Whether the finding is about a whole program. Suppressing `all` in one place does not silence it.
     pub fn is_about_program(&self) -> bool {
         self.rule == BUDGET_RULE

@@ -4,12 +4,13 @@ mod cost;
 mod graph;
 mod hooks;
 mod paths;
+mod selectors;
 mod texts;
 mod timeline;
 mod trace;
 mod work;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use index_vec::IndexVec;
 use rayon::prelude::*;
@@ -18,11 +19,12 @@ pub use self::cost::{NeededBy, RootCost};
 pub use self::graph::*;
 pub use self::hooks::Hook;
 pub use self::paths::Paths;
+pub use self::selectors::SelectorIndex;
 pub use self::texts::BuiltTexts;
 pub use self::timeline::{Cause, Event, Realized, Timeline};
 use self::trace::Tracer;
 pub use self::work::{HEAVY_CALLS, Work};
-use crate::catalog::ApiTable;
+use crate::catalog::{ApiTable, NameTable, System};
 use crate::config::Config;
 use crate::link::{self, Build, ObjectId};
 use crate::model::{BuildPlan, Code, Facts, Linker, NonLazy, Problem, Program};
@@ -39,6 +41,8 @@ pub struct Evidence<'a> {
     pub sources: &'a Sources,
     pub linker: Linker,
     pub texts: &'a BuiltTexts,
+    /// The texts of the tables that `--system` gives.
+    pub system_tables: &'a [String],
 }
 
 pub struct Simulation<'a> {
@@ -75,19 +79,23 @@ pub struct Initialize<'a> {
 
 pub fn simulate<'a>(evidence: Evidence<'a>, programs: &'a [Program]) -> Simulation<'a> {
     let apis = OnceLock::new();
+    let given = Arc::new(NameTable::new(evidence.system_tables.iter().map(String::as_str)));
+    let system = |program: &Program| System::new(program.platform, Arc::clone(&given));
     let (launches, problems): (Vec<_>, Vec<_>) =
-        programs.par_iter().map(|program| launch(evidence, program, &apis)).unzip();
+        programs.par_iter().map(|program| launch(evidence, program, system(program), &apis)).unzip();
     Simulation { evidence, launches, problems: problems.concat() }
 }
 
 fn launch<'a>(
     evidence: Evidence<'a>,
     program: &'a Program,
+    system: System<'a>,
     apis: &OnceLock<ApiTable<'a>>,
 ) -> (Launch<'a>, Vec<Problem>) {
     let Evidence { plan, facts, code, sources, linker, .. } = evidence;
     let sdk: Sdk<'a> = facts.sdk_classes.iter().map(|class| (class.name.as_str(), class)).collect();
-    let process = runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), sdk);
+    let process =
+        runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), system, sdk);
 
     let Trace { nodes, entries, unprompted, initializes, problems: in_trace } =
         trace(evidence, &process, apis);

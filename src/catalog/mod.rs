@@ -12,4 +12,7 @@ pub use failures::failure_words;
 pub use pages::{RulePage, rule, rules};
 pub use suggest::{did_you_mean, unknown_rule_help};
 pub use swizzlers::{HookedSide, swizzler};
-pub use system::{SystemClass, SystemTable, system};
+pub use system::{
+    Detail, DumpedClass, NameTable, Provider, System, SystemClass, SystemTable, TABLE_HEADER, check_table,
+    system, write_table,
+};

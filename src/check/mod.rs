@@ -3,40 +3,49 @@
 mod before_main;
 mod budget;
 mod budget_names;
+mod contest;
 mod context;
 mod duplicate_class;
+mod inherited;
 mod initialize;
 mod load;
 mod load_order;
 mod not_linked;
+mod overrides;
 mod prefix;
+mod repeats;
+mod same_body;
+mod senders;
 mod shadowing;
 mod swizzle_conflict;
 mod swizzle_inherited;
+mod system_classes;
 mod system_methods;
 
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use self::budget_names::check as budget_names;
 use self::context::Context;
-use crate::analysis::{Evidence, Simulation};
+pub use self::repeats::{lower_variants, merge_repeats};
+use crate::analysis::Simulation;
 use crate::finding::Finding;
-use crate::source::Place;
+use crate::model::{Basis, BuildPlan, Program};
 
 type Check = fn(&Context<'_, '_>) -> Vec<Finding>;
 
 const CHECKS: &[(&str, Check)] = &[
     ("blocking-before-main", before_main::blocking),
     ("category-collision", shadowing::between_categories),
+    ("category-hides-inherited-method", inherited::check),
     ("category-not-linked", not_linked::check),
     ("category-replaces-class-method", shadowing::of_class_methods),
     ("category-replaces-system-method", system_methods::replaced),
     ("class-scan-before-main", before_main::class_scan),
     ("concurrency-before-main", before_main::concurrency),
     ("duplicate-class", duplicate_class::check),
+    ("duplicate-system-class", system_classes::check),
     ("initialize-in-category", initialize::in_category),
     ("io-before-main", before_main::io),
     ("load-budget", budget::check),
@@ -59,10 +68,15 @@ pub fn run(simulation: &Simulation<'_>, is_enabled: &(dyn Fn(&str) -> bool + Syn
         .launches
         .par_iter()
         .flat_map_iter(|launch| {
-            let hooks = OnceLock::new();
+            let (hooks, program) = (OnceLock::new(), launch.process.link.program);
             let run = |(rule, check): &&(&'static str, Check)| {
                 let mut found = check(&Context::new(rule, evidence, launch, &hooks));
-                found.iter_mut().for_each(|it| it.programs = vec![launch.process.link.program.name.clone()]);
+                for finding in &mut found {
+                    finding.programs = vec![program.name.clone()];
+                    if is_never_built(program, evidence.plan) {
+                        finding.lower_to_note("no target compiles the file");
+                    }
+                }
                 found
             };
             checks.par_iter().with_max_len(1).map(run).collect::<Vec<_>>()
@@ -74,34 +88,9 @@ pub fn run(simulation: &Simulation<'_>, is_enabled: &(dyn Fn(&str) -> bool + Syn
     findings
 }
 
-/// Merges the copies of a finding that several programs give. The most severe copy takes the place of the
-/// first, and names the programs of all.
-pub fn merge_repeats(findings: &mut Vec<Finding>, evidence: Evidence<'_>) {
-    let keys = findings.par_iter().map(|it| (it.rule, it.subject.as_str(), anchors(it, evidence)));
-    let mut seen = FxHashMap::with_capacity_and_hasher(findings.len(), FxBuildHasher);
-    let numbered = keys.collect::<Vec<_>>().into_iter().enumerate();
-    let pairs = numbered.map(|(index, key)| [*seen.entry(key).or_insert(index), index]);
-    for pair in pairs.filter(|[first, index]| first != index).collect::<Vec<_>>() {
-        let Ok([kept, repeat]) = findings.get_disjoint_mut(pair) else { continue };
-        let mut programs = std::mem::take(&mut kept.programs);
-        programs.append(&mut repeat.programs);
-        programs.dedup();
-        if repeat.severity > kept.severity {
-            std::mem::swap(kept, repeat);
-        }
-        kept.programs = programs;
-    }
-    findings.retain(|finding| !finding.programs.is_empty());
-}
-
-/// The places that tell two findings with one subject apart. They are the same in every program.
-fn anchors(finding: &Finding, evidence: Evidence<'_>) -> Vec<Place> {
-    if let Some(root) = finding.chain.first() {
-        return vec![root.place];
-    }
-    let mut places: Vec<_> = finding.labels().map(|label| label.place).collect();
-    places.sort_by_key(|place| (evidence.sources.path(place.file).as_os_str(), place.at));
-    places
+/// Whether a program only gathers the sources that no project file names.
+fn is_never_built(program: &Program, plan: &BuildPlan) -> bool {
+    program.basis == Basis::Unlinked && plan.targets[program.root].manifest.is_none()
 }
 
 #[cfg(test)]

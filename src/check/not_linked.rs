@@ -2,10 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::context::Context;
+use super::context::{Context, signed};
+use super::senders::{searched_code, system_may_send, use_label};
+use crate::analysis::SelectorIndex;
 use crate::finding::{Finding, Group, Label, Severity};
 use crate::link::Object;
-use crate::model::Linkage;
+use crate::model::{Category, Linkage};
+use crate::runtime::ClassRef;
 use crate::source::Place;
 
 pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
@@ -23,24 +26,23 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     let lost_classes: FxHashSet<_> =
         lost.iter().flat_map(|object| &object.unit.classes).map(|class| &class.name).collect();
 
+    let is_missed = |category: &&Category| {
+        let members = &category.members;
+        members.load().is_some() || !members.methods.is_empty() && !lost_classes.contains(&category.class)
+    };
+    let methods = lost
+        .iter()
+        .flat_map(|object| &object.unit.categories)
+        .filter(is_missed)
+        .flat_map(|it| &it.members.methods);
+    let selectors: Vec<_> =
+        methods.filter(|method| !method.is_load()).map(|method| method.selector.as_str()).collect();
+    let index = SelectorIndex::new(context.evidence, link, &selectors);
+
     let mut findings = Vec::new();
-    for object in lost {
-        for category in &object.unit.categories {
-            let fate = match category.members.load() {
-                Some(_) => "its +load never runs",
-                None if category.members.methods.is_empty() || lost_classes.contains(&category.class) => {
-                    continue;
-                }
-                None => "its methods are unrecognized selectors at run time",
-            };
-            findings.push(finding(
-                context,
-                object,
-                format!("{}({})", category.class, category.name),
-                category.place,
-                fate,
-            ));
-        }
+    for object in &lost {
+        let categories = object.unit.categories.iter().filter(is_missed);
+        findings.extend(categories.map(|category| lost_category(context, object, category, &index)));
         for class in &object.unit.classes {
             let name = format!("+[{} load]", class.name);
             findings.extend(
@@ -49,6 +51,39 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// A lost `+load` always matters. Other methods matter only if something may send them.
+fn lost_category<'a>(
+    context: &Context<'_, 'a>,
+    object: &Object<'a>,
+    category: &'a Category,
+    index: &SelectorIndex,
+) -> Finding {
+    let name = format!("{}({})", category.class, category.name);
+    if category.members.load().is_some() {
+        return finding(context, object, name, category.place, "its +load never runs");
+    }
+    let fate = "its methods are unrecognized selectors at run time";
+    let mut finding = finding(context, object, name, category.place, fate);
+    let methods = &category.members.methods;
+    let uses = methods.iter().flat_map(|method| index.uses(&method.selector)).map(|(_, found)| found);
+    let class = context
+        .process
+        .link
+        .look_up(&category.class)
+        .map_or(ClassRef::External(&category.class), ClassRef::Own);
+    if let Some(found) = uses.min_by_key(|found| found.form) {
+        finding
+            .related
+            .push(Label::new(found.place, format!("{} is {}", found.selector, use_label(found.form))));
+    } else if let Some(method) = methods.iter().find(|method| system_may_send(context, class, method)) {
+        finding.primary.message = format!("the system never finds its {}", signed(method));
+    } else {
+        finding.lower_to_note(&format!("no {} sends any of its methods", searched_code(context)));
+        finding.group.iter_mut().for_each(|group| group.title.push_str(", not sent"));
+    }
+    finding
 }
 
 fn finding(

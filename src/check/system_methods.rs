@@ -1,74 +1,120 @@
 //! Methods that categories put on the system's classes.
 
 use super::context::{Context, signed};
+use super::overrides::{beaten_by, callers_served, is_dealloc, lower_if_deliberate};
 use super::prefix::is_prefixed;
-use crate::catalog::{self, SystemClass};
+use crate::catalog::Provider;
 use crate::finding::{Finding, Group, Label, Severity};
-use crate::model::{Basis, Method, Platform, Side};
+use crate::model::Method;
 use crate::runtime::{ClassRef, Definition, Holder};
 
+/// The system's method that a category's definition hides.
+struct Hidden<'a> {
+    /// The category's class, or the superclass from which that inherits the method.
+    class: ClassRef<'a>,
+    /// Who provides the method, if no public header declares it.
+    private: Option<Provider<'a>>,
+}
+
 pub fn replaced(context: &Context<'_, '_>) -> Vec<Finding> {
-    let findings = on_system_classes(context).filter_map(|definition| {
-        let (class, declarer) = (context.class_of(definition), declarer(context, definition)?);
-        let (origin, method) = (context.origin(definition), context.method_of(definition));
-        let (class_name, name) = (context.process.name(class), signed(definition.method));
-        let (severity, message, label) = if is_dealloc(definition.method) {
-            let label = format!("runs instead of the framework's teardown, for every {class_name}");
-            (Severity::Error, format!("{origin} replaces the system's {method}"), label)
-        } else if declarer == class {
-            let label = "runs for every caller, Apple's code included".to_owned();
-            (Severity::Error, format!("{origin} replaces the system's {method}"), label)
-        } else {
-            let message = format!(
-                "{origin} overrides {name}, which {class_name} has from {}",
-                context.process.name(declarer)
-            );
-            (
-                Severity::Warning,
-                message,
-                format!("runs for every {class_name}, and hides any private version that it has"),
-            )
-        };
-        let help = match is_dealloc(definition.method) {
-            true => "attach a helper with objc_setAssociatedObject, and clean up in the helper's -dealloc",
-            false => "override it in a subclass, or give it a prefix",
-        };
-        let primary = Label::new(definition.method.place, label);
-        let mut finding = context.finding(severity, context.definition(definition), message, primary, help);
-        let title = if severity == Severity::Error { origin } else { format!("{origin}, inherited") };
-        finding.group = Some(Group { title, item: name });
-        if may_be_for_another_platform(context, definition) {
-            finding.severity = Severity::Note;
-            finding.notes.push(
-                "a note, since the file is in no target and another platform lacks the method".to_owned(),
-            );
+    let findings = on_external_classes(context).filter_map(|definition| {
+        let hidden = hidden_by(context, definition)?;
+        let mut finding = replacement(context, definition, &hidden);
+        if let Some(winner) = beaten_by(context, definition) {
+            let (name, is_known) =
+                (context.origin(winner), context.process.is_winner_known(winner, definition));
+            let order = if is_known { "" } else { " in the assumed link order" };
+            finding.primary.message = format!("never runs{order}, since {name} comes before it");
+            finding.lower_to_note(&format!("{name} has a finding for the same method"));
+        }
+        match hidden.private {
+            Some(Provider { is_loaded: false, .. }) => {
+                finding.lower_to_note("not every app loads that framework")
+            }
+            Some(Provider { is_harmless: true, .. }) => {
+                finding.lower_to_note("a category with this name usually does just what Apple's method does");
+            }
+            _ => lower_if_deliberate(context, &mut finding, definition),
         }
         Some(finding)
     });
     findings.collect()
 }
 
-pub fn unprefixed(context: &Context<'_, '_>) -> Vec<Finding> {
-    let system = catalog::system(context.process.link.program.platform);
-    let is_unprefixed = |definition: &Definition<'_>| {
-        let Method { side, selector, is_from_protocol, .. } = definition.method;
-        !is_prefixed(selector, &context.evidence.config.prefixes)
-            && !is_from_protocol
-            && !system.is_protocol_method(*side, selector)
+fn replacement<'a>(context: &Context<'_, 'a>, definition: Definition<'a>, hidden: &Hidden<'a>) -> Finding {
+    let (origin, method, name) =
+        (context.origin(definition), context.method_of(definition), signed(definition.method));
+    let (class, declarer) =
+        (context.process.name(context.class_of(definition)), context.process.name(hidden.class));
+    let framework = hidden.private.map(|provider| provider.framework.unwrap_or("the system"));
+    let (severity, message, kind) = match framework {
+        None if class == declarer => {
+            (Severity::Error, format!("{origin} replaces the system's {method}"), "")
+        }
+        None => (
+            Severity::Warning,
+            format!("{origin} overrides {name}, which {class} has from {declarer}"),
+            ", inherited",
+        ),
+        Some(framework) if class == declarer => (
+            Severity::Warning,
+            format!("{origin} replaces {method}, a private method of {framework}"),
+            ", private",
+        ),
+        Some(framework) => (
+            Severity::Warning,
+            format!(
+                "{origin} overrides {name}, a private method of {framework} that {class} has from {declarer}"
+            ),
+            ", private",
+        ),
     };
-    let findings = on_system_classes(context)
-        .filter(is_unprefixed)
+    let (label, help) = if is_dealloc(definition.method) {
+        (
+            format!("runs instead of the framework's teardown, for every {class}"),
+            "attach a helper with objc_setAssociatedObject, and clean up in the helper's -dealloc",
+        )
+    } else if framework.is_some() {
+        (format!("{}; Apple's code may call it", callers_served(context, definition)), "give it a prefix")
+    } else {
+        let harm = if class == declarer {
+            "Apple's own is lost"
+        } else {
+            "any private version that the class has is lost"
+        };
+        (
+            format!("{}; {harm}", callers_served(context, definition)),
+            "override it in a subclass, or give it a prefix",
+        )
+    };
+    let primary = Label::new(definition.method.place, label);
+    let mut finding = context.finding(severity, context.definition(definition), message, primary, help);
+    finding.group = Some(Group { title: origin + kind, item: name });
+    finding
+}
+
+pub fn unprefixed(context: &Context<'_, '_>) -> Vec<Finding> {
+    let findings = on_external_classes(context)
+        .filter(|definition| !is_prefixed(&definition.method.selector, &context.evidence.config.prefixes))
+        .filter(|definition| context.process.is_system(context.class_of(*definition)))
+        .filter(|definition| !is_named_by_protocol(context, *definition))
         .filter(|definition| {
-            declarer(context, *definition).is_none() && context.rivals(*definition).next().is_none()
+            hidden_by(context, *definition).is_none() && context.rivals(*definition).next().is_none()
         })
         .map(|definition| {
             let (origin, name) = (context.origin(definition), signed(definition.method));
+            let help = match delegate_protocol(context, definition.method) {
+                Some(protocol) => {
+                    format!("if it is the callback of {protocol}, adopt that protocol; else give it a prefix")
+                }
+                None => "give it a prefix, as in abc_name".to_owned(),
+            };
             let mut finding = context.finding(
                 Severity::Note,
                 context.definition(definition),
                 format!("{origin} adds {name} to a system class without a prefix"),
                 Label::new(definition.method.place, "can meet a private or future method of the same name"),
-                "give it a prefix, as in abc_name",
+                &help,
             );
             finding.group = Some(Group { title: origin, item: name });
             finding
@@ -76,44 +122,53 @@ pub fn unprefixed(context: &Context<'_, '_>) -> Vec<Finding> {
     findings.collect()
 }
 
-/// The methods that categories put on system classes, without `+load`, which hides nothing, and
-/// `+initialize`, which has a rule of its own.
-fn on_system_classes<'c, 'a>(context: &'c Context<'_, 'a>) -> impl Iterator<Item = Definition<'a>> + 'c {
+/// Whether the method must have its name: the category adopts a protocol that declares it, or the method
+/// is a callback that any object may implement.
+fn is_named_by_protocol<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> bool {
+    let (system, Method { side, selector, .. }) = (context.process.system.built_in, definition.method);
+    let mut adopted = context.process.members(definition.holder).protocols.iter();
+    let is_on_root = context.class_of(definition) == ClassRef::External("NSObject");
+    definition.method.is_from_protocol
+        || adopted.any(|protocol| system.protocol_declares(protocol, *side, selector))
+        || system.is_informal_protocol_method(*side, selector)
+        || is_on_root && delegate_protocol(context, definition.method).is_some()
+}
+
+/// The system's delegate or data source protocol that declares a method.
+fn delegate_protocol(context: &Context<'_, '_>, method: &Method) -> Option<&'static str> {
+    let mut protocols = context.process.system.built_in.protocols_declaring(method.side, &method.selector);
+    protocols.find(|name| name.ends_with("Delegate") || name.ends_with("DataSource"))
+}
+
+/// The methods that categories put on classes that the program does not define, without `+load`, which
+/// hides nothing, and `+initialize`, which has a rule of its own.
+fn on_external_classes<'c, 'a>(context: &'c Context<'_, 'a>) -> impl Iterator<Item = Definition<'a>> + 'c {
     let process = context.process;
     let categories =
-        process.link.categories.indices().filter(|category| process.is_system(process.class_of(*category)));
-    categories.flat_map(|category| context.methods(Holder::Category(category))).filter(|definition| {
-        !definition.method.is_load()
-            && !definition.method.is_initialize()
-            && !definition.method.selector.starts_with('.')
-    })
+        process.link.categories.indices().filter(|id| matches!(process.class_of(*id), ClassRef::External(_)));
+    categories.flat_map(|category| context.methods(Holder::Category(category))).filter(
+        |Definition { method, .. }| {
+            !method.is_load() && !method.is_initialize() && !method.selector.starts_with('.')
+        },
+    )
 }
 
-/// The nearest system class that declares the method.
-fn declarer<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Option<ClassRef<'a>> {
+/// The nearest public method that the definition hides. Without one, the nearest private method, and of
+/// those one that is always loaded.
+fn hidden_by<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Option<Hidden<'a>> {
+    let (process, own) = (context.process, context.class_of(definition));
     let Method { side, selector, .. } = definition.method;
-    // No public selector of Apple's has an underscore, which spares the search for most prefixed ones.
-    let mut ancestry =
-        context.process.ancestry(context.class_of(definition)).take_while(|_| !selector.contains('_'));
-    ancestry.find(|class| {
-        is_dealloc(definition.method) || context.process.system_implements(*class, *side, selector)
-    })
-}
-
-/// Whether the method may fill a gap of another platform. A source in no target has only a guessed one.
-fn may_be_for_another_platform<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> bool {
-    let (program, method) = (context.process.link.program, definition.method);
-    let other =
-        catalog::system(if program.platform == Platform::Macos { Platform::Ios } else { Platform::Macos });
-    let lacks_it = |class| {
-        let mut ancestry =
-            std::iter::successors(Some(class), |class: &SystemClass| other.class(class.superclass()?));
-        !ancestry.any(|class| class.implements(method.side, &method.selector))
+    let private = |class| {
+        let provider = process.system.private_method(process.name(class), *side, selector)?;
+        Some(Hidden { class, private: Some(provider) })
     };
-    program.basis == Basis::Unlinked
-        && other.class(context.process.name(context.class_of(definition))).is_some_and(lacks_it)
-}
-
-fn is_dealloc(method: &Method) -> bool {
-    method.side == Side::Instance && method.selector == "dealloc"
+    if !process.is_system(own) {
+        return private(own);
+    }
+    let is_declarer = |class: &ClassRef<'a>| {
+        is_dealloc(definition.method) || process.system_declares(*class, *side, selector)
+    };
+    let public = process.ancestry(own).find(is_declarer).map(|class| Hidden { class, private: None });
+    let is_optional = |hidden: &Hidden<'a>| hidden.private.is_some_and(|provider| !provider.is_loaded);
+    public.or_else(|| process.ancestry(own).filter_map(private).min_by_key(is_optional))
 }

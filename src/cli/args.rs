@@ -79,6 +79,16 @@ pub enum Command {
         #[command(flatten)]
         input: InputArgs,
     },
+    /// Make a compact table for --system from class-dump headers or Mach-O frameworks
+    #[command(alias = "distill")]
+    Distil {
+        /// Folders that hold the headers or the frameworks of one version of the system
+        #[arg(value_name = "PATH", required = true)]
+        dumps: Vec<PathBuf>,
+        /// The table to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
     /// Print the page of a rule
     Explain {
         /// A rule's id, as `loadlint rules` lists it
@@ -211,6 +221,9 @@ pub struct BuildArgs {
     /// Read sources with libclang and this SDK, whose headers also extend the table of system methods
     #[arg(long, value_name = "PATH")]
     pub sdk: Option<PathBuf>,
+    /// What the system defines, private names included: class-dump headers, frameworks, or a table from `distil`
+    #[arg(long, value_name = "PATH")]
+    pub system: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -305,6 +318,7 @@ impl BuildArgs {
                 defines: self.defines.0.clone(),
                 include_folders: all_absolute(&self.include_folders),
                 prefix_headers: all_absolute(&self.prefix_headers),
+                system: all_absolute(&self.system),
             },
             frontend: frontend::Options {
                 frontend: self.frontend,

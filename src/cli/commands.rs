@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 use serde::Serialize;
@@ -12,8 +12,8 @@ use super::console::Console;
 use super::{Error, Status, check, diff, last_run};
 use crate::analysis::Simulation;
 use crate::catalog::{self, RulePage, did_you_mean, unknown_rule_help};
-use crate::driver::replace::{HTML_PAGE, replace_file};
-use crate::driver::{Reading, Run};
+use crate::driver::replace::{HTML_PAGE, OutputKind, replace_file};
+use crate::driver::{self, Reading, Run, SYSTEM_TABLE};
 use crate::report::terminal::printable;
 use crate::report::{html, views};
 use crate::view::{CategoryView, ModelView, ProblemView, ProgramView};
@@ -42,6 +42,7 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
                 write_report(&output, reading, simulation, console)
             })?;
         }
+        Command::Distil { dumps, output } => write_system_table(&dumps, &output, console)?,
         Command::Explain { rule, format } => {
             let unknown = || Error::NoSuchRule { suggestion: unknown_rule_help(&rule), name: rule.clone() };
             let page = catalog::rule(&rule).ok_or_else(unknown)?;
@@ -69,6 +70,12 @@ struct Programs {
 #[derive(Serialize)]
 struct Rules {
     rules: &'static [RulePage],
+}
+
+fn write_system_table(dumps: &[PathBuf], output: &Path, console: &Console) -> Result<(), Error> {
+    let distilled = driver::distil(dumps, std::env::current_dir().map_err(Error::WorkingFolder)?)?;
+    console.problems(&distilled.problems);
+    write_file(output, SYSTEM_TABLE, &distilled.table, console)
 }
 
 fn analyze(
@@ -117,7 +124,12 @@ fn write_report(
     let page =
         html::page(&html::Report { programs: &programs, findings: &findings, problems: &problems, sources });
     console.problems(&problems);
-    replace_file(&sources.working_folder().join(output), HTML_PAGE, page.as_bytes())
+    write_file(output, HTML_PAGE, &page, console)
+}
+
+fn write_file(output: &Path, kind: OutputKind, text: &str, console: &Console) -> Result<(), Error> {
+    let working_folder = std::env::current_dir().map_err(Error::WorkingFolder)?;
+    replace_file(&working_folder.join(output), kind, text.as_bytes())
         .map_err(|cause| Error::Replace { name: output.display().to_string(), cause })?;
     console.remark(|out| writeln!(out, "Wrote {}", printable(&output.to_string_lossy())));
     Ok(())

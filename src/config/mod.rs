@@ -43,6 +43,8 @@ pub struct Config {
     /// Whether notes are left out when a baseline is recorded.
     pub baseline_omits_notes: bool,
     pub fail_on_incomplete: bool,
+    /// What describes the operating system, as absolute and normalized paths.
+    pub system: Vec<PathBuf>,
     pub linker: Option<Linker>,
     pub platform: Option<Platform>,
     pub arch: Option<Arch>,

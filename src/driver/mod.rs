@@ -5,6 +5,7 @@
 
 mod baseline;
 mod check;
+mod distil;
 mod gaps;
 mod hosts;
 mod other_build;
@@ -22,6 +23,7 @@ use std::path::PathBuf;
 use self::baseline::BaselineFile;
 pub use self::baseline::{BaselineChange, BaselineChoice, BaselineRequest};
 pub use self::check::CheckOutcome;
+pub use self::distil::{SYSTEM_TABLE, distil};
 pub use self::version::Version;
 use crate::analysis::{self, BuiltTexts, Evidence, Simulation};
 use crate::config::{self, Config};
@@ -58,6 +60,9 @@ pub enum Error {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Frontend(#[from] frontend::Error),
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    System(#[from] frontend::system::SystemError),
     #[error(transparent)]
     #[diagnostic(transparent)]
     Baseline(#[from] baseline::Error),
@@ -100,6 +105,7 @@ pub struct Reading<'r> {
     facts: Facts,
     reader: Reader<'r>,
     texts: BuiltTexts,
+    system_tables: Vec<String>,
 }
 
 impl Run {
@@ -119,13 +125,16 @@ impl Run {
     }
 
     pub fn read(&self) -> Result<Reading<'_>, Error> {
-        let Self { sources, plan, options, store, .. } = self;
-        let (facts, reader) = frontend::read(plan, &options.frontend, sources, store)?;
+        let Self { sources, config, plan, options, store, .. } = self;
+        let system = [&options.request.system[..], &config.system].concat();
+        let (system_tables, mut unread) = frontend::system::read_tables(&system, sources)?;
+        let (mut facts, reader) = frontend::read(plan, &options.frontend, sources, store)?;
         if gaps::read_nothing(plan, &facts) {
             let problems = plan.problems.iter().chain(&facts.problems);
             return Err(Error::NothingRead(problems::located(problems, sources)));
         }
-        Ok(Reading { run: self, facts, reader, texts: BuiltTexts::default() })
+        facts.problems.append(&mut unread);
+        Ok(Reading { run: self, facts, reader, texts: BuiltTexts::default(), system_tables })
     }
 }
 
@@ -138,7 +147,16 @@ impl Reading<'_> {
     fn evidence(&self) -> Evidence<'_> {
         let Run { sources, config, plan, options, .. } = self.run;
         let linker = options.linker.or(config.linker).unwrap_or_default();
-        Evidence { plan, facts: &self.facts, code: &self.reader, config, sources, linker, texts: &self.texts }
+        Evidence {
+            plan,
+            facts: &self.facts,
+            code: &self.reader,
+            config,
+            sources,
+            linker,
+            texts: &self.texts,
+            system_tables: &self.system_tables,
+        }
     }
 }
 

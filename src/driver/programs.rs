@@ -41,6 +41,7 @@ pub fn check_all(evidence: Evidence<'_>) -> CheckedPrograms {
         checked.findings.extend(findings);
         check::merge_repeats(&mut checked.findings, evidence);
     }
+    check::lower_variants(&mut checked.findings);
 
     for (index, program) in programs.iter().enumerate() {
         checked.summaries.push(match guests.get(&index) {

@@ -7,12 +7,15 @@ mod libclang;
 mod macho;
 mod noescape;
 mod panics;
+mod pragmas;
 mod reader;
 mod repeats;
 mod rewrite;
 mod scan;
+mod selectors;
 mod swift;
 mod syntax;
+pub mod system;
 
 use std::path::PathBuf;
 

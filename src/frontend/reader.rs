@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 use super::libclang::Bodies;
 use super::panics::catching_panics;
 use super::scan::{ScannedCode, Scanner};
-use super::{References, noescape};
+use super::selectors::SelectorSearch;
+use super::{References, noescape, pragmas};
 use crate::model::body::Body;
-use crate::model::{BodyId, Code, Facts, Function, InputId, Name, Problem, Unit, UnitId};
-use crate::source::{FileId, Sources};
+use crate::model::{BodyId, Code, Facts, Function, InputId, Name, Problem, SelectorUse, Unit, UnitId};
+use crate::source::{FileId, Place, Sources};
 
 pub struct Reader<'s> {
     sources: &'s Sources,
@@ -87,6 +88,14 @@ impl Code for Reader<'_> {
     fn declares_noescape(&self, unit: &Unit, name: &str) -> bool {
         let mut files = unit.includes.iter().flat_map(|list| list.iter()).chain([&unit.file]);
         files.any(|file| noescape::is_declared(self.sources.text(*file).unwrap_or_default(), name))
+    }
+
+    fn selector_uses(&self, units: &[&Unit], selectors: &[&str]) -> Vec<Vec<SelectorUse>> {
+        SelectorSearch::new(selectors).in_units(units, self.sources)
+    }
+
+    fn is_warning_silenced(&self, place: Place, warning: &str) -> bool {
+        pragmas::is_silenced(place, warning, self.sources)
     }
 
     fn references(&self, unit: UnitId) -> Option<Vec<Name>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 
 use super::body::Body;
-use super::{InputId, Name, Problem, UnitId};
+use super::{InputId, Name, Problem, SelectorUse, UnitId};
 use crate::source::{FileId, Place};
 
 #[derive(Debug, Default)]
@@ -63,6 +63,8 @@ pub struct Unit {
     pub private_classes: Vec<Name>,
     /// The headers that were read, in lists that units with the same prefix header share.
     pub includes: Vec<Arc<[FileId]>>,
+    /// The selectors that a binary refers to. `None` for a unit whose text can be searched instead.
+    pub selector_references: Option<Vec<Name>>,
     pub abilities: Abilities,
 }
 
@@ -101,6 +103,7 @@ impl Unit {
             globals: Vec::new(),
             private_classes: Vec::new(),
             includes: Vec::new(),
+            selector_references: None,
             abilities: Abilities::SOURCE,
         }
     }
@@ -401,6 +404,12 @@ pub trait Code: Sync {
 
     /// Whether the unit sees the function or selector declared with a block that cannot escape.
     fn declares_noescape(&self, unit: &Unit, name: &str) -> bool;
+
+    /// For each of the units, the places where it uses any of the selectors.
+    fn selector_uses(&self, units: &[&Unit], selectors: &[&str]) -> Vec<Vec<SelectorUse>>;
+
+    /// Whether a pragma has the compiler ignore a warning, such as `-Wdeprecated`, at a place.
+    fn is_warning_silenced(&self, place: Place, warning: &str) -> bool;
 
     /// The classes and symbols that the unit's code needs from others, or more. Class names and C names are
     /// given as in source, without `_OBJC_CLASS_$_` or `_`. `None` where they cannot be seen.

@@ -9,6 +9,7 @@ mod ids;
 mod name;
 mod plan;
 mod platform;
+mod selector_use;
 
 pub use dependency::*;
 pub use facts::*;
@@ -16,6 +17,7 @@ pub use ids::*;
 pub use name::Name;
 pub use plan::*;
 pub use platform::*;
+pub use selector_use::*;
 
 use serde::{Deserialize, Serialize};
 

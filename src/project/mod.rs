@@ -43,6 +43,8 @@ pub struct Request {
     pub defines: Vec<Define>,
     pub include_folders: Vec<PathBuf>,
     pub prefix_headers: Vec<PathBuf>,
+    /// What describes the operating system. Nothing in these paths is one of the project's files.
+    pub system: Vec<PathBuf>,
 }
 
 impl Request {
@@ -87,7 +89,8 @@ pub fn plan(request: &Request, config: &Config, sources: &Sources) -> Result<Bui
         }
         Method::Whole | Method::Images => None,
     };
-    let survey = Survey::new(&method.roots(&named, config), named, packages);
+    let system = [&request.system[..], &config.system].concat();
+    let survey = Survey::new(&method.roots(&named, config), named, packages, &system);
 
     let draft = Draft::new(request.overrides(), config, sources, survey.tree.roots());
     let context = request.context(&survey, sources);

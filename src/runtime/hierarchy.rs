@@ -76,7 +76,7 @@ impl<'a> Process<'a> {
             ClassRef::Own(id) => return self.superclasses[id],
             ClassRef::External(name) => name,
         };
-        let declared = self.system.class(name).and_then(|class| class.superclass());
+        let declared = self.system.superclass(name);
         let superclass = declared.or_else(|| self.sdk.get(name)?.superclass.as_deref());
         match superclass {
             Some(superclass) => Some(ClassRef::External(superclass)),
@@ -93,13 +93,21 @@ impl<'a> Process<'a> {
 
     /// Whether the class belongs to the system frameworks.
     pub fn is_system(&self, class: ClassRef<'_>) -> bool {
-        matches!(class, ClassRef::External(name) if self.system.class(name).is_some() || self.sdk.contains_key(name))
+        matches!(class, ClassRef::External(name) if self.system.has_class(name) || self.sdk.contains_key(name))
     }
 
-    /// Whether the system's headers give the class itself this method. Private methods are unknown.
+    /// Whether the system is known to give the class itself this method in every process. Without
+    /// `--system`, few private methods are known.
     pub fn system_implements(&self, class: ClassRef<'_>, side: Side, selector: &str) -> bool {
         let ClassRef::External(name) = class else { return false };
-        self.system.class(name).is_some_and(|class| class.implements(side, selector))
+        self.system_declares(class, side, selector)
+            || self.system.private_method(name, side, selector).is_some_and(|provider| provider.is_loaded)
+    }
+
+    /// Whether the system's public headers give the class itself this method.
+    pub fn system_declares(&self, class: ClassRef<'_>, side: Side, selector: &str) -> bool {
+        let ClassRef::External(name) = class else { return false };
+        self.system.built_in.class(name).is_some_and(|class| class.implements(side, selector))
             || self.sdk.get(name).is_some_and(|class| {
                 class.methods.iter().any(|method| method.0 == side && method.1 == selector)
             })

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{ClassRef, Naming, Process};
 use crate::link::{CategoryId, ClassId, ObjectId};
 use crate::model::body::Body;
-use crate::model::{Code, Members, Method, Side};
+use crate::model::{Code, Members, Method, OwnerId, Side};
 use crate::source::Place;
 
 /// For a class with up to this many methods, a linear search is quicker than building an index.
@@ -133,6 +133,10 @@ impl<'a> Process<'a> {
     /// A method's body, if it can be read.
     pub fn body<'c>(&self, definition: Definition<'a>, code: &'c dyn Code) -> Option<&'c Body> {
         code.body(self.link.objects[self.object_of(definition.holder)].id, definition.method.body?)
+    }
+
+    pub fn owner_of(&self, definition: Definition<'a>) -> OwnerId {
+        self.link.objects[self.object_of(definition.holder)].owner
     }
 
     pub fn place_of(&self, holder: Holder) -> Place {

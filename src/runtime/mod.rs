@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 pub use self::labels::{Labels, Naming};
 pub use self::loading::{Listing, Root, RootKind};
 pub use self::methods::{Contest, Definition, Holder};
-use crate::catalog::{self, SystemTable};
+use crate::catalog::System;
 use crate::link::{CategoryId, ClassId, Link};
 use crate::model::{OrderedMap, Problem, SdkClass};
 
@@ -37,7 +37,7 @@ pub struct Process<'a> {
     own_tables: IndexVec<ClassId, MethodLists<'a>>,
     /// The tables of the external classes that have categories.
     external_tables: OrderedMap<&'a str, MethodLists<'a>>,
-    system: &'static SystemTable,
+    pub system: System<'a>,
     sdk: Sdk<'a>,
 }
 
@@ -62,7 +62,7 @@ struct Categories {
     attachments: usize,
 }
 
-pub fn start<'a>(link: Link<'a>, sdk: Sdk<'a>) -> Process<'a> {
+pub fn start<'a>(link: Link<'a>, system: System<'a>, sdk: Sdk<'a>) -> Process<'a> {
     let (superclasses, problems) = hierarchy::superclasses(&link);
     let mut process = Process {
         roots: Vec::new(),
@@ -71,7 +71,7 @@ pub fn start<'a>(link: Link<'a>, sdk: Sdk<'a>) -> Process<'a> {
         superclasses,
         own_tables: link.classes.iter().map(|_| MethodLists::default()).collect(),
         external_tables: OrderedMap::default(),
-        system: catalog::system(link.program.platform),
+        system,
         sdk,
         link,
     };

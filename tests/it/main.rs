@@ -26,6 +26,7 @@ mod shapes;
 mod shop;
 mod stored_formats;
 mod suppressions;
+mod system;
 mod threads;
 mod usage;
 mod views;

@@ -19,7 +19,7 @@ use std::path::Path;
 
 use self::error::Error;
 use super::Reading;
-use crate::model::{CompileSettings, Input, Problem};
+use crate::model::{Arch, CompileSettings, Input, Problem, Unit};
 use crate::source::{Place, Sources, read_bytes};
 
 const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -27,6 +27,19 @@ const MAX_FILE_BYTES: u64 = 2 << 30;
 /// Reads a binary or a bundle. What cannot be read is a problem that names the file and the cause.
 pub fn read(input: &Input, sources: &Sources) -> Reading {
     read_path(sources.path(input.file), &input.settings, sources)
+}
+
+/// The units of a Mach-O file in whichever architecture it has, and what could not be read.
+pub fn read_any_slice(path: &Path, sources: &Sources) -> (Vec<Unit>, Vec<Problem>) {
+    let read = |arch| read_file(path, &CompileSettings { arch, ..CompileSettings::default() }, sources);
+    let reading = match read(Arch::Arm64) {
+        Err(Error::NoSlice { .. }) => read(Arch::X86_64),
+        first => first,
+    };
+    match reading {
+        Ok(Reading { units, problems }) => (units.into_iter().map(|read| read.unit).collect(), problems),
+        Err(error) => (Vec::new(), vec![problem(path, &error, sources)]),
+    }
 }
 
 fn read_path(path: &Path, settings: &CompileSettings, sources: &Sources) -> Reading {

@@ -24,6 +24,7 @@ pub fn read(image: &Image<'_>, file: FileId, file_name: &str) -> Result<ReadUnit
         classes: metadata.classes,
         categories: metadata.categories,
         initializers: initializers(image, &pointers, &symbols, name, place)?,
+        selector_references: Some(selector_references(image, &pointers)),
         abilities: Abilities::BINARY,
         ..Unit::new(file)
     };
@@ -38,6 +39,12 @@ pub fn read(image: &Image<'_>, file: FileId, file_name: &str) -> Result<ReadUnit
     }
     let references = add_exports(image, &mut unit, place);
     Ok(ReadUnit { unit, bodies: Vec::new(), references: References::Listed(references) })
+}
+
+/// The entries of `__objc_selrefs` that can be read.
+fn selector_references(image: &Image<'_>, pointers: &Pointers<'_>) -> Vec<Name> {
+    let entries = image.sections_named("__objc_selrefs").flat_map(|section| section.entries(8));
+    entries.filter_map(|entry| image.string_at(pointers.required(entry).ok()?).ok()).collect()
 }
 
 fn initializers(

@@ -34,9 +34,15 @@ pub struct Survey {
 
 impl Survey {
     /// Lists the named paths, and the `roots` in which projects are looked for. With `packages`, what lies in
-    /// their stores is left out.
-    pub fn new(roots: &[PathBuf], named: NamedPaths, mut packages: Option<PackageFolders>) -> Self {
+    /// their stores is left out, as is all that lies in `foreign`.
+    pub fn new(
+        roots: &[PathBuf],
+        named: NamedPaths,
+        mut packages: Option<PackageFolders>,
+        foreign: &[PathBuf],
+    ) -> Self {
         let mut tree = Tree::walk(&[roots, &named.folders].concat(), &named.files);
+        foreign.iter().for_each(|folder| tree.remove(&tree.listed_path(folder.clone())));
         if let Some(packages) = &mut packages {
             packages.set_aside(&mut tree, &named);
         }

@@ -29,7 +29,7 @@ shapes! { collision, "category-collision";
         @end"];
     two_pods: ["// file: Pods/One/A.m
         @implementation NSData (A)
-        - (id)hexText { return Upper(self); } // expect: error
+        - (id)hexText { return Upper(self); } // expect: note
         @end
         // file: Pods/Two/B.m
         @implementation NSData (B)
@@ -37,7 +37,7 @@ shapes! { collision, "category-collision";
         @end"];
     identical_bodies: ["// file: A.m
         @implementation NSString (A)
-        - (BOOL)isBlank { return self.length == 0; } // expect: warning
+        - (BOOL)isBlank { return self.length == 0; } // expect: note
         @end
         // file: B.m
         @implementation NSString (B)

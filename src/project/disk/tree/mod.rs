@@ -203,7 +203,7 @@ impl Tree {
         }
     }
 
-    fn remove(&mut self, folder: &Path) {
+    pub fn remove(&mut self, folder: &Path) {
         for paths in [&mut self.sources, &mut self.headers, &mut self.binaries, &mut self.links] {
             paths.retain(|path| !path.starts_with(folder));
         }

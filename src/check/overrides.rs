@@ -1,0 +1,46 @@
+//! What the rules about a category that hides a method share, so that their findings agree.
+
+use super::context::Context;
+use crate::finding::Finding;
+use crate::model::{Method, Side};
+use crate::runtime::{ClassRef, Definition};
+
+/// Clang's warning that a category implements a method of its class.
+const OVERRIDE_WARNING: &str = "-Wobjc-protocol-method-implementation";
+
+/// Says for which callers a winning definition runs.
+pub fn callers_served<'a>(context: &Context<'_, 'a>, winner: Definition<'a>) -> &'static str {
+    let ClassRef::External(name) = context.class_of(winner) else { return "runs for every caller" };
+    let Method { side, selector, .. } = winner.method;
+    let process = context.process;
+    let is_apples = || {
+        process.ancestry(ClassRef::External(name)).any(|it| process.system_implements(it, *side, selector))
+    };
+    match process.system.built_in.class(name).filter(|class| class.is_cluster() && *side == Side::Instance) {
+        Some(cluster) if cluster.has_primitive(*side, selector) => {
+            "is hidden by the private subclasses of this class cluster, which all override it"
+        }
+        Some(_) if is_apples() => "runs unless a private subclass of this class cluster overrides it",
+        _ => "runs for every caller",
+    }
+}
+
+/// The definition of the same class that comes before this one, if it loses a collision.
+pub fn beaten_by<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Option<Definition<'a>> {
+    let Method { side, selector, .. } = definition.method;
+    let all = context.process.definitions(context.class_of(definition), *side, selector).iter().copied();
+    all.take_while(|other| other.holder != definition.holder)
+        .find(|other| context.are_rivals(definition, *other))
+}
+
+/// Makes a note of an override whose author has silenced the compiler. A `-dealloc` is never safe.
+pub fn lower_if_deliberate<'a>(context: &Context<'_, 'a>, finding: &mut Finding, definition: Definition<'a>) {
+    let is_silenced = || context.evidence.code.is_warning_silenced(definition.method.place, OVERRIDE_WARNING);
+    if !is_dealloc(definition.method) && is_silenced() {
+        finding.lower_to_note("a pragma silences clang's warning about it, so it seems to be meant");
+    }
+}
+
+pub fn is_dealloc(method: &Method) -> bool {
+    method.side == Side::Instance && method.selector == "dealloc"
+}

@@ -1,0 +1,26 @@
+//! Who may send a method, for the rules that are quiet about one that nobody sends.
+
+use super::context::Context;
+use crate::model::{Method, UseForm};
+use crate::runtime::ClassRef;
+
+/// Whether the system may send the method: a callback of one of its protocols, or one of its own methods.
+pub fn system_may_send<'a>(context: &Context<'_, 'a>, class: ClassRef<'a>, method: &Method) -> bool {
+    let (process, Method { side, selector, .. }) = (context.process, method);
+    process.system.built_in.is_protocol_method(*side, selector)
+        || process.ancestry(class).any(|class| process.system_implements(class, *side, selector))
+}
+
+/// The label for a place that uses a selector, no surer than the form of the use.
+pub fn use_label(form: UseForm) -> &'static str {
+    match form {
+        UseForm::Send => "sent here",
+        UseForm::Binary => "referred to in this binary",
+        UseForm::Selector | UseForm::Dot | UseForm::Swift | UseForm::String => "may be sent here",
+    }
+}
+
+/// The code in which a search for senders has looked, to complete "no …" in a note.
+pub fn searched_code(context: &Context<'_, '_>) -> &'static str {
+    if context.process.link.program.unseen.is_empty() { "linked code" } else { "code that was read" }
+}

@@ -1,0 +1,26 @@
+//! Classes that have the name of one of the system's.
+
+use super::context::Context;
+use crate::finding::{Finding, Group, Label, Severity};
+
+pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
+    let link = &context.process.link;
+    let findings = link.classes.iter_enumerated().filter_map(|(id, (_, class))| {
+        let provider = context.process.system.class_provider(&class.name)?;
+        link.registered(&class.name).find(|registered| *registered == id)?;
+        let framework = provider.framework.unwrap_or("the system");
+        let mut finding = context.finding(
+            Severity::Warning,
+            class.name.to_string(),
+            format!("class {} has the name of a class in {framework}", class.name),
+            Label::new(
+                class.place,
+                format!("a lookup by name finds either class once {framework} is loaded"),
+            ),
+            "give the class a prefix",
+        );
+        finding.group = Some(Group { title: framework.to_owned(), item: class.name.to_string() });
+        Some(finding)
+    });
+    findings.collect()
+}
