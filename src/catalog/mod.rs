@@ -3,6 +3,7 @@
 mod apis;
 mod failures;
 mod pages;
+mod pods;
 mod suggest;
 mod swizzlers;
 mod system;
@@ -10,6 +11,7 @@ mod system;
 pub use apis::{Api, ApiKind, ApiTable};
 pub use failures::failure_words;
 pub use pages::{RulePage, rule, rules};
+pub use pods::{HelperDefine, ReleaseCondition, pod_knowledge};
 pub use suggest::{did_you_mean, unknown_rule_help};
 pub use swizzlers::{HookedSide, swizzler};
 pub use system::{

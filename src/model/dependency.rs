@@ -23,6 +23,10 @@ impl Dependency {
 pub enum DependencyKind {
     Pod,
     SwiftPackage,
+    /// A package of npm, which may hold several pods.
+    Npm,
+    /// A Flutter plugin.
+    Pub,
     /// A library that a project links by its file name, with no package manager.
     Library,
 }

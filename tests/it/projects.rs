@@ -1,7 +1,9 @@
 //! Build plans, through `loadlint plan`.
 
+mod frameworks;
 mod packages;
 pub mod pbxproj;
+mod podfile;
 mod remote_packages;
 mod selection;
 mod swift_packages;

@@ -24,7 +24,9 @@ pub fn add_programs(
         let targets = if has_own { vec![target] } else { reached_from([target], &plan.targets) };
         files_of(targets, plan).any(|file| !covered.contains(&file))
     };
-    let modules = manifests.modules().filter(|(id, _)| chosen.binary_search(&id.manifest).is_ok());
+    let modules = manifests
+        .modules()
+        .filter(|(id, module)| !module.is_pod && chosen.binary_search(&id.manifest).is_ok());
     let candidates: Vec<_> = modules
         .map(|(id, module)| (resolved.targets[&id], module))
         .filter(|(target, _)| adds_files(*target))
@@ -60,7 +62,6 @@ fn outermost(targets: &[TargetId], plan: &BuildPlan, resolved: &Resolved) -> FxH
 
 /// Xcode builds a package's library as a framework where two images of a program would each hold a copy,
 /// unless its product is declared static.
-/// Pods that are not installed are taken to be frameworks there too.
 pub fn share_packages(plan: &mut BuildPlan, manifests: &Manifests, resolved: &Resolved) {
     let is_from_xcode = |target: TargetId| resolved.is_from(manifests, target, ManifestKind::XcodeProject);
     for program in plan.programs.iter().filter(|program| is_from_xcode(program.root)) {
@@ -89,19 +90,18 @@ pub fn share_packages(plan: &mut BuildPlan, manifests: &Manifests, resolved: &Re
 /// A target may take a library from a package or subproject while its Podfile still names it. Without
 /// installed pods nothing shows that it links both, so the pod is dropped.
 pub fn drop_repeated_pods(plan: &mut BuildPlan, manifests: &Manifests, resolved: &Resolved) {
-    let is_from = |target: &TargetId, kind| resolved.is_from(manifests, *target, kind);
-    for target in plan.targets.indices().filter(|target| is_from(target, ManifestKind::XcodeProject)) {
+    let is_pod =
+        |target: &TargetId| resolved.modules.get(target).is_some_and(|id| manifests.module(*id).is_pod);
+    for target in plan.targets.indices().filter(|target| !is_pod(target)) {
         let libraries = plan.targets[target].deps.iter().map(|linked| linked.target);
-        let (mut pods, others): (Vec<_>, Vec<_>) =
-            libraries.partition(|library| is_from(library, ManifestKind::Podspec));
+        let (mut pods, others): (Vec<_>, Vec<_>) = libraries.partition(is_pod);
         if pods.is_empty() {
             continue;
         }
-        let taken: FxHashSet<_> =
-            files_of([reached_from(others, &plan.targets), vec![target]].concat(), plan).collect();
-        pods.retain(|pod| {
-            files_of(reached_from([*pod], &plan.targets), plan).any(|file| taken.contains(&file))
-        });
+        let mut others = reached_from(others, &plan.targets);
+        others.retain(|other| !is_pod(other));
+        let taken: FxHashSet<_> = files_of([others, vec![target]].concat(), plan).collect();
+        pods.retain(|pod| files_of(vec![*pod], plan).any(|file| taken.contains(&file)));
         plan.targets[target].deps.retain(|linked| !pods.contains(&linked.target));
     }
 }

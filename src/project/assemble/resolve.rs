@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::draft::Draft;
 use super::library_lookup::LibraryLookup;
 use super::link_graph::reached_from;
-use super::offered_libraries;
 use super::package_graphs::PackageGraphs;
 use crate::model::{
     BuildPlan, Dependency, DependencyKind, Owner, Platform, Problem, TargetId, TargetKind, Unseen,
@@ -68,7 +67,16 @@ pub fn resolve(
         resolver.with_module(instance, |resolver, module| resolver.link(instance.module, module, target));
     }
     impart_linker_flags(&mut resolver.draft.plan);
+    identify_installed(&mut resolver.draft.plan, manifests);
     resolver.resolved
+}
+
+/// An owner that is known only by its folder is the locked dependency of that name.
+fn identify_installed(plan: &mut BuildPlan, manifests: &Manifests) {
+    let locked = || manifests.iter().flat_map(|manifest| &manifest.description.dependencies);
+    for owner in plan.owners.iter_mut().filter(|owner| owner.is_vendored && owner.dependency.is_none()) {
+        owner.dependency = locked().find(|dependency| dependency.name == owner.name).cloned();
+    }
 }
 
 /// A Swift package's linker flags go to every image that depends on it, even through a dynamic library.
@@ -142,7 +150,7 @@ impl Resolver<'_, '_> {
         let manifest = &self.manifests[instance.module.manifest];
         let mut target = module.target.clone();
         target.is_test = matches!(module.role, Role::Test { .. });
-        target.manifest = Some(manifest.path.clone());
+        target.manifest.get_or_insert_with(|| manifest.path.clone());
         target.pinned_packages = self.packages.pinned(instance.module.manifest);
         if instance.is_merged {
             target.kind = TargetKind::Objects;
@@ -214,12 +222,12 @@ impl Resolver<'_, '_> {
             Library::PackageArtifact => {
                 (Vec::new(), self.or_unseen(target, self.packages.artifact(self.manifests, id)))
             }
-            Library::Folder(folder) => (offered_libraries::offered_by(self.manifests, folder), None),
+            Library::Sibling(index) => (vec![ModuleId { index: *index, ..id }], None),
         };
         match prebuilt {
             Some(path) if modules.is_empty() => {
                 let package = self.manifests[id.manifest].checkout_of.as_ref();
-                vec![self.draft.prebuilt(&path, platform, package)]
+                vec![self.draft.prebuilt(&path, platform, package.or(user.target.dependency.as_ref()))]
             }
             _ => modules.into_iter().map(|module| self.linked_by(user, module)).collect(),
         }
@@ -248,7 +256,7 @@ impl Resolver<'_, '_> {
             Library::PackageProduct { .. }
             | Library::PackageArtifact
             | Library::Prebuilt(_)
-            | Library::Folder(_) => return,
+            | Library::Sibling(_) => return,
         };
         self.draft.plan.targets[target].cannot_see(unseen);
     }

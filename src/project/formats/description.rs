@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::model::{CompileSettings, Platform, Problem, Target};
+use crate::model::{CompileSettings, Dependency, Platform, Problem, Target};
 use crate::project::disk::ManifestKind;
 use crate::source::last_component;
 
@@ -20,6 +20,8 @@ pub struct Description {
     pub remote_packages: Vec<PackageName>,
     /// The headers of its modules that lie outside the folders which the run lists.
     pub unlisted_headers: Vec<PathBuf>,
+    /// What a lock file says of the dependencies that are installed, which own their files by their folders.
+    pub dependencies: Vec<Dependency>,
     /// The names that `--configuration` may give.
     pub configurations: Vec<String>,
     pub problems: Vec<Problem>,
@@ -42,6 +44,8 @@ pub struct Module {
     pub merging: Merging,
     /// Whether it is a package's product of `type: .static`, which Xcode never turns into a framework.
     pub is_always_static: bool,
+    /// Whether it is a pod that a Podfile adds to the project. Such a module is only ever linked.
+    pub is_pod: bool,
     /// These problems are reported only if a program that is analysed holds the module.
     pub problems: Vec<Problem>,
 }
@@ -58,6 +62,7 @@ impl Module {
             links: Vec::new(),
             merging: Merging::default(),
             is_always_static: false,
+            is_pod: false,
             problems: Vec::new(),
         }
     }
@@ -114,8 +119,8 @@ pub enum Library {
     },
     /// The framework that is downloaded or unpacked for the module itself, which is a binary target.
     PackageArtifact,
-    /// Whatever library a folder offers, as a package in `node_modules` does.
-    Folder(PathBuf),
+    /// Another module of the same description, by its position.
+    Sibling(usize),
 }
 
 #[derive(Clone, Debug, Default)]

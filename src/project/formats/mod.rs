@@ -11,7 +11,6 @@ mod description;
 mod flags;
 pub mod link_map;
 mod manifests;
-mod node;
 mod pods;
 mod swiftpm;
 mod system_libraries;

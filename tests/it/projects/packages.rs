@@ -296,7 +296,7 @@ fn what_a_manifest_hides_is_a_problem() {
         ("Kit.podspec", podspec("Kit", "s.source_files = 'a").replace("\nend", ""), "it ends inside a block"),
         (
             "Kit.podspec",
-            podspec("Kit", "s.source_files = ['a.m', Dir.glob('*.c')]"),
+            podspec("Kit", "s.source_files = ['a.m', `find . -name '*.c'`]"),
             "computes its source files",
         ),
         (

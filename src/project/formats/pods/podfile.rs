@@ -1,65 +1,88 @@
-//! What a Podfile adds to its project. Where pods are not installed, the local ones are still at hand.
+//! What a Podfile asks for, as plain data.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use super::ruby::{self, Statement, Value};
-use crate::project::disk::ManifestKind;
-use crate::project::formats::context::Context;
-use crate::project::formats::description::{Description, Library, Module};
-use crate::project::formats::{conflicts, node};
-use crate::source::normalize;
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
-pub fn add_to(context: Context<'_>, project: &Path, description: &mut Description) {
-    if let Some(pods) = super::installed_project(project) {
-        description.references.push((pods, ManifestKind::XcodeProject));
-        return;
-    }
-    let Some(podfile) = super::podfile_of(project) else { return };
-    let unreadable = |cause| context.problem(&podfile, format!("cannot be read as a Podfile: {cause}"));
-    let text = conflicts::read_ours(context, &podfile, &mut description.problems);
-    let statements = match text.and_then(|text| ruby::parse(&text).map_err(unreadable)) {
-        Ok(statements) => statements,
-        Err(problem) => return description.problems.push(problem),
-    };
-    let is_beside = podfile.parent() == project.parent();
-    for module in &mut description.modules {
-        let is_named = statements_for(&module.target.name, &statements);
-        if let Some(statements) = is_named.filter(|_| is_beside || super::lacks_pods(module)) {
-            super::note_not_installed(context, project, module);
-            add_pods(context, &podfile, &statements, module);
-        }
+use super::spec::Requirement;
+use crate::catalog::HelperDefine;
+use crate::model::{Dependency, Problem, Unseen};
+
+index_vec::define_index_type! { pub struct DefinitionId = u32; }
+
+/// The definition that holds what stands outside every `target`.
+pub const TOP: DefinitionId = DefinitionId::from_raw_unchecked(0);
+
+pub struct Podfile {
+    /// [`TOP`] first, and each definition before those inside it.
+    pub definitions: IndexVec<DefinitionId, TargetDefinition>,
+    /// Where each pod comes from, for all targets alike. A pod without an entry is downloaded.
+    pub sources: FxHashMap<String, PodSource>,
+    /// The macros that a framework's helpers add.
+    pub defines: Vec<&'static HelperDefine>,
+}
+
+/// A `target` or `abstract_target` block.
+#[derive(Default)]
+pub struct TargetDefinition {
+    /// The Xcode target that it is for, unless it is abstract.
+    pub name: Option<String>,
+    pub parent: Option<DefinitionId>,
+    /// Whether `inherit!` keeps the pods of the blocks around it out of its link.
+    pub is_exclusive: bool,
+    /// What `use_frameworks!` says.
+    pub linkage: Option<Linkage>,
+    /// What `project` says.
+    pub project: Option<PathBuf>,
+    pub pods: Vec<Requirement>,
+    /// What a helper would have added pods from, had it been there.
+    pub unseen: Vec<Unseen>,
+    /// Code that may add pods and could not be evaluated.
+    pub gaps: Vec<Problem>,
+    /// Whether `pods` may lack some that `Podfile.lock` names.
+    pub is_partial: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Linkage {
+    StaticLibrary,
+    StaticFramework,
+    DynamicFramework,
+}
+
+#[derive(Clone)]
+pub enum PodSource {
+    /// The folder that holds its podspec, and the dependency that it is part of, unless it is the user's own.
+    Folder(PathBuf, Option<Dependency>),
+    /// The Cordova plugins that a tool would copy into the pod, by their `plugin.xml`.
+    Plugins(Vec<(PathBuf, Dependency)>),
+    /// A tool writes it during the build, and it holds no launch code.
+    Generated,
+    Missing(Unseen),
+}
+
+impl Default for Podfile {
+    fn default() -> Self {
+        let definitions = IndexVec::from_iter([TargetDefinition::default()]);
+        Self { definitions, sources: FxHashMap::default(), defines: Vec::new() }
     }
 }
 
-/// The statements of a target's block, and those of the blocks around it that it inherits.
-fn statements_for<'s>(target: &str, block: &'s [Statement]) -> Option<Vec<&'s Statement>> {
-    let mut nested =
-        block.iter().filter(|statement| matches!(statement.name(), "target" | "abstract_target"));
-    let mut found = nested.find_map(|statement| match statement.first_text() {
-        Some(name) if name == target => Some(statement.block.iter().collect()),
-        _ => statements_for(target, &statement.block),
-    })?;
-    if !found.iter().any(|it| it.name() == "inherit!" && it.first_text() != Some("complete")) {
-        found.extend(block);
+impl Podfile {
+    /// A definition and all those around it, from the inside out.
+    pub fn lineage(&self, id: DefinitionId) -> impl Iterator<Item = &TargetDefinition> {
+        std::iter::successors(Some(&self.definitions[id]), |it| Some(&self.definitions[it.parent?]))
     }
-    Some(found)
-}
 
-fn add_pods(context: Context<'_>, podfile: &Path, statements: &[&Statement], module: &mut Module) {
-    let folder = podfile.parent().unwrap_or(podfile);
-    module.target.objc_flag = true;
-    let mut pods = Vec::new();
-    for statement in statements {
-        let mut options = statement.arguments.iter().flat_map(Value::entries);
-        let is_local = options.any(|(key, path)| {
-            key == "path" && path.text().is_some_and(|it| normalize(&folder.join(it)).exists())
-        });
-        pods.extend(statement.first_text().filter(|_| statement.name() == "pod" && is_local));
+    /// A definition and those whose pods it inherits.
+    pub fn contributors(&self, id: DefinitionId) -> impl Iterator<Item = &TargetDefinition> {
+        let inherited =
+            |it: &&TargetDefinition| it.parent.filter(|_| !it.is_exclusive).map(|it| &self.definitions[it]);
+        std::iter::successors(Some(&self.definitions[id]), inherited)
     }
-    pods.sort_unstable();
-    pods.into_iter().for_each(|name| module.link(Library::Pod(name.to_owned())));
-    if statements.iter().any(|it| matches!(it.name(), "use_react_native!" | "use_native_modules!")) {
-        let packages = node::dependencies(context, folder, &mut module.problems);
-        packages.into_iter().for_each(|package| module.link(Library::Folder(package)));
+
+    pub fn linkage(&self, id: DefinitionId) -> Linkage {
+        self.lineage(id).find_map(|definition| definition.linkage).unwrap_or(Linkage::StaticLibrary)
     }
 }

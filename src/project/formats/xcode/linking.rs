@@ -94,7 +94,7 @@ impl<'a> Linker<'_, 'a> {
         let on_disk = if is_built { None } else { context.find(path, file, &mut self.module.problems) };
         let prebuilt = on_disk.or_else(|| self.search(&name));
         if pods::is_umbrella(&name) && pods::installed_project(self.project.path).is_none() {
-            return pods::note_not_installed(context, self.project.path, self.module);
+            return pods::note_not_installed(self.module);
         }
         let message = match &built_by {
             // A missing subproject is reported once, where it is referred to.

@@ -63,7 +63,7 @@ pub fn read(context: Context<'_>, path: &Path, user: Option<Platform>) -> Result
     }
     description.modules.iter_mut().for_each(|module| module.target.is_incomplete |= conflict.is_some());
     description.problems.extend(conflict);
-    pods::podfile::add_to(context, path, &mut description);
+    pods::add_to(context, path, &mut description);
     let names = configurations(root).filter_map(|configuration| configuration.text("name"));
     description.configurations = names.map(str::to_owned).collect();
     Ok(description)

@@ -127,7 +127,7 @@ impl<'a> TargetReader<'a> {
         for (missing, asker) in &xcconfig.missing {
             let name = context.sources.display(missing);
             if pods::is_generated(missing) {
-                pods::note_not_installed(context, self.project.path, module);
+                pods::note_not_installed(module);
             } else {
                 module.problems.push(context.problem(asker, format!("needs {name}, which does not exist")));
                 module.target.cannot_see(Unseen::files(name, "a settings file that does not exist"));

@@ -1,299 +1,216 @@
-//! Reads the calls and assignments of a podspec or Podfile without running it.
+//! Evaluates the Ruby of Podfiles and podspecs, without running anything.
 //!
-//! Literals, variables, `+`, `join` and conditions on them are evaluated, in an empty environment.
-//! Anything else is unknown, and a branch whose condition is unknown is not taken.
+//! The evaluator reads files, and never writes one or starts a process. What it cannot tell is
+//! [`Value::Unknown`], and a branch on such a value is not taken. It knows nothing of CocoaPods: a
+//! [`Host`] supplies those methods. Every file has an allowance of work, so evaluation always ends.
 
-mod expression;
-mod tokens;
-mod value;
-
-use rustc_hash::FxHashMap;
-
-use self::tokens::{Token, tokens};
-pub use self::value::{Statement, Value};
-
-const MAX_NESTING: usize = 64;
-/// Bounds the bytes that are copied out of variables and methods.
-const MAX_COPIED: usize = 16 << 20;
-
-pub fn parse(text: &str) -> Result<Vec<Statement>, String> {
-    let mut parser = Parser { tokens: tokens(text), is_live: true, ..Parser::default() };
-    let mut statements = Vec::new();
-    while parser.at < parser.tokens.len() {
-        statements.extend(parser.block());
-        parser.at += 1;
-    }
-    // Only part of Ruby is understood, so a block may seem open in a file that ends as it should.
-    if parser.ends_in_block && !text.trim_end().ends_with("\nend") {
-        parser.refuse("it ends inside a block".to_owned());
-    }
-    parser.refusal.map_or(Ok(statements), Err)
-}
-
-#[derive(Default)]
-struct Parser<'t> {
-    tokens: Vec<Token<'t>>,
-    at: usize,
-    variables: FxHashMap<String, Value>,
-    methods: FxHashMap<String, Vec<Statement>>,
-    /// Whether the code being read would run.
-    is_live: bool,
-    ends_in_block: bool,
-    depth: usize,
-    copied: usize,
-    refusal: Option<String>,
-}
-
-impl<'t> Parser<'t> {
-    /// Reads statements up to the word or brace that ends them, which is left.
-    fn block(&mut self) -> Vec<Statement> {
-        let mut statements = Vec::new();
-        self.nested(|parser| {
-            while let Some(token) = parser.peek() {
-                match token {
-                    Token::Word("end" | "else" | "elsif") | Token::Sign("}") => break,
-                    Token::LineEnd => parser.at += 1,
-                    _ => statements.extend(parser.statement()),
-                }
-            }
-        });
-        statements
-    }
-
-    fn statement(&mut self) -> Vec<Statement> {
-        match self.peek() {
-            Some(Token::Word("if" | "unless")) => self.conditional(),
-            Some(Token::Word("def")) => {
-                self.at += 1;
-                let name = self.path().join(".");
-                self.skip_line();
-                let body = self.body(true);
-                self.methods.insert(name, body);
-                Vec::new()
-            }
-            Some(Token::Word(
-                keyword @ ("begin" | "case" | "class" | "for" | "module" | "until" | "while"),
-            )) => {
-                while !matches!(self.peek(), None | Some(Token::LineEnd)) {
-                    self.at += 1;
-                }
-                self.body(keyword == "begin")
-            }
-            Some(Token::Word(_)) => self.call(),
-            _ => {
-                let start = self.at;
-                self.skip_line();
-                self.at = self.at.max(start + 1);
-                Vec::new()
-            }
-        }
-    }
-
-    fn conditional(&mut self) -> Vec<Statement> {
-        let mut taken = None;
-        while let Some(Token::Word(keyword @ ("if" | "unless" | "elsif" | "else"))) = self.peek() {
-            self.at += 1;
-            let holds = keyword == "else" || self.expression().truth() == Some(keyword != "unless");
-            self.eat(&Token::Word("then"));
-            let statements = self.branch(holds && taken.is_none());
-            taken = taken.or(holds.then_some(statements));
-        }
-        self.eat(&Token::Word("end"));
-        taken.unwrap_or_default()
-    }
-
-    fn branch(&mut self, runs: bool) -> Vec<Statement> {
-        let was_live = self.is_live;
-        self.is_live &= runs;
-        let statements = self.block();
-        self.is_live = was_live;
-        if runs { statements } else { Vec::new() }
-    }
-
-    /// Reads a block through its end.
-    fn body(&mut self, runs: bool) -> Vec<Statement> {
-        let statements = self.branch(runs);
-        while self.eat(&Token::Word("else")) || self.eat(&Token::Word("elsif")) {
-            self.branch(false);
-        }
-        self.ends_in_block |= self.peek().is_none();
-        self.at += 1;
-        statements
-    }
-
-    fn call(&mut self) -> Vec<Statement> {
-        let mut path = self.path();
-        let mut name = path.join(".");
-        let sign =
-            if let Some(Token::Sign(sign @ ("=" | "+=" | "<<" | "||="))) = self.peek() { sign } else { "" };
-        let mut arguments = if !sign.is_empty() {
-            self.at += 1;
-            self.skip_line_ends();
-            self.values()
-        } else if self.eat(&Token::Sign("(")) {
-            self.enclosed(")")
-        } else if self.opens_block() {
-            Vec::new()
-        } else {
-            self.values()
-        };
-        let mut is_addition = matches!(sign, "+=" | "<<");
-        if sign.is_empty()
-            && path.len() > 1
-            && matches!(path[path.len() - 1].as_str(), "append" | "push" | "concat")
-        {
-            path.pop();
-            name = path.join(".");
-            is_addition = true;
-        }
-        let mut block = Vec::new();
-        if self.opens_block() {
-            self.at += 1;
-            if self.eat(&Token::Sign("|")) {
-                self.at +=
-                    self.tokens[self.at..].iter().take_while(|it| **it != Token::Sign("|")).count() + 1;
-            }
-            block = self.body(true);
-        }
-        let runs = match self.peek() {
-            Some(Token::Word(keyword @ ("if" | "unless"))) => {
-                self.at += 1;
-                self.expression().truth() == Some(keyword == "if")
-            }
-            _ => true,
-        };
-        self.skip_line();
-        if !runs || !self.is_live {
-            return Vec::new();
-        }
-        if is_addition || !sign.is_empty() {
-            let value = if arguments.len() == 1 { arguments.remove(0) } else { Value::List(arguments) };
-            let value = if is_addition { self.variable(&name).plus(value) } else { value };
-            self.variables.insert(name, value.clone());
-            arguments = vec![value];
-        } else if let Some(weight) = self.methods.get(&name).map(|body| Statement::weight_of(body)) {
-            return if self.may_copy(weight) { self.methods[&name].clone() } else { Vec::new() };
-        }
-        vec![Statement { path, arguments, block }]
-    }
-
-    fn opens_block(&self) -> bool {
-        let takes_parameters = self.tokens.get(self.at + 1) == Some(&Token::Sign("|"));
-        self.peek() == Some(Token::Word("do")) || (self.peek() == Some(Token::Sign("{")) && takes_parameters)
-    }
-
-    fn path(&mut self) -> Vec<String> {
-        let mut path = Vec::new();
-        while let Some(Token::Word(word)) = self.peek() {
-            path.push(word.to_owned());
-            self.at += 1;
-            if !self.eat(&Token::Sign(".")) && !self.eat(&Token::Sign("::")) {
-                break;
-            }
-        }
-        path
-    }
-
-    /// Skips what is left of a statement, with any blocks in it.
-    fn skip_line(&mut self) {
-        while let Some(token) = self.peek() {
-            match token {
-                Token::LineEnd | Token::Word("end" | "else" | "elsif") | Token::Sign("}") => return,
-                Token::Word("do") | Token::Sign("{") => {
-                    self.at += 1;
-                    self.body(false);
-                }
-                _ => self.at += 1,
-            }
-        }
-    }
-
-    fn may_copy(&mut self, weight: usize) -> bool {
-        self.copied = self.copied.saturating_add(weight);
-        if self.copied > MAX_COPIED {
-            self.refuse(format!("its values pass the limit of {} MiB", MAX_COPIED >> 20));
-        }
-        self.copied <= MAX_COPIED
-    }
-
-    fn nested<T: Default>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        if self.depth == MAX_NESTING {
-            self.refuse(format!("it nests deeper than the limit of {MAX_NESTING}"));
-            return T::default();
-        }
-        self.depth += 1;
-        let result = read(self);
-        self.depth -= 1;
-        result
-    }
-
-    fn refuse(&mut self, cause: String) {
-        self.refusal.get_or_insert(cause);
-        self.at = self.tokens.len();
-    }
-
-    fn peek(&self) -> Option<Token<'t>> {
-        self.tokens.get(self.at).cloned()
-    }
-
-    fn eat(&mut self, token: &Token<'_>) -> bool {
-        let is_next = self.tokens.get(self.at) == Some(token);
-        self.at += usize::from(is_next);
-        is_next
-    }
-
-    fn skip_line_ends(&mut self) {
-        while self.eat(&Token::LineEnd) {}
-    }
-}
-
+mod evaluate;
+mod heap;
+mod library;
+mod methods;
+mod syntax;
 #[cfg(test)]
-mod tests {
-    use super::*;
+mod tests;
+mod variables;
 
-    const SAMPLE: &str = r##"
-base = "Kit/" # it's a comment
-skip = %w[a b]
-skip << 'c' if ENV['X'] == nil || other
-def shared
-  pod 'A', path: '../A'
-end
-Pod::Spec.new do |s|
-  s.name = 'Kit'
-  s.text = <<-DOC.strip
-    end of "it
-  DOC
-  s.version = package['v'].gsub(/v|"/, '')
-  s.files = base + '*.m',
-    "#{s.name}/x"
-  [1].each { |n| s.lost = n }
-  if ENV["Y"] then s.files = 'y' else s.skip = skip.join(' ') end
-  shared
-end
-"##;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-    #[test]
-    fn literals_are_evaluated_and_the_rest_is_unknown() {
-        let spec = parse(SAMPLE).unwrap().pop().unwrap();
-        let seen: Vec<_> =
-            spec.block.iter().map(|it| format!("{} {:?}", it.name(), it.arguments[0].texts())).collect();
-        let text = r#"text ["    end of \"it\n"]"#;
-        let files = r#"files ["Kit/*.m", "Kit/x"]"#;
-        assert_eq!(seen, [r#"name ["Kit"]"#, text, "version []", files, r#"skip ["a b c"]"#, r#"pod ["A"]"#]);
+use index_vec::IndexVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::heap::{BlockId, HOLE, Heap, TableId, Value};
+use self::syntax::{Jump, NodeId, Nodes, Span};
+use self::variables::{Scope, ScopeId};
+
+/// The work that one Podfile or podspec may take, in the units of [`Heap::spend`].
+const MAX_WORK: usize = 32 << 20;
+/// The work that a Podfile may take together with all its podspecs.
+const MAX_TOTAL_WORK: usize = 8 * MAX_WORK;
+
+/// The program that embeds the evaluator.
+pub trait Host: Sized {
+    /// Answers a call that neither the script nor Ruby's own library defines.
+    fn call(ruby: &mut Ruby<Self>, call: &Invocation<'_>) -> Outcome<Option<Value>>;
+
+    /// Whether the host has a method or constant of this name, for `defined?`.
+    fn defines(&self, name: &str) -> bool;
+
+    fn read(&self, path: &Path) -> Option<String>;
+
+    /// Whether the host stands in for a script, which `require` then leaves unread.
+    fn replaces(&self, script: &Path) -> bool;
+
+    /// Tells of code that was passed over, because a value or a method is not known.
+    fn pass_over(&mut self, code: Skipped<'_>);
+}
+
+pub struct Skipped<'s> {
+    pub file: &'s Path,
+    /// The file's text up to the code.
+    pub before: &'s str,
+    pub code: &'s str,
+    /// Whether the code calls a method of the script's own, or one that nobody defines.
+    pub calls_helper: bool,
+}
+
+/// A call whose receiver and arguments have been evaluated.
+#[derive(Clone, Copy)]
+pub struct Invocation<'c> {
+    pub receiver: Option<Value>,
+    pub name: &'c str,
+    pub arguments: &'c [Value],
+    pub block: Option<Value>,
+}
+
+impl Invocation<'_> {
+    /// An argument, or nil.
+    pub fn argument(&self, index: usize) -> Value {
+        self.arguments.get(index).copied().unwrap_or_default()
     }
 
-    #[test]
-    fn runaway_input_is_refused() {
-        let doubling = format!("a = 'x'\n{}", "a = a + a\n".repeat(60));
-        let deep_method = format!("def a\n{}{}a\n", "b do\n".repeat(61), "end\n".repeat(62));
-        for text in [doubling, deep_method, format!("a = {}", "[".repeat(200_000)), "a do\n".repeat(200_000)]
-        {
-            assert!(parse(&text).unwrap_err().contains("limit"));
+    /// The arguments with keys, or nil.
+    pub fn options(&self) -> Value {
+        self.arguments.last().copied().filter(|last| matches!(last, Value::Table(_))).unwrap_or_default()
+    }
+}
+
+pub type Outcome<T = Value> = Result<T, Unwind>;
+
+/// Why evaluation leaves an expression early.
+pub enum Unwind {
+    Jump(Jump, Value),
+    /// An exception on its way to a `rescue`.
+    Raise,
+    /// A limit was passed, which ends the whole file.
+    Limit(String),
+}
+
+struct Script {
+    path: PathBuf,
+    text: String,
+    nodes: Nodes,
+}
+
+/// Where code is evaluated.
+#[derive(Clone)]
+struct Frame {
+    script: Rc<Script>,
+    scope: ScopeId,
+    /// The class or module that holds the code. It is empty at the top of a file.
+    namespace: Rc<str>,
+    /// The block that `yield` calls.
+    block: Option<Value>,
+}
+
+/// A method or block, with the place where it was written.
+#[derive(Clone)]
+struct Closure {
+    frame: Frame,
+    function: NodeId,
+}
+
+/// One Ruby process: the files that it evaluates share their methods, globals and environment.
+pub struct Ruby<H> {
+    pub host: H,
+    pub heap: Heap,
+    /// `ENV`. It starts empty, so that results do not depend on the machine.
+    pub environment: TableId,
+    pub working_folder: PathBuf,
+    /// The methods of each namespace.
+    methods: FxHashMap<Rc<str>, FxHashMap<String, Closure>>,
+    blocks: IndexVec<BlockId, Closure>,
+    scopes: IndexVec<ScopeId, Scope>,
+    globals: FxHashMap<String, Value>,
+    required: FxHashSet<PathBuf>,
+    depth: usize,
+    /// How many `rescue`s are waiting.
+    handlers: usize,
+}
+
+impl<H: Host> Ruby<H> {
+    pub fn new(host: H) -> Self {
+        let mut heap = Heap::default();
+        let environment = heap.table_id::<String>([]);
+        Self {
+            host,
+            heap,
+            environment,
+            working_folder: PathBuf::new(),
+            methods: FxHashMap::default(),
+            blocks: IndexVec::new(),
+            scopes: IndexVec::new(),
+            globals: FxHashMap::default(),
+            required: FxHashSet::default(),
+            depth: 0,
+            handlers: 0,
         }
     }
 
-    #[test]
-    fn fuzz_ruby() {
-        crate::project::fuzz::run(SAMPLE, |text| drop(parse(text)));
+    /// Evaluates a file in its own folder, as CocoaPods does. The error says why it was refused.
+    pub fn run(&mut self, path: &Path, text: &str) -> Result<Value, String> {
+        let (frame, root) = self.open(path, text)?;
+        self.working_folder = path.parent().unwrap_or(path).to_owned();
+        self.within_limits(|ruby| ruby.evaluate(&frame, root))
     }
+
+    /// Gives `work` an allowance of its own.
+    pub fn within_limits(&mut self, work: impl FnOnce(&mut Self) -> Outcome) -> Result<Value, String> {
+        self.heap.allow(MAX_WORK, MAX_TOTAL_WORK);
+        match work(self).and_then(|value| self.spend(0).map(|()| value)) {
+            Ok(value) | Err(Unwind::Jump(_, value)) => Ok(value),
+            Err(Unwind::Raise) => Ok(Value::Unknown),
+            Err(Unwind::Limit(cause)) => Err(cause),
+        }
+    }
+
+    /// The value of an environment variable, if it is set and known.
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.heap.known(self.heap.get(self.environment, name)?)
+    }
+
+    pub fn set_variable(&mut self, name: &str, text: &str) {
+        let value = self.heap.text(text);
+        self.heap.set(self.environment, name, value);
+    }
+
+    /// The file or folder that a value names, if that is known.
+    pub fn path(&self, value: Value) -> Option<PathBuf> {
+        Some(crate::source::normalize(&self.working_folder.join(self.heap.known(value)?)))
+    }
+
+    fn open(&mut self, path: &Path, text: &str) -> Result<(Frame, NodeId), String> {
+        let text = text.replace("\r\n", "\n");
+        let (nodes, root) = syntax::parse(&text)?;
+        let script = Rc::new(Script { path: path.to_owned(), text, nodes });
+        Ok((Frame { script, scope: self.new_scope(None), namespace: Rc::default(), block: None }, root))
+    }
+
+    fn spend(&self, work: usize) -> Outcome<()> {
+        if self.heap.spend(work) {
+            return Ok(());
+        }
+        Err(Unwind::Limit(format!("its evaluation passes the limit of {} MiB of work", MAX_WORK >> 20)))
+    }
+
+    /// Raises an exception if a `rescue` waits for one. Any other would have stopped `pod install`,
+    /// so it more likely comes from a value that was misjudged here, and evaluation goes on.
+    fn raise(&self) -> Outcome {
+        if self.handlers > 0 { Err(Unwind::Raise) } else { Ok(Value::Unknown) }
+    }
+
+    fn pass_over(&mut self, frame: &Frame, span: &Span, is_unknown_call: bool) {
+        let Script { path, text, .. } = &*frame.script;
+        let (before, code) = (&text[..span.start], &text[span.clone()]);
+        self.heap.spend(code.len());
+        let is_helper = |word| self.methods.get("").is_some_and(|methods| methods.contains_key(word));
+        let calls_helper = is_unknown_call || words(code).any(is_helper);
+        self.host.pass_over(Skipped { file: path, before, code, calls_helper });
+    }
+}
+
+/// The names in a piece of Ruby, outside its comment lines.
+pub fn words(code: &str) -> impl Iterator<Item = &str> {
+    let lines = code.lines().filter(|line| !line.trim_start().starts_with('#'));
+    lines.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | '!' | '?')))
 }
