@@ -1,14 +1,16 @@
 //! The last stages of a check: the rules, the filters, then the baseline.
 
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
 use super::programs::{self, CheckedPrograms};
-use super::{BaselineChange, Error, Reading, Run, baseline, other_build};
-use crate::check;
+use super::{BaselineChange, BaselineFile, Error, Reading, Run, baseline, other_build};
 use crate::filter::{self, Selection};
 use crate::finding::Finding;
 use crate::model::{Basis, BuildPlan, Problem};
 use crate::view::{ProblemView, RunView, SummaryView};
+use crate::{check, project};
 
 pub struct CheckOutcome {
     /// The findings to report, in path and line order.
@@ -75,18 +77,19 @@ impl Run {
         !request.targets.is_empty() || !request.focus && request.paths.iter().any(|path| path.is_file())
     }
 
-    /// The plan of all the programs that the settings apply to, whatever the paths and `--target` select.
+    /// The plan of all the programs that the settings or the baseline are about, whatever the paths and `--target` select.
     pub(super) fn plan_of_whole_project(&self, configuration: Option<&str>) -> Option<BuildPlan> {
         let Self { config, sources, options, .. } = self;
         let paths = &options.request.paths;
-        let is_below_settings =
-            config.path.is_some() && paths.iter().all(|path| path.starts_with(&config.folder));
-        let request = crate::project::Request {
-            paths: if is_below_settings { vec![config.folder.clone()] } else { paths.clone() },
+        let settings_folder = config.path.as_deref().and_then(Path::parent);
+        let mut roots = settings_folder.into_iter().chain(self.baseline.as_ref().map(BaselineFile::folder));
+        let root = roots.find(|root| paths.iter().all(|path| path.starts_with(root)));
+        let request = project::Request {
+            paths: root.map_or_else(|| paths.clone(), |root| vec![root.to_owned()]),
             configuration: configuration.map(str::to_owned),
             ..Default::default()
         };
-        crate::project::plan(&request, config, sources).ok()
+        project::plan(&request, config, sources).ok()
     }
 
     /// Some dependencies are linked only in Debug.

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::projects::pbxproj::{app, project, target};
+use crate::projects::pbxproj::{Target, app, project, target};
 use crate::shop::{CALENDAR, FORMAT, METRICS, shop};
 use crate::support::{Tree, run_in};
 
@@ -88,6 +88,21 @@ fn one_target_judges_only_what_no_other_compiles() {
 }
 
 #[test]
+fn one_project_keeps_what_another_finds_in_a_shared_file() {
+    let beta = Target {
+        settings: "GCC_PREPROCESSOR_DEFINITIONS = BETA;",
+        ..target("Beta", "application", &["Shared.m"])
+    };
+    let tree = recorded(&[
+        ("App.xcodeproj/project.pbxproj", &project(&[app(&["Shared.m"])])),
+        ("Beta.xcodeproj/project.pbxproj", &project(&[beta])),
+        ("Shared.m", &format!("#ifdef BETA\n{METRICS}#endif\n")),
+    ]);
+    nothing_is_lost(&tree, &["App.xcodeproj"]);
+    nothing_is_lost(&tree, &["--target", "App"]);
+}
+
+#[test]
 fn a_missing_pod_keeps_what_rests_on_it_and_nothing_else() {
     let tree = app_with_pod(METRICS);
     uninstall_pod(&tree);
@@ -95,6 +110,22 @@ fn a_missing_pod_keeps_what_rests_on_it_and_nothing_else() {
     tree.write("App/Metrics.m", "int metrics(void) { return 0; }");
     assert!(tree.run(&PRUNE).stderr.contains("Removed 1 stale entry from b.json, and kept 1"));
     assert_eq!(rules(&tree), ["category-collision"]);
+}
+
+#[test]
+fn a_finding_about_the_whole_link_needs_a_complete_run() {
+    let linking = Target { links: &["libKit.a"], ..app(&["main.m"]) };
+    let tree = recorded(&[
+        (
+            "App.xcodeproj/project.pbxproj",
+            &project(&[linking, target("Kit", "library.static", &["Format.m"])]),
+        ),
+        ("main.m", "int main(void) { return [[NSDate date] shop_year]; }"),
+        ("Format.m", FORMAT),
+    ]);
+    assert_eq!(rules(&tree), ["category-not-linked"]);
+    tree.write("Podfile", PODFILE);
+    nothing_is_lost(&tree, &[]);
 }
 
 #[test]

@@ -27,8 +27,7 @@ pub fn name(run: &Run, file: &BaselineFile) -> String {
     let with_path = |flag: &str, path: &PathBuf| format!("{flag} {}", file.name_of(path));
     words.extend(request.include_folders.iter().map(|folder| with_path("-I", folder)));
     words.extend(request.prefix_headers.iter().map(|header| with_path("--include", header)));
-    let nearest_settings = crate::config::discover(&request.paths);
-    let other_settings = options.config.as_ref().filter(|path| Some(*path) != nearest_settings.as_ref());
+    let other_settings = config.path.as_ref().filter(|path| !path.ends_with("loadlint.toml"));
     words.extend(other_settings.map(|path| with_path("--config", path)));
 
     // The paths of a link map and of an SDK differ from one machine to the next.

@@ -6,11 +6,11 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::file::BaselineFile;
+use super::left_out::LeftOut;
 use crate::analysis::Evidence;
 use crate::driver::gaps::Gaps;
 use crate::driver::{Reading, Run};
 use crate::filter::{BaselineEntry, Scope};
-use crate::finding::BUDGET_RULE;
 use crate::model::Unseen;
 use crate::source::{FileId, is_listed};
 use crate::{catalog, project};
@@ -25,7 +25,7 @@ pub struct Coverage<'a> {
     gaps: Gaps<'a>,
     // A check whose entries all match needs none of these.
     read: OnceCell<FxHashSet<FileId>>,
-    in_other_programs: OnceCell<FxHashSet<FileId>>,
+    left_out: OnceCell<LeftOut>,
     spans_baseline: OnceCell<bool>,
 }
 
@@ -40,21 +40,24 @@ impl<'a> Coverage<'a> {
             scope: Scope::new(&evidence),
             gaps: reading.gaps(),
             read: OnceCell::new(),
-            in_other_programs: OnceCell::new(),
+            left_out: OnceCell::new(),
             spans_baseline: OnceCell::new(),
         }
     }
 
     pub fn could_find(&self, entry: &BaselineEntry) -> bool {
         let rule = catalog::rule(&entry.rule).map(|page| page.id);
-        // A budget, and an entry that does not list its other files, may depend on any file of the program.
-        let may_depend_on_any = entry.found_with.is_none() || rule == Some(BUDGET_RULE);
+        let may_depend_on_any = entry.found_with.is_none() || !rule.is_some_and(rests_on_its_places);
         entry.is_of_build(&self.build)
             && rule.is_some_and(|rule| self.evidence.config.is_enabled(rule))
             && entry.files().any(|name| self.scope.holds(self.id(name)))
             && self.sees_files_of(entry)
             && (!may_depend_on_any || self.is_complete())
             && !entry.files().any(|name| self.imports_unseen_dependency(self.id(name)))
+            && !self
+                .left_out
+                .get_or_init(|| LeftOut::of(self.run))
+                .may_hold(entry.files().map(|name| self.id(name)))
     }
 
     /// Whether the run knows what has become of every file of the entry. If the entry does not list them, the
@@ -82,7 +85,7 @@ impl<'a> Coverage<'a> {
         self.evidence.sources.id(&self.file.resolve(name))
     }
 
-    /// Whether a file was read without a problem in every program that has it, or has been deleted for good.
+    /// Whether a file was read without a problem, or has been deleted for good.
     fn sees(&self, name: &str) -> bool {
         let (file, targets) = (self.id(name), &self.run.options.request.targets);
         let path = self.evidence.sources.path(file);
@@ -90,7 +93,7 @@ impl<'a> Coverage<'a> {
             return false;
         }
         if self.read().contains(&file) {
-            return targets.is_empty() || !self.in_other_programs().contains(&file);
+            return true;
         }
         // Which targets had a deleted file, or include a header, is not known.
         let is_header = is_listed(&self.evidence.plan.headers, path);
@@ -104,23 +107,6 @@ impl<'a> Coverage<'a> {
             let defining =
                 facts.units.iter().flat_map(|unit| unit.places().map(|place| place.file).chain([unit.file]));
             inputs.chain(defining).chain(config.path.iter().map(|path| sources.id(path))).collect()
-        })
-    }
-
-    /// The files of the programs that `--target` left out.
-    fn in_other_programs(&self) -> &FxHashSet<FileId> {
-        self.in_other_programs.get_or_init(|| {
-            let configuration = self.run.options.request.configuration.as_deref();
-            let Some(whole) = self.run.plan_of_whole_project(configuration) else {
-                return self.read().clone();
-            };
-            let chosen = &self.run.options.request.targets;
-            let others =
-                whole.programs.iter().filter(|program| !chosen.iter().any(|name| program.name == *name));
-            let targets: FxHashSet<_> =
-                others.flat_map(|program| project::targets_of(program, &whole.targets)).collect();
-            let inputs = targets.into_iter().flat_map(|target| &whole.targets[target].inputs);
-            inputs.map(|input| whole.inputs[*input].file).collect()
         })
     }
 
@@ -164,6 +150,24 @@ impl<'a> Coverage<'a> {
             missing.iter().any(|name| name.starts_with(&module) || module.starts_with(name.as_str()))
         })
     }
+}
+
+/// Whether a rule's findings name all the code that causes them. Those of the other rules, such as budgets and
+/// the rules about swizzles, order and linking, may depend on any file of the program.
+fn rests_on_its_places(rule: &str) -> bool {
+    const RULES: [&str; 10] = [
+        "category-collision",
+        "category-replaces-class-method",
+        "category-replaces-system-method",
+        "duplicate-class",
+        "initialize-in-category",
+        "invalid-suppression",
+        "load-method",
+        "super-load",
+        "unprefixed-category-method",
+        "unused-suppression",
+    ];
+    rule.ends_with("-before-main") || RULES.contains(&rule)
 }
 
 fn is_missing_or_empty(folder: &Path) -> bool {

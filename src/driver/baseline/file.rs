@@ -41,6 +41,10 @@ impl BaselineFile {
         Ok(Some(Self { path: path.clone(), baseline, folder }))
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// The absolute path of a file that an entry names.
     pub fn resolve(&self, file: &str) -> PathBuf {
         normalize(&self.folder.join(file))

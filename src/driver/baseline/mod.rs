@@ -3,6 +3,7 @@
 mod build;
 mod coverage;
 mod file;
+mod left_out;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -87,6 +88,7 @@ pub fn settle(
         for (index, finding) in selection.findings.iter().enumerate() {
             comparison.record(index, is_wanted(finding), &mut revision);
         }
+        revision.count_kept(comparison.matched_out_of_scope);
         let (revised, tally) = revision.finish();
         file.save(&revised, &run.sources)?;
         let accepted = selection.findings.extract_if(.., |finding| is_wanted(finding)).count();
@@ -117,6 +119,7 @@ struct Comparison<'a> {
     in_scope: Vec<(BaselineEntry, Standing)>,
     /// For each entry, whether a finding in or out of scope matches it.
     is_matched: Vec<bool>,
+    matched_out_of_scope: usize,
 }
 
 impl<'a> Comparison<'a> {
@@ -131,8 +134,10 @@ impl<'a> Comparison<'a> {
         for index in standings.iter().filter_map(|standing| standing.entry()) {
             is_matched[index] = true;
         }
+        let out_of_scope = &standings[..selection.out_of_scope.len()];
+        let matched_out_of_scope = out_of_scope.iter().filter_map(|standing| standing.entry()).count();
         let in_scope = found.into_iter().zip(standings).skip(selection.out_of_scope.len()).collect();
-        Self { file, coverage, in_scope, is_matched }
+        Self { file, coverage, in_scope, is_matched, matched_out_of_scope }
     }
 
     /// An entry is stale if no finding matches it, though this run could have found one.
