@@ -1,4 +1,4 @@
-//! Lists the rule pages, so that a new page needs no entry anywhere else.
+//! Lists the rule pages, so that a new page needs no entry anywhere else, and declares `cfg(fuzzing)`.
 
 use std::path::Path;
 use std::{env, fs, io};
@@ -15,6 +15,7 @@ fn main() -> io::Result<()> {
         .map(|id| format!(r#"("{id}", include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/{id}.md")))"#))
         .collect();
     let out = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("cargo did not set OUT_DIR"))?;
+    println!("cargo::rustc-check-cfg=cfg(fuzzing)");
     println!("cargo::rerun-if-changed=rules");
     fs::write(Path::new(&out).join("pages.rs"), format!("[{}]", entries.join(",\n")))
 }

@@ -16,6 +16,8 @@ mod driver;
 mod filter;
 mod finding;
 mod frontend;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod link;
 mod model;
 mod project;

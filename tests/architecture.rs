@@ -14,7 +14,7 @@ const CHAINS: [&str; 4] = [
     "seeds source model catalog finding view config link runtime analysis query check filter",
     "seeds source model catalog finding view config report",
     "seeds source swift model catalog finding view config project frontend link runtime analysis query check filter report \
-     driver cli",
+     driver cli fuzzing",
 ];
 
 /// The phases of `project`. Each may import only those before it, and none imports from `project/mod.rs`.

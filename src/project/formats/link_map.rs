@@ -76,15 +76,4 @@ mod tests {
         let objects = objects.map(|(path, member)| ListedObject { path, member }).into();
         assert_eq!(parse(SAMPLE), Some(LinkMap { image: "/b/My App.app/My App", objects }));
     }
-
-    #[test]
-    fn fuzz_link_maps() {
-        crate::project::fuzz::run(SAMPLE, |text| {
-            for object in parse(text).unwrap_or_default().objects {
-                let name = object.member.unwrap_or(object.path);
-                assert!(object.path.contains(library_stem(object.path)));
-                assert!(source_stems(name).all(|stem| name.contains(stem)));
-            }
-        });
-    }
 }

@@ -187,11 +187,4 @@ mod tests {
             assert_eq!(Graph::parse(&open.repeat(200_000)).err(), Some(too_deep()));
         }
     }
-
-    #[test]
-    fn fuzz_project_files() {
-        let sample =
-            "{ objects = { A /* c */ = { isa = X; l = ( \"a\\n\", 1, ); }; }; // d\n rootObject = A; }";
-        crate::project::fuzz::run(sample, |text| drop(Graph::parse(text)));
-    }
 }

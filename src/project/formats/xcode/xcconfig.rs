@@ -157,16 +157,4 @@ mod tests {
             ]
         );
     }
-
-    #[test]
-    fn fuzz_xcconfig() {
-        let sample = format!("{SAMPLE}B = $(A:lower) ${{B_$(A:default=é)}} $(inherited) $B\nA = $(B)$(B)\n");
-        crate::project::fuzz::run(&sample, |text| {
-            let assignments: Vec<_> = (parse(text).into_iter())
-                .filter_map(|(_, line)| if let Line::Assignment(it) = line { Some(it) } else { None })
-                .collect();
-            let settings = Settings::new(assignments.iter().collect(), "Release");
-            drop((settings.words("A"), settings.words("B")));
-        });
-    }
 }

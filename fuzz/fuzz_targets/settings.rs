@@ -1,0 +1,4 @@
+//! `loadlint.toml`.
+#![no_main]
+
+loadlint_fuzz::target!(plan, input: ["loadlint.toml"], beside: ["sources"]);

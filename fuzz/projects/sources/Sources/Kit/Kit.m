@@ -1,0 +1,3 @@
+@implementation Store (Kit)
+- (void)refresh { [self description]; }
+@end

@@ -1,0 +1,9 @@
+#import <Foundation/Foundation.h>
+
+@interface Store : NSObject
+@end
+
+@implementation Store
++ (void)load { [[NSUserDefaults standardUserDefaults] synchronize]; }
+- (void)refresh {}
+@end

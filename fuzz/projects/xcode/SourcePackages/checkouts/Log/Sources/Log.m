@@ -1,0 +1,2 @@
+@implementation Log
+@end

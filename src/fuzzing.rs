@@ -1,0 +1,45 @@
+//! What the targets in `fuzz/` call. It exists only under `cargo fuzz`, and is no part of the public API.
+//!
+//! Both functions run on a folder of files, as the program does, and return whether the run could be done.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use crate::driver::{Error, Options, Run, on_workers};
+use crate::{project, query};
+
+/// Reads the settings and the project files in `folder`, with the link map `link.map` if there is one.
+pub fn plan(folder: &Path) -> bool {
+    after_planning(folder, |_| Ok(()))
+}
+
+/// Plans, reads every source and binary, traces the launch, and runs the rules.
+pub fn analyze(folder: &Path) -> bool {
+    after_planning(folder, |run| {
+        let reading = run.read()?;
+        query::model(&reading.simulate());
+        reading.check().map(drop)
+    })
+}
+
+fn after_planning(folder: &Path, work: fn(&Run) -> Result<(), Error>) -> bool {
+    let link_map = Some(folder.join("link.map")).filter(|file| file.exists());
+    let request = project::Request { paths: vec![folder.to_owned()], link_map, ..Default::default() };
+    let options = Options { working_folder: folder.to_owned(), request, ..Options::default() };
+    // With one worker, the same input always covers the same code.
+    matches!(on_workers(Some(NonZeroUsize::MIN), || work(&Run::plan(options)?)), Ok(Ok(())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_is_done_only_if_there_is_something_to_read() {
+        let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/projects/sources");
+        let folder = tempfile::tempdir().unwrap();
+        assert!(!plan(folder.path()));
+        std::fs::copy(project.join("Store.m"), folder.path().join("Store.m")).unwrap();
+        assert!(plan(folder.path()) && analyze(folder.path()));
+    }
+}
