@@ -5,7 +5,7 @@ use tempfile::TempDir;
 type Generator = fn(usize) -> TempDir;
 
 /// What time must grow linearly with, and the largest size that is measured.
-pub const SERIES: [(&str, usize, Generator); 9] = [
+pub const SERIES: [(&str, usize, Generator); 10] = [
     ("classes like an app's", 100_000, app),
     ("classes of seven lines", 100_000, classes),
     ("categories on one class", 20_000, categories),
@@ -15,6 +15,7 @@ pub const SERIES: [(&str, usize, Generator); 9] = [
     ("test bundles of one app", 300, plain_bundles),
     ("test bundles with a +load", 300, loading_bundles),
     ("headers in the prefix header", 10_000, prefix_header),
+    ("headers in an umbrella header", 10_000, umbrella_header),
 ];
 
 /// Every tree has one, which is empty in all but one series.
@@ -187,14 +188,23 @@ fn xcode_target(
 }
 
 fn prefix_header(count: usize) -> TempDir {
+    imported_together(count, PREFIX_HEADER, |_| String::new())
+}
+
+fn umbrella_header(count: usize) -> TempDir {
+    imported_together(count, "App/All.h", |index| format!("#import \"Class{index}.h\"\n#import \"All.h\"\n"))
+}
+
+/// Classes whose headers the file `importer` all imports. Each source starts with its `imports`.
+fn imported_together(count: usize, importer: &str, imports: fn(usize) -> String) -> TempDir {
     let header = |index| format!("#define FEATURE_{index} 1\n{}", interface(index));
     let class = |index| {
         [
             (format!("App/Class{index}.h"), header(index)),
-            (format!("App/Class{index}.m"), implementation(index)),
+            (format!("App/Class{index}.m"), imports(index) + &implementation(index)),
         ]
     };
-    let prefix = (0..count).map(|index| format!("#import \"Class{index}.h\"\n")).collect();
+    let all = (0..count).map(|index| format!("#import \"Class{index}.h\"\n")).collect();
 
-    tree((0..count).flat_map(class).chain([(PREFIX_HEADER.to_owned(), prefix)]))
+    tree((0..count).flat_map(class).chain([(importer.to_owned(), all)]))
 }

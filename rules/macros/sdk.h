@@ -14,8 +14,44 @@
 #define __LP64__ 1
 #define _LP64 1
 #define __LITTLE_ENDIAN__ 1
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
+#define __CHAR_BIT__ 8
+#define __SIZEOF_SHORT__ 2
+#define __SIZEOF_INT__ 4
+#define __SIZEOF_LONG__ 8
+#define __SIZEOF_LONG_LONG__ 8
+#define __SIZEOF_SIZE_T__ 8
+#define __SIZEOF_INT128__ 16
 #define __SIZEOF_POINTER__ 8
+#define __INT_MAX__ 2147483647
+#define __LONG_MAX__ 9223372036854775807L
+#define __SIZE_MAX__ 18446744073709551615UL
+#define __STDC_HOSTED__ 1
+#define __OPTIMIZE__ 1
+#define __NEXT_RUNTIME__ 1
+#define OBJC_NEW_PROPERTIES 1
+#ifdef __cplusplus
+#define __GNUG__ 4
+#define __EXCEPTIONS 1
+#define __GXX_RTTI 1
+#define __cpp_exceptions 199711L
+#define __cpp_rtti 199711L
+#endif
 #define _Pragma(text)
+
+#define CHAR_BIT __CHAR_BIT__
+#define INT_MAX __INT_MAX__
+#define UINT_MAX 4294967295U
+#define UINT32_MAX UINT_MAX
+#define LONG_MAX __LONG_MAX__
+#define INT64_MAX __LONG_MAX__
+#define INTPTR_MAX __LONG_MAX__
+#define SIZE_MAX __SIZE_MAX__
+#define ULONG_MAX __SIZE_MAX__
+#define UINT64_MAX __SIZE_MAX__
+#define UINTPTR_MAX __SIZE_MAX__
 
 #define TARGET_OS_MAC 1
 #define TARGET_OS_WIN32 0

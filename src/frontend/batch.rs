@@ -3,14 +3,16 @@
 use super::panics::catching_panics;
 use super::reader::UnitCode;
 use super::scan::{ScannedUnit, Scanner};
-use super::{ReadUnit, Reading, macho, rewrite, swift};
-use crate::model::{BuildPlan, Input, InputId, InputKind, Problem, Unit};
-use crate::source::{Place, Sources, merge_conflict};
+use super::{ReadUnit, Reading, conflicts, macho, rewrite, swift};
+use crate::model::{BuildPlan, Comment, Input, InputId, InputKind, Problem, Unit};
+use crate::source::{Place, Sources};
 
 /// Units, and the inputs that all compile to them.
 pub struct Batch<'s> {
     pub inputs: Vec<InputId>,
     pub units: Vec<(Unit, UnitCode<'s>)>,
+    /// The suppressions that the scanner met in live code. Those of other front ends are collected later.
+    pub comments: Vec<Comment>,
     pub problems: Vec<Problem>,
 }
 
@@ -34,7 +36,9 @@ impl<'s> FileReader<'_, 's> {
         let first = &plan.inputs[ids[0]];
         let text = if first.kind == InputKind::Binary { None } else { sources.text(first.file).ok() };
         // The two sides of a conflict would be reported as duplicates of each other.
-        if let Some(offset) = text.and_then(merge_conflict) {
+        let find_conflict =
+            if first.kind == InputKind::Swift { conflicts::in_swift } else { conflicts::in_c_family };
+        if let Some(offset) = text.and_then(find_conflict) {
             let place = Place::offset(first.file, offset);
             return vec![Batch::unread(
                 ids,
@@ -60,11 +64,11 @@ impl<'s> Batch<'s> {
     fn of(inputs: &[InputId], reading: Reading) -> Self {
         let split = |ReadUnit { unit, bodies, references }| (unit, UnitCode::Read { bodies, references });
         let units = reading.units.into_iter().map(split).collect();
-        Self { inputs: inputs.to_vec(), units, problems: reading.problems }
+        Self { inputs: inputs.to_vec(), units, comments: Vec::new(), problems: reading.problems }
     }
 
-    fn scanned(ScannedUnit { inputs, unit, code, problems }: ScannedUnit<'s>) -> Self {
-        Self { inputs, units: vec![(unit, UnitCode::Scanned(code))], problems }
+    fn scanned(ScannedUnit { inputs, unit, code, comments, problems }: ScannedUnit<'s>) -> Self {
+        Self { inputs, units: vec![(unit, UnitCode::Scanned(code))], comments, problems }
     }
 
     /// An empty unit for the file that `problem` is about.

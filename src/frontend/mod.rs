@@ -2,6 +2,7 @@
 
 mod batch;
 mod comments;
+mod conflicts;
 mod encoding;
 mod libclang;
 mod macho;
@@ -92,13 +93,14 @@ pub fn read<'s>(
     let repeats = repeats::inputs(plan, &batches, sources);
     let mut facts = Facts { units_of_input: index_vec![Vec::new(); plan.inputs.len()], ..Facts::default() };
     let mut code = IndexVec::with_capacity(batches.len());
-    let mut commented: Vec<FileId> = scanner.commented_files().collect();
+    let mut commented: Vec<FileId> = Vec::new();
     facts.units.reserve(batches.len());
     for mut batch in batches {
         batch.inputs.retain(|input| !repeats.contains(input));
         let Some(first) = batch.inputs.first() else { continue };
         let is_text = plan.inputs[*first].kind != InputKind::Binary;
         facts.problems.append(&mut batch.problems);
+        facts.comments.append(&mut batch.comments);
         let ids: Vec<_> = (0..batch.units.len()).map(|index| facts.units.next_idx() + index).collect();
         batch.inputs.iter().for_each(|input| facts.units_of_input[*input] = ids.clone());
         for (unit, unit_code) in batch.units {
@@ -109,7 +111,8 @@ pub fn read<'s>(
             code.push(unit_code);
         }
     }
-    facts.comments = comments::collect(commented, sources);
+    facts.comments.extend(comments::in_files(commented, sources));
+    comments::sort(&mut facts.comments, sources);
     let mut reader = Reader::new(sources, scanner, &facts, code);
     if let Some(clang) = clang {
         reader.clang_bodies = clang.reread(&mut facts, &reader);

@@ -25,7 +25,7 @@ impl Facts {
     pub fn is_unread(&self, input: InputId, file: FileId) -> bool {
         let mut units = self.units_of_input[input].iter().map(|unit| &self.units[*unit]);
         units.all(|unit| unit.places().next().is_none())
-            && self.problems.iter().any(|problem| problem.place.file == file)
+            && self.problems.iter().any(|problem| problem.place.file == file && !problem.is_doubt)
     }
 }
 

@@ -32,11 +32,17 @@ pub type OrderedSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 pub struct Problem {
     pub place: Place,
     pub message: String,
+    /// Whether the file was read, and only a decision about it is open.
+    pub is_doubt: bool,
 }
 
 impl Problem {
     pub fn new(place: Place, message: impl Into<String>) -> Self {
-        Self { place, message: message.into() }
+        Self { place, message: message.into(), is_doubt: false }
+    }
+
+    pub fn doubt(place: Place, message: impl Into<String>) -> Self {
+        Self { is_doubt: true, ..Self::new(place, message) }
     }
 }
 

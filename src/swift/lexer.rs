@@ -46,7 +46,7 @@ pub struct Lexer<'t> {
     /// The file up to the end of the span that is being read.
     text: &'t str,
     position: usize,
-    /// The suppressions seen so far: from each `loadlint:` in a comment to the end of its line or comment.
+    /// The comments that have been passed over.
     pub comments: Vec<Range<usize>>,
     /// Where the bracket, string or comment opens that the text never closes.
     pub unclosed: Option<usize>,
@@ -109,6 +109,13 @@ impl<'t> Lexer<'t> {
         start..self.position
     }
 
+    /// Every comment of a file, in order.
+    pub fn comments_of(file: &str) -> Vec<Range<usize>> {
+        let mut lexer = Lexer::new(file, 0..file.len());
+        lexer.by_ref().for_each(drop);
+        lexer.comments
+    }
+
     /// Passes over spaces and comments, and returns whether they held the end of a line.
     fn skip_trivia(&mut self) -> bool {
         let mut passed_line_end = false;
@@ -126,27 +133,15 @@ impl<'t> Lexer<'t> {
 
     fn skip_comment(&mut self) -> bool {
         let (start, rest) = (self.position, self.rest());
-        let (text_length, length) = match rest {
-            [b'/', b'/', ..] => memchr(b'\n', rest).map_or((rest.len(), rest.len()), |end| (end, end)),
-            [b'/', b'*', ..] => block_comment_length(rest).map_or_else(
-                || {
-                    self.unclosed.get_or_insert(start);
-                    (rest.len(), rest.len())
-                },
-                |length| (length - "*/".len(), length),
-            ),
+        let length = match rest {
+            [b'/', b'/', ..] => memchr(b'\n', rest).unwrap_or(rest.len()),
+            [b'/', b'*', ..] => block_comment_length(rest).unwrap_or_else(|| {
+                self.unclosed.get_or_insert(start);
+                rest.len()
+            }),
             _ => return false,
         };
-        let comment = &rest[..text_length];
-        for colon in
-            memchr::memchr_iter(b':', comment).filter(|colon| comment[..*colon].ends_with(b"loadlint"))
-        {
-            let from = start + colon - "loadlint".len();
-            if self.comments.last().is_none_or(|last| last.end <= from) {
-                let end = memchr(b'\n', &comment[colon..]).map_or(text_length, |end| colon + end);
-                self.comments.push(from..start + end);
-            }
-        }
+        self.comments.push(start..start + length);
         self.position += length;
         true
     }

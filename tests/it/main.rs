@@ -20,6 +20,7 @@ mod hooks;
 mod html;
 mod launch;
 mod libclang;
+mod preprocessor;
 mod rewrite;
 mod settings;
 mod shapes;

@@ -1,5 +1,6 @@
 //! What is worked out about a file once, for all the units that read it.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
@@ -9,16 +10,15 @@ use rustc_hash::FxBuildHasher;
 use super::outline::Outline;
 use super::per_file::PerFile;
 use super::summary::{self, Sketch, SubjectKey, Summary};
-use crate::frontend::comments;
+use crate::frontend::conflicts;
+use crate::frontend::syntax::plain_spelling;
 use crate::model::Problem;
-use crate::source::{FileId, Place, ReadError, Sources, extension, is_text, merge_conflict};
+use crate::source::{FileId, Place, ReadError, Sources, extension, is_text};
 
 /// Owns what the scanner's tokens and macros borrow, so it must outlive the scanner.
 #[derive(Default)]
 pub struct Store {
     studies: PerFile<OnceLock<Study>>,
-    /// The files that have been opened and that mention `loadlint:`.
-    commented: boxcar::Vec<FileId>,
     /// The problems of code that was read on demand, in no fixed order.
     pub(super) problems: boxcar::Vec<Problem>,
     /// The text of the tokens that `#` and `##` have made.
@@ -28,6 +28,8 @@ pub struct Store {
 /// What a file's text alone tells.
 struct Study {
     id: FileId,
+    /// The text in its plain spelling, where that differs from the file.
+    respelled: Option<String>,
     outline: Outline,
     is_text: bool,
     /// Where a header's first merge conflict starts. A source with one is never opened here.
@@ -67,14 +69,14 @@ impl<'s> Files<'s> {
     }
 
     fn with_text(self, id: FileId, text: &'s str) -> OpenedFile<'s> {
-        OpenedFile { text, study: self.store.studies.get(id).get_or_init(|| self.study(id, text)) }
+        let study = self.store.studies.get(id).get_or_init(|| self.study(id, text));
+        OpenedFile { text: study.respelled.as_deref().unwrap_or(text), study }
     }
 
     /// Makes all the searches of a text at once, while it is in the processor's cache.
     fn study(self, id: FileId, text: &str) -> Study {
-        if comments::may_hold_any(text) {
-            self.store.commented.push(id);
-        }
+        let respelled = plain_spelling(text);
+        let text = &*respelled;
         let is_header = !matches!(
             extension(self.sources.path(id)),
             b"m" | b"mm" | b"c" | b"cc" | b"cpp" | b"cxx" | b"inc" | b"def"
@@ -85,17 +87,13 @@ impl<'s> Files<'s> {
             id,
             outline,
             is_text: is_text(text),
-            conflict: is_header.then(|| merge_conflict(text)).flatten().map(|at| at as u32),
+            conflict: is_header.then(|| conflicts::in_c_family(text)).flatten().map(|at| at as u32),
             holds_code: summary.as_ref().is_none_or(|summary| summary.emits_code),
             declared: summary.as_ref().map(|summary| summary.declared).unwrap_or_default(),
             summary: summary.map_or_else(OnceBox::new, OnceBox::with_value),
             definitions: OnceBox::new(),
+            respelled: if let Cow::Owned(text) = respelled { Some(text) } else { None },
         }
-    }
-
-    /// The files that some unit has read and that mention `loadlint:`, in no fixed order.
-    pub fn commented(self) -> impl Iterator<Item = FileId> {
-        self.store.commented.iter().map(|(_, id)| *id)
     }
 
     /// Keeps the text of a token that is in no file.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::interface_cache::InterfaceCache;
-use super::layer::{Excerpt, Layer};
+use super::preprocess::{Excerpt, Layer};
 use super::summary::{Subject, SubjectKey};
 use super::translation_unit::{Fragment, TranslationUnit};
 use crate::catalog::SystemTable;
@@ -90,7 +90,7 @@ impl<'a, 's> Interfaces<'a, 's> {
         if !self.has_read_renamed && !self.is_declared(key) && self.may_be_renamed(subject) {
             self.has_read_renamed = true;
             for layer in self.translation.layers() {
-                self.read(layer, layer.renamed());
+                self.read(layer, &layer.renamed());
             }
         }
         &self.known[&key]

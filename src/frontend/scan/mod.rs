@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Once for each file: cut it at its directives, and note what it declares | `files`, `outline`, `summary` |
 //! | For each unit: replay the directives of the source and its headers | `preprocess`, `search`, `predefined` |
-//! | Parse the source's file scope, and only the declarations that it needs | `translation_unit`, `layer`, `interfaces` |
+//! | Parse the source's file scope, and only the declarations that it needs | `translation_unit`, `interfaces` |
 //! | List what clang would emit | `unit_facts`, `objc` |
 //! | Parse a body when it is asked for | `bodies` |
 
@@ -12,7 +12,6 @@ mod bodies;
 mod files;
 mod interface_cache;
 mod interfaces;
-mod layer;
 mod objc;
 mod outline;
 mod per_file;
@@ -31,15 +30,14 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use index_vec::IndexVec;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub use self::bodies::ScannedCode;
 use self::bodies::UnitBodies;
 use self::files::Files;
 pub use self::files::Store;
 use self::interface_cache::InterfaceCache;
-use self::layer::Layer;
-use self::preprocess::Preprocessor;
+use self::preprocess::{Layer, Preprocessor, Umbrellas};
 use self::search::{HeaderSearch, IncludeFolders, Nearby};
 use self::settings::SettingsId;
 use self::sharing::{DefineMentions, SharingKey};
@@ -48,7 +46,7 @@ use self::unit_facts::{UnitFacts, unit_facts};
 use super::syntax::file_scope::Interface;
 use super::syntax::{LimitError, Token, TokenBuffer};
 use crate::model::body::Body;
-use crate::model::{BuildPlan, CompileSettings, Function, Input, InputId, Language, Problem, Unit};
+use crate::model::{BuildPlan, Comment, CompileSettings, Function, Input, InputId, Language, Problem, Unit};
 use crate::source::{FileId, Place, Sources};
 
 pub struct Scanner<'s> {
@@ -75,8 +73,7 @@ struct SharedBySettings<'s> {
 #[derive(Default)]
 struct Prefix<'s> {
     layer: OnceLock<Result<Arc<Layer<'s>>, LimitError>>,
-    /// The defines of the plan that its headers mention.
-    mentions: OnceLock<FxHashSet<&'s str>>,
+    umbrellas: Umbrellas<'s>,
 }
 
 /// A unit, and the inputs that compile to it.
@@ -84,6 +81,7 @@ pub struct ScannedUnit<'s> {
     pub inputs: Vec<InputId>,
     pub unit: Unit,
     pub code: ScannedCode<'s>,
+    pub comments: Vec<Comment>,
     pub problems: Vec<Problem>,
 }
 
@@ -99,7 +97,7 @@ impl<'s> Scanner<'s> {
         Self {
             plan,
             files: Files { sources, store },
-            search: HeaderSearch::new(sources, &plan.headers),
+            search: HeaderSearch::new(sources, plan),
             settings_of_input,
             shared: distinct.into_iter().map(share).collect(),
             mentions: OnceLock::new(),
@@ -146,11 +144,6 @@ impl<'s> Scanner<'s> {
         self.preprocess_input(input)?.expand_all(inspect)
     }
 
-    /// The sources and headers that have been read and that mention `loadlint:`, in no fixed order.
-    pub fn commented_files(&self) -> impl Iterator<Item = FileId> {
-        self.files.commented()
-    }
-
     /// The problems of the bodies that have been asked for, in no fixed order.
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.files.store.problems.iter().map(|(_, problem)| problem)
@@ -185,7 +178,11 @@ impl<'s> Scanner<'s> {
             files,
             file,
             is_cxx: language.is_cxx(),
-            own: Layer::new(preprocessor.source(file, &prefix.preprocessed)?),
+            own: Layer::new(preprocessor.source(
+                file,
+                &prefix.preprocessed,
+                &self.prefix(input).umbrellas,
+            )?),
             prefix,
             tokens: TokenBuffer::default(),
             records: Vec::new(),
@@ -193,12 +190,10 @@ impl<'s> Scanner<'s> {
         })
     }
 
-    fn sharing_key(&self, input: InputId, translation: &TranslationUnit<'_>) -> Option<SharingKey<'s>> {
+    fn sharing_key(&self, input: InputId, translation: &TranslationUnit<'s>) -> Option<SharingKey<'s>> {
         let all_settings = self.shared.iter().map(|shared| shared.settings);
         let mentions = self.mentions.get_or_init(|| DefineMentions::new(self.files.sources, all_settings));
-        let layers = translation.layers().map(|layer| &layer.preprocessed);
-        let in_prefix = self.prefix(input).mentions.get_or_init(|| mentions.in_files(&layers[0].includes));
-        mentions.sharing_key(translation.file, self.shared_by(input).settings, layers, in_prefix)
+        mentions.sharing_key(translation, self.shared_by(input).settings)
     }
 
     fn scan_unit(
@@ -207,10 +202,10 @@ impl<'s> Scanner<'s> {
         mut translation: TranslationUnit<'s>,
     ) -> Result<ScannedUnit<'s>, LimitError> {
         let unimported = |class: &str| self.unimported_interfaces(input, class).unwrap_or_default();
-        let UnitFacts { unit, bodies, problems } =
+        let UnitFacts { unit, bodies, comments, problems } =
             unit_facts(&mut translation, &self.input(input).settings, &self.interface_cache, &unimported)?;
         let kept = has_launch_code(&unit).then(|| UnitBodies::new(translation, bodies));
-        Ok(ScannedUnit { inputs: vec![input], unit, code: ScannedCode::new(input, kept), problems })
+        Ok(ScannedUnit { inputs: vec![input], unit, code: ScannedCode::new(input, kept), comments, problems })
     }
 
     /// What `Class.h` declares. Without a project, the prefix header that imports it is not known.
@@ -238,7 +233,13 @@ impl<'s> Scanner<'s> {
             Problem::new(Place::whole(file), format!("{message}, at {}:{line}", location.file))
         };
         let code = ScannedCode::new(input, None);
-        ScannedUnit { inputs: vec![input], unit: Unit::new(file), code, problems: vec![problem] }
+        ScannedUnit {
+            inputs: vec![input],
+            unit: Unit::new(file),
+            code,
+            comments: Vec::new(),
+            problems: vec![problem],
+        }
     }
 }
 

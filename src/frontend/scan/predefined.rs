@@ -12,7 +12,7 @@ pub const SDK_MACROS: &str = include_str!("../../../rules/macros/sdk.h");
 pub const LIBRARY_MACROS: &str = include_str!("../../../rules/macros/react-native.h");
 const SYSTEM_HEADERS: &str = include_str!("../../../rules/macros/system-headers.txt");
 
-/// The major version of the SDK that is assumed, on every platform.
+/// The major version of the SDK that is assumed, on every platform. Its minor version is the latest.
 const SDK_VERSION: u32 = 26;
 
 /// The directives that stand for the compiler's target and language.
@@ -53,10 +53,23 @@ pub fn target_macros(settings: &CompileSettings, language: Language) -> String {
     };
     for family in families {
         define(&format!("{family}_VERSION_MIN_REQUIRED"), version_number(major, minor, 0));
-        define(&format!("{family}_VERSION_MAX_ALLOWED"), version_number(SDK_VERSION, 0, 0));
+        define(&format!("{family}_VERSION_MAX_ALLOWED"), version_number(SDK_VERSION, 99, 99));
     }
-    let processor: &[&str] =
-        if is_arm { &["__arm64__", "__arm64", "__aarch64__"] } else { &["__x86_64__", "__x86_64"] };
+    let system = match platform {
+        Platform::Macos => "MAC_OS_X",
+        Platform::Ios | Platform::Maccatalyst => "IPHONE_OS",
+        Platform::Tvos => "TV_OS",
+        Platform::Watchos => "WATCH_OS",
+        Platform::Visionos => "VISION_OS",
+    };
+    for system in [system, "OS"] {
+        define(&format!("__ENVIRONMENT_{system}_VERSION_MIN_REQUIRED__"), version_number(major, minor, 0));
+    }
+    let processor: &[&str] = if is_arm {
+        &["__arm64__", "__arm64", "__aarch64__", "__ARM_NEON", "__ARM_NEON__"]
+    } else {
+        &["__x86_64__", "__x86_64", "__amd64__", "__SSE2__"]
+    };
     processor.iter().for_each(|name| define(name, 1));
     if matches!(language, Language::ObjC | Language::ObjCxx) {
         define("__OBJC__", 1);
@@ -110,7 +123,63 @@ pub fn version_constant(name: &str) -> Option<i64> {
 
 /// Whether clang or the SDK defines a name that no table here lists.
 pub fn is_built_in(name: &str) -> bool {
-    name.starts_with(['_', 'M']) && (name.starts_with("__has_") || version_constant(name).is_some())
+    const QUESTIONS: [&str; 12] = [
+        "attribute",
+        "builtin",
+        "c_attribute",
+        "constexpr_builtin",
+        "cpp_attribute",
+        "declspec_attribute",
+        "embed",
+        "extension",
+        "feature",
+        "include",
+        "include_next",
+        "warning",
+    ];
+    const DYNAMIC: [&str; 9] = [
+        "__BASE_FILE__",
+        "__COUNTER__",
+        "__DATE__",
+        "__FILE_NAME__",
+        "__FILE__",
+        "__LINE__",
+        "__TIME__",
+        "__building_module",
+        "__is_identifier",
+    ];
+    name.starts_with(['_', 'M'])
+        && (name.strip_prefix("__has_").is_some_and(|question| QUESTIONS.contains(&question))
+            || name.starts_with("__is_target_")
+            || DYNAMIC.contains(&name)
+            || version_constant(name).is_some())
+}
+
+/// Whether a macro belongs to the compiler, the SDK or the build settings, so that no library's header sets it.
+pub fn is_set_by_the_build(name: &str) -> bool {
+    const USUAL_SETTINGS: [&str; 7] =
+        ["DEBUG", "NDEBUG", "RELEASE", "COCOAPODS", "SWIFT_PACKAGE", "NS_BLOCK_ASSERTIONS", "WIN32"];
+    name.starts_with('_') || name.starts_with("TARGET_") || USUAL_SETTINGS.contains(&name)
+}
+
+/// Whether `name` is the `os`, `arch`, `vendor` or `environment` of the target, as `part` says.
+pub fn is_target(settings: &CompileSettings, part: &str, name: &str) -> bool {
+    let CompileSettings { platform, arch, .. } = *settings;
+    match (part, name.to_ascii_lowercase().as_str()) {
+        ("vendor", "apple") | ("os", "darwin") => true,
+        ("arch", "arm64" | "aarch64") => arch == Arch::Arm64,
+        ("arch", "x86_64") => arch == Arch::X86_64,
+        ("os", "ios") => matches!(platform, Platform::Ios | Platform::Maccatalyst),
+        ("os", "macos" | "macosx") => platform == Platform::Macos,
+        ("os", "tvos") => platform == Platform::Tvos,
+        ("os", "watchos") => platform == Platform::Watchos,
+        ("os", "xros" | "visionos") => platform == Platform::Visionos,
+        ("environment", "macabi") => platform == Platform::Maccatalyst,
+        ("environment", "simulator") => {
+            arch == Arch::X86_64 && !matches!(platform, Platform::Macos | Platform::Maccatalyst)
+        }
+        _ => false,
+    }
 }
 
 pub fn has_feature(name: &str) -> bool {
@@ -140,6 +209,11 @@ pub fn system_header(path: &str, platform: Platform) -> Option<bool> {
     let first = path.split_once('/').map_or(path, |(folder, _)| folder);
     Some(match *PLATFORMS.get(first)? {
         "macos" => matches!(platform, Platform::Macos | Platform::Maccatalyst),
+        "ios" => matches!(platform, Platform::Ios | Platform::Maccatalyst | Platform::Visionos),
+        "ios-macos" => !matches!(platform, Platform::Tvos | Platform::Watchos),
+        "not-tvos" => platform != Platform::Tvos,
+        "tvos" => platform == Platform::Tvos,
+        "watchos" => platform == Platform::Watchos,
         "not-macos" => platform != Platform::Macos,
         _ => true,
     })

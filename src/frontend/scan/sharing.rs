@@ -7,7 +7,7 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::predefined::LIBRARY_MACROS;
-use super::preprocess::Preprocessed;
+use super::translation_unit::TranslationUnit;
 use crate::model::{Arch, CompileSettings, Define, Language, Platform};
 use crate::source::{FileId, Sources};
 
@@ -28,7 +28,7 @@ pub struct SharingKey<'s> {
     target: (Platform, Arch, bool, Option<(u32, u32)>),
     language: Option<Language>,
     prefix_headers: &'s [std::path::PathBuf],
-    includes: [Arc<[FileId]>; 2],
+    includes: Vec<Arc<[FileId]>>,
     defines: Vec<&'s Define>,
 }
 
@@ -43,7 +43,7 @@ impl<'s> DefineMentions<'s> {
     }
 
     /// The defines that any of `files` mentions.
-    pub fn in_files(&self, files: &[FileId]) -> FxHashSet<&'s str> {
+    fn in_files(&self, files: &[FileId]) -> FxHashSet<&'s str> {
         let mut names = FxHashSet::default();
         for file in files {
             let known = self.in_files.lock().entry(*file).or_default().clone();
@@ -52,18 +52,16 @@ impl<'s> DefineMentions<'s> {
         names
     }
 
-    /// The key of `file` under `settings`. `in_prefix` are the defines that the prefix's files mention.
     pub fn sharing_key(
         &self,
-        file: FileId,
+        translation: &TranslationUnit<'s>,
         settings: &'s CompileSettings,
-        [prefix, own]: [&Preprocessed<'_>; 2],
-        in_prefix: &FxHashSet<&'s str>,
     ) -> Option<SharingKey<'s>> {
         self.pattern.as_ref()?;
-        let mut names = self.in_files(&own.includes);
-        names.extend(self.in_files(&[file]));
-        names.extend(in_prefix);
+        let mut names = self.in_files(&[translation.file]);
+        for layer in translation.include_lists() {
+            names.extend(layer.mentioned_defines.get_or_init(|| self.in_files(&layer.preprocessed.includes)));
+        }
         names.extend(self.in_text(LIBRARY_MACROS));
         for define in &settings.defines {
             if let Define::Set(definition) = define {
@@ -75,7 +73,7 @@ impl<'s> DefineMentions<'s> {
             target: (settings.platform, settings.arch, settings.without_arc, deployment_target),
             language: settings.language,
             prefix_headers: &settings.prefix_headers,
-            includes: [prefix.includes.clone(), own.includes.clone()],
+            includes: translation.include_lists().map(|layer| layer.preprocessed.includes.clone()).collect(),
             defines: settings.defines.iter().filter(|define| names.contains(name_of(define))).collect(),
         })
     }

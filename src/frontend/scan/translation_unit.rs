@@ -5,9 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::files::Files;
-use super::layer::Layer;
-use super::outline::{Lookups, Span};
-use super::preprocess::Expander;
+use super::outline::Lookups;
+use super::preprocess::{Expander, Layer};
 use super::summary::{Subject, owner_of};
 use crate::frontend::syntax::body::Dialect;
 use crate::frontend::syntax::file_scope::{self, BodyContext, BodyTokens, FunctionDefinition, Record, Scope};
@@ -71,6 +70,12 @@ impl<'s> TranslationUnit<'s> {
         [&self.prefix, &self.own]
     }
 
+    /// The layers that each have a list of includes: the prefix, any shared umbrella, then the file itself.
+    pub fn include_lists(&self) -> impl Iterator<Item = &Layer<'s>> {
+        let umbrella = self.own.preprocessed.umbrella.as_ref().map(|umbrella| &*umbrella.layer);
+        [Some(&*self.prefix), umbrella, Some(&self.own)].into_iter().flatten()
+    }
+
     pub fn options(&self) -> file_scope::Options<'static> {
         file_scope::Options { is_cxx: self.is_cxx, ..file_scope::Options::default() }
     }
@@ -111,9 +116,10 @@ impl<'s> TranslationUnit<'s> {
     }
 
     pub fn class_of_alias(&self, name: &str) -> Option<&Name> {
-        [&self.aliases, self.own.aliases(), self.prefix.aliases()]
-            .into_iter()
-            .find_map(|aliases| aliases.get(name))
+        self.aliases
+            .get(name)
+            .or_else(|| self.own.class_of_alias(name))
+            .or_else(|| self.prefix.class_of_alias(name))
     }
 
     /// An inline function of a header, or a member function that is defined inside its C++ class.
@@ -178,11 +184,9 @@ impl<'s> TranslationUnit<'s> {
             texts.for_each(|text| text.lex(&mut written));
             inspect(&self.expand(&mut self.expander(), &written)?)
         };
-        for layer in self.layers().map(|layer| &layer.preprocessed) {
-            for visit in &layer.headers.visits {
-                expand(&mut layer.headers.text(*visit, Span::new(0..visit.file.text.len())))?;
-            }
-            expand(&mut layer.code.iter().copied())?;
+        for layer in self.layers() {
+            layer.all().into_iter().try_for_each(|visit| expand(&mut layer.text(visit)))?;
+            expand(&mut layer.preprocessed.code.iter().copied())?;
         }
         Ok(())
     }

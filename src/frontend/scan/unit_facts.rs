@@ -7,13 +7,14 @@ use super::translation_unit::{OwnScope, TranslationUnit};
 use crate::catalog::system;
 use crate::frontend::syntax::file_scope::{BodyTokens, Interface};
 use crate::frontend::syntax::{LimitError, Token, literal};
-use crate::model::{CompileSettings, Problem, Unit};
+use crate::model::{Comment, CompileSettings, Problem, Unit};
 use crate::source::Place;
 
 pub struct UnitFacts {
     pub unit: Unit,
     /// Where each body lies among the tokens of the translation unit.
     pub bodies: Vec<BodyTokens>,
+    pub comments: Vec<Comment>,
     pub problems: Vec<Problem>,
 }
 
@@ -31,7 +32,7 @@ pub fn unit_facts(
     problems.append(&mut scope.problems);
 
     let mut unit = Unit::new(translation.file);
-    unit.includes = translation.layers().map(|layer| layer.preprocessed.includes.clone()).into();
+    unit.includes = translation.include_lists().map(|layer| layer.preprocessed.includes.clone()).collect();
     unit.initializers = initializers;
     // Draining makes lists of the exact size, where `into_iter` would keep the scope's larger allocation.
     unit.functions = scope.functions.drain(..).map(|found| found.function).collect();
@@ -45,7 +46,9 @@ pub fn unit_facts(
     scope.implementations.into_iter().for_each(|implementation| emitter.emit(implementation, &mut unit));
     problems.append(&mut emitter.interfaces.problems);
 
-    Ok(UnitFacts { unit, bodies: scope.bodies, problems })
+    let comments =
+        translation.layers().iter().flat_map(|layer| &layer.preprocessed.comments).cloned().collect();
+    Ok(UnitFacts { unit, bodies: scope.bodies, comments, problems })
 }
 
 /// Reports a comment that is never closed. It hides the rest of the file, and no parser would notice.
@@ -53,7 +56,7 @@ fn unclosed_comment(translation: &TranslationUnit<'_>, last: Option<&Token<'_>>)
     let files = translation.files;
     let text = files.open(translation.file).ok()?.text;
     let start = last.filter(|token| token.file == translation.file).map_or(0, |token| token.offset as usize);
-    let comment = literal::comments(&text[start..]).pop()?;
+    let comment = literal::comments(&text[start..]).last()?;
     let spelling = &text[start..][comment.clone()];
     let is_unclosed = spelling.strip_prefix("/*").is_some_and(|rest| !rest.ends_with("*/"));
     is_unclosed.then(|| {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{comments, read};
+use super::read;
 use crate::frontend::Reading;
 use crate::model::{Input, InputKind, Members};
 use crate::source::Sources;
@@ -99,7 +99,7 @@ fn only_arms_that_are_surely_compiled_are_read() {
     assert_eq!(outline(text), ["A:UIView -new", "C:NSObject"]);
 }
 
-const TRICKY: &str = r####"/* class A: NSObject { /* nested */ } */ // é loadlint:disable:file super-load
+const TRICKY: &str = r####"/* class A: NSObject { /* nested */ } */ // loadlint:disable:file super-load
     let a = "class B: NSObject { \(f("}", ")")) \" \é"
     let b = """
         class C: NSObject { " \("""
@@ -113,8 +113,11 @@ const TRICKY: &str = r####"/* class A: NSObject { /* nested */ } */ // é loadli
 fn comments_and_literals_hide_their_text() {
     assert_eq!(outline(TRICKY), ["Real:NSObject -go:"]);
     let sources = Sources::new("/app".into());
-    let file = sources.insert(Path::new("/app/A.swift"), TRICKY);
-    assert_eq!(comments(file, &sources)[0].text, "loadlint:disable:file super-load");
+    let found = crate::frontend::comments::in_files(
+        vec![sources.insert(Path::new("/app/A.swift"), TRICKY)],
+        &sources,
+    );
+    assert_eq!(found[0].text, "loadlint:disable:file super-load");
 }
 
 #[test]

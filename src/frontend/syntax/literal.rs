@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr3, memmem};
+use memchr::{memchr, memmem};
 
 use super::window::find_near;
+
+/// How a string ends whose last GBK or Shift JIS character has a backslash as its second half.
+const LEGACY_END: &[u8] = "\u{fffd}\\\"".as_bytes();
 
 /// The end of the comment that starts at `start`, if one does.
 pub fn comment_end(bytes: &[u8], start: usize) -> Option<usize> {
@@ -56,7 +59,7 @@ pub fn quoted_end(bytes: &[u8], start: usize) -> usize {
     while let Some(found) = find_near(bytes, at, [quote, b'\\', b'\n']) {
         at = found;
         match bytes[at] {
-            b'\\' => at += 2,
+            b'\\' => at = escape_end(bytes, at),
             b'\n' => return legacy_end(&bytes[..at], start).unwrap_or(at),
             _ => return at + 1,
         }
@@ -64,14 +67,19 @@ pub fn quoted_end(bytes: &[u8], start: usize) -> usize {
     legacy_end(bytes, start).unwrap_or(bytes.len())
 }
 
+/// The index after the escape at `backslash`. Clang allows blanks between a backslash and a line break.
+fn escape_end(bytes: &[u8], backslash: usize) -> usize {
+    let blanks = bytes[backslash + 1..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    backslash + 2 + if bytes.get(backslash + 1 + blanks) == Some(&b'\n') { blanks } else { 0 }
+}
+
 /// Where a string that seems open ends, if its last backslash is the second half of a GBK or Shift JIS character.
 fn legacy_end(line: &[u8], start: usize) -> Option<usize> {
-    const END: &[u8] = "\u{fffd}\\\"".as_bytes();
     // A longer line could be searched again from each of its quotes.
     const LONGEST_LINE: usize = 4096;
-    memmem::find(&line[start..], END)
+    memmem::find(&line[start..], LEGACY_END)
         .filter(|_| line.len() - start <= LONGEST_LINE)
-        .map(|found| start + found + END.len())
+        .map(|found| start + found + LEGACY_END.len())
 }
 
 fn is_digit_separator(bytes: &[u8], quote: usize) -> bool {
@@ -96,23 +104,71 @@ fn raw_string_end(bytes: &[u8], quote: usize) -> Option<usize> {
     Some(memmem::find(&bytes[quote..], &closer).map_or(bytes.len(), |found| quote + found + closer.len()))
 }
 
-/// Every comment of a file, in order.
-pub fn comments(text: &str) -> Vec<Range<usize>> {
-    let bytes = text.as_bytes();
-    let mut found = Vec::new();
-    let mut at = 0;
-    while let Some(skipped) = memchr3(b'/', b'"', b'\'', &bytes[at..]) {
-        let start = at + skipped;
-        at = if bytes[start] != b'/' {
-            quoted_end(bytes, start)
-        } else if let Some(end) = comment_end(bytes, start) {
-            found.push(start..end);
-            end
-        } else {
-            start + 1
-        };
+/// The end of a directive whose text clang does not lex, if one starts at `hash`. A `/*` or a quote in it
+/// opens nothing.
+pub fn prose_directive_end(bytes: &[u8], hash: usize) -> Option<usize> {
+    fn after<'b>(bytes: &'b [u8], word: &str) -> Option<&'b [u8]> {
+        let start = bytes.iter().position(|byte| !byte.is_ascii_whitespace() && *byte != b'\\')?;
+        bytes[start..]
+            .strip_prefix(word.as_bytes())
+            .filter(|rest| !rest.first().is_some_and(u8::is_ascii_alphanumeric))
     }
-    found
+    let end = line_end(bytes, hash);
+    let rest = &bytes[hash + 1..end];
+    let text = after(rest, "warning")
+        .or_else(|| after(rest, "error"))
+        .or_else(|| after(after(rest, "pragma")?, "mark"));
+    text.map(|_| end)
+}
+
+/// Every comment, string and character literal of a file, in order.
+pub fn comments_and_literals(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = find_near(bytes, at, [b'/', b'"', b'\'', b'#'])?;
+            let end = match bytes[start] {
+                b'#' => None,
+                b'/' => comment_end(bytes, start),
+                _ => Some(quoted_end(bytes, start)),
+            };
+            if let Some(end) = end {
+                at = end;
+                return Some(start..end);
+            }
+            let is_hash = bytes[start] == b'#' && is_line_start(bytes, start);
+            at = is_hash.then(|| prose_directive_end(bytes, start)).flatten().unwrap_or(start + 1);
+        }
+    })
+}
+
+/// Whether only blanks precede `at` on its line.
+fn is_line_start(bytes: &[u8], at: usize) -> bool {
+    bytes[..at].iter().rfind(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(|byte| *byte == b'\n')
+}
+
+/// Every comment of a file, in order.
+pub fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
+    comments_and_literals(text.as_bytes()).filter(|range| text.as_bytes()[range.start] == b'/')
+}
+
+/// Where the strings start that are never closed, in order.
+pub fn unterminated_strings(text: &str) -> Vec<usize> {
+    let bytes = text.as_bytes();
+    let is_open = |string: &Range<usize>| {
+        let inside = &bytes[string.start + 1..string.end];
+        let escapes = || inside.iter().rev().skip(1).take_while(|byte| **byte == b'\\').count();
+        !inside.ends_with(b"\"") || (escapes() % 2 == 1 && !inside.ends_with(LEGACY_END))
+    };
+    // Pairing the quotes alone is far quicker than finding every comment, and it clears nearly every file.
+    let string_from =
+        |at: usize| memchr(b'"', &bytes[at..]).map(|found| at + found..quoted_end(bytes, at + found));
+    if !std::iter::successors(string_from(0), |string| string_from(string.end)).any(|string| is_open(&string))
+    {
+        return Vec::new();
+    }
+    let strings = comments_and_literals(bytes).filter(|range| bytes[range.start] == b'"');
+    strings.filter(is_open).map(|string| string.start).collect()
 }
 
 /// What stands between a string's quotes, with escapes left as they are.

@@ -9,11 +9,13 @@ mod grouping;
 pub mod initializers;
 pub mod lexer;
 pub mod literal;
+mod spelling;
 mod token;
 pub mod window;
 
 pub use buffer::TokenBuffer;
 pub use grouping::lex_grouped;
+pub use spelling::plain_spelling;
 pub use token::{Token, TokenKind, Tokens};
 
 use crate::source::Place;

@@ -7,7 +7,7 @@ use memchr::{memchr, memmem, memrchr};
 use smallvec::SmallVec;
 
 use crate::frontend::syntax::MAX_DIRECTIVES;
-use crate::frontend::syntax::literal::{comment_end, is_continued, quoted_end};
+use crate::frontend::syntax::literal::{comment_end, is_continued, prose_directive_end, quoted_end};
 use crate::frontend::syntax::window::find_near;
 
 /// Each directive, from its `#` to the end of its logical line.
@@ -47,7 +47,7 @@ pub fn directives(bytes: &[u8]) -> SmallVec<[Range<usize>; 32]> {
             blank_until = if starts_line && candidate == next[0] { at } else { 0 };
         }
         if hash >= at && is_first_on_line(bytes, hash, blank_until) {
-            at = directive_end(bytes, hash);
+            at = prose_directive_end(bytes, hash).unwrap_or_else(|| directive_end(bytes, hash));
             found.push(hash..at);
             if found.len() > MAX_DIRECTIVES {
                 break;
@@ -58,11 +58,16 @@ pub fn directives(bytes: &[u8]) -> SmallVec<[Range<usize>; 32]> {
     found
 }
 
-fn is_first_on_line(bytes: &[u8], index: usize, blank_until: usize) -> bool {
-    match bytes[..index].iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\x0c')) {
-        Some(before) if bytes[before] == b'\n' => !is_continued(bytes, before),
-        Some(before) => before + 1 == blank_until,
-        None => true,
+/// Whether only blanks and continuations precede `index` on its line. A comment that ends at `blank_until` is blank.
+fn is_first_on_line(bytes: &[u8], mut index: usize, blank_until: usize) -> bool {
+    loop {
+        match bytes[..index].iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\x0b' | b'\x0c')) {
+            Some(before) if bytes[before] != b'\n' => return before + 1 == blank_until,
+            Some(newline) if is_continued(bytes, newline) => {
+                index = memrchr(b'\\', &bytes[..newline]).unwrap_or_default()
+            }
+            _ => return true,
+        }
     }
 }
 
@@ -77,12 +82,12 @@ fn pass(bytes: &[u8], mut at: usize, target: usize) -> usize {
 }
 
 fn directive_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(found) = find_near(bytes, at, [b'\n', b'/', b'"']) {
+    while let Some(found) = find_near(bytes, at, [b'\n', b'/', b'"', b'\'']) {
         at = found;
         at = match bytes[at] {
             b'\n' if !is_continued(bytes, at) => return at,
             b'/' => comment_end(bytes, at).unwrap_or(at + 1),
-            b'"' if bytes[at - 1] != b'\'' => quoted_end(bytes, at),
+            b'"' | b'\'' => quoted_end(bytes, at),
             _ => at + 1,
         };
     }

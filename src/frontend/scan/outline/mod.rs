@@ -7,6 +7,7 @@ mod names;
 mod span;
 mod template;
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -21,12 +22,16 @@ pub use self::template::{Role, Template, TemplateToken};
 use super::predefined::is_built_in;
 use super::search::Nearby;
 use super::settings::SettingsId;
+use crate::frontend::comments;
 use crate::frontend::syntax::lexer::{next_token, word_end};
+use crate::frontend::syntax::literal::unterminated_strings;
 use crate::frontend::syntax::{Limit, MAX_DIRECTIVE_BYTES, MAX_DIRECTIVES, TokenKind};
 
 #[derive(Debug, Default)]
 pub struct Outline {
     pub parts: Box<[Part]>,
+    /// How many includes the file has, in all arms.
+    pub include_count: usize,
     /// The offset of the first conditional directive that has no partner.
     pub unbalanced_at: Option<u32>,
     /// The limit that the file is past, and the offset at which it is. Such a file has no parts.
@@ -49,6 +54,14 @@ pub enum Part {
     },
     EndIf,
     PragmaOnce,
+    /// `#pragma push_macro("NAME")`.
+    PushMacro(MacroName),
+    /// `#pragma pop_macro("NAME")`.
+    PopMacro(MacroName),
+    /// A comment that may be a suppression, from `loadlint:` on. It counts only where a unit reaches it.
+    Suppression(Span),
+    /// The offset of a string that is never closed, which is a problem only where a unit reaches it.
+    UnterminatedString(u32),
 }
 
 #[derive(Debug)]
@@ -88,7 +101,11 @@ pub enum Test {
 impl Outline {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        let mut builder = Builder::default();
+        let mut builder = Builder {
+            suppressions: comments::in_c_family(text).into(),
+            unterminated_strings: unterminated_strings(text).into(),
+            ..Builder::default()
+        };
         let mut text_start = 0;
         let directives = directives(bytes);
         builder.parts.reserve(2 * directives.len() + 1);
@@ -105,6 +122,24 @@ impl Outline {
         builder.finish()
     }
 
+    /// The index of the `#endif` of the conditional that has an arm, or its `#endif`, at `index`.
+    pub fn end_of_conditional(&self, mut index: usize) -> usize {
+        while let Part::Arm { next, .. } = self.parts[index] {
+            index = next as usize;
+        }
+        index
+    }
+
+    /// The macro of an `#ifndef` that encloses the whole file.
+    pub fn include_guard(&self) -> Option<MacroName> {
+        match self.parts.first()? {
+            Part::Arm { test: Test::Undefined(name), next, .. } if *next as usize + 1 == self.parts.len() => {
+                Some(*name)
+            }
+            _ => None,
+        }
+    }
+
     /// The text outside directives, in every arm.
     pub fn text_spans(&self) -> impl Iterator<Item = Span> {
         self.parts.iter().filter_map(|part| if let Part::Text(span) = part { Some(*span) } else { None })
@@ -117,16 +152,32 @@ struct Builder {
     unbalanced_at: Option<u32>,
     /// For each open conditional, its latest arm and where its `#if` is.
     open: SmallVec<[(usize, usize); 4]>,
+    /// The suppressions that have not been added yet.
+    suppressions: VecDeque<Range<usize>>,
+    /// The unterminated strings that have not been added yet.
+    unterminated_strings: VecDeque<usize>,
 }
 
 impl Builder {
     fn text(&mut self, bytes: &[u8], range: Range<usize>) {
+        self.suppressions_before(range.end);
+        while let Some(&at) = self.unterminated_strings.front().filter(|at| **at < range.end) {
+            self.unterminated_strings.pop_front();
+            // One before the text is in a directive, where clang allows it.
+            self.parts.extend((at >= range.start).then_some(Part::UnterminatedString(at as u32)));
+        }
         // Between most directives there is only a line break, which needs no lexing.
         if !matches!(bytes[range.clone()], [] | [b'\n'])
             && let Some((_, first)) = next_token(&bytes[..range.end], range.start)
         {
             self.parts.push(Part::Text(Span::new(first.start..range.end)));
         }
+    }
+
+    fn suppressions_before(&mut self, end: usize) {
+        let count = self.suppressions.iter().take_while(|comment| comment.start < end).count();
+        self.parts
+            .extend(self.suppressions.drain(..count).map(|comment| Part::Suppression(Span::new(comment))));
     }
 
     /// Adds the directive that starts at `hash` and runs to the end of `text`.
@@ -151,7 +202,7 @@ impl Builder {
                 template: OnceBox::new(),
             }),
             b"undef" => Part::Undefine(hashed()),
-            b"pragma" if &bytes[name.range()] == b"once" => Part::PragmaOnce,
+            b"pragma" => return self.parts.extend(pragma(text, name)),
             b"if" => return self.first_arm(Test::Expression(rest), hash),
             b"ifdef" => return self.first_arm(asks(true), hash),
             b"ifndef" => return self.first_arm(asks(false), hash),
@@ -206,6 +257,24 @@ impl Builder {
             self.close_arm(opened_at);
             self.parts.push(Part::EndIf);
         }
-        Outline { parts: self.parts.into(), unbalanced_at: self.unbalanced_at, refusal: None }
+        let include_count = self.parts.iter().filter(|part| matches!(part, Part::Include(_))).count();
+        Outline { parts: self.parts.into(), include_count, unbalanced_at: self.unbalanced_at, refusal: None }
+    }
+}
+
+/// The pragma whose first word is `name`, if it is one that the preprocessor obeys.
+fn pragma(text: &str, name: Span) -> Option<Part> {
+    let bytes = text.as_bytes();
+    let quoted_name = || {
+        let (_, parenthesis) = next_token(bytes, name.end as usize)?;
+        let (_, string) =
+            next_token(bytes, parenthesis.end).filter(|(kind, _)| *kind == TokenKind::String)?;
+        Some(MacroName::new(Span::new(string.start + 1..word_end(bytes, string.start + 1)), bytes))
+    };
+    match name.of(text) {
+        "once" => Some(Part::PragmaOnce),
+        "push_macro" => quoted_name().map(Part::PushMacro),
+        "pop_macro" => quoted_name().map(Part::PopMacro),
+        _ => None,
     }
 }

@@ -31,7 +31,7 @@ impl MacroName {
 }
 
 /// The hash of a name. Its low bits are the name's bit in a [`NameFilter`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NameHash(u32);
 
 impl NameHash {
@@ -59,6 +59,10 @@ impl NameFilter {
     pub fn insert(&mut self, name: NameHash) {
         let bit = name.0 % FILTER_BITS;
         self.0[bit as usize / 64] |= 1 << (bit % 64);
+    }
+
+    pub fn insert_all(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(bits, more)| *bits |= more);
     }
 
     #[inline(always)]

@@ -24,16 +24,13 @@ impl Entered {
         *self.marks.get(id.index())?
     }
 
-    /// Marks a file as entered, and says whether it is new.
-    pub fn insert(&mut self, id: FileId, is_once: bool) -> bool {
+    pub fn insert(&mut self, id: FileId, is_once: bool) {
         if self.marks.len() <= id.index() {
             self.marks.resize(id.index() + 1, None);
         }
-        let is_new = self.marks[id.index()].replace(is_once).is_none();
-        if is_new {
+        if self.marks[id.index()].replace(is_once).is_none() {
             self.ids.push(id);
         }
-        is_new
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, bool)> {

@@ -1,4 +1,4 @@
-//! Macro expansion as clang does it, within stated limits. Groups pass through unopened.
+//! Macro expansion as clang does it, within stated limits. Groups outside arguments pass through unopened.
 
 use std::ops::Range;
 
@@ -159,15 +159,26 @@ impl<'a, 's> Expander<'a, 's> {
         input.rest.next().copied()
     }
 
+    /// Whether the next token of an `#if` is an operand that clang does not expand.
     fn is_condition_operand(&self, out: &[Token<'s>]) -> bool {
-        self.in_condition
-            && match out {
-                [.., operator] if operator.text == "defined" => true,
-                [.., operator, open] => {
-                    open.is(b'(') && (operator.text == "defined" || operator.text.starts_with("__has_"))
+        /// The most tokens that the path of a header is taken to have.
+        const LONGEST_PATH: usize = 64;
+        if !self.in_condition {
+            return false;
+        }
+        let open = out.iter().rev().take(LONGEST_PATH).position(|token| token.is(b'(') || token.is(b')'));
+        let call = &out[open.map_or(out.len(), |distance| (out.len() - distance).saturating_sub(2))..];
+        match call {
+            _ if out.last().is_some_and(|last| last.text == "defined") => true,
+            [question, open, operand @ ..] if open.is(b'(') => match question.text {
+                "__has_include" | "__has_include_next" => operand.first().is_some_and(|first| first.is(b'<')),
+                name => {
+                    operand.is_empty()
+                        && (name == "defined" || name.starts_with("__has_") || name.starts_with("__is_"))
                 }
-                _ => false,
-            }
+            },
+            _ => false,
+        }
     }
 
     #[inline]
@@ -241,6 +252,10 @@ impl<'a, 's> Expander<'a, 's> {
         let mut arguments = Arguments { tokens: TokenBuffer::spare(), ..Arguments::default() };
         let (mut depth, mut start) = (0_usize, 1);
         while let Some(token) = self.next(input) {
+            if token.kind == TokenKind::Group {
+                input.open(token);
+                continue;
+            }
             let index = arguments.tokens.len();
             arguments.tokens.push(token);
             match token.kind {
@@ -288,6 +303,13 @@ impl<'a, 's> Expander<'a, 's> {
                     index += 1;
                     out.push(token.with(TokenKind::String, self.stringify(arguments.written(position))?));
                 }
+                (Role::Stringify, Role::Optional, _) => {
+                    let (end, mut optional) = (closing_item(items, index + 1), Vec::new());
+                    let whole = &items[index..items.len().min(end + 1)];
+                    self.deeper(|this| this.substitute(found, whole, name, arguments, &mut optional))?;
+                    out.push(token.with(TokenKind::String, self.stringify(&optional)?));
+                    index = end + 1;
+                }
                 (Role::Optional, _, Some(position)) => {
                     let end = closing_item(items, index);
                     if !self.expanded(arguments, position)?.is_empty() {
@@ -308,8 +330,10 @@ impl<'a, 's> Expander<'a, 's> {
                 operand_start = start;
             } else if variadic.map(Role::Parameter) == Some(item.role) && out.is(start.wrapping_sub(1), b',')
             {
-                // GNU's `, ## args` drops the comma when there are no arguments.
-                out.truncate(if out.len() == start { start - 1 } else { out.len() });
+                // GNU's `, ## args` drops the comma when the arguments are left out, but not when they are empty.
+                let is_left_out =
+                    variadic.is_some_and(|position| position == 0 || position >= arguments.ranges.len());
+                out.truncate(if is_left_out && out.len() == start { start - 1 } else { out.len() });
             } else if operand_start < start && start < out.len() {
                 self.paste(out, start)?;
             }
@@ -381,7 +405,16 @@ impl<'a, 's> Expander<'a, 's> {
     }
 }
 
-impl Unread<'_, '_> {
+impl<'s> Unread<'_, 's> {
+    /// Puts a group back as its own tokens. In an argument, its commas and macros count as any others do.
+    fn open(&mut self, group: Token<'s>) {
+        let start = self.pending.len();
+        Text { text: group.text, file: group.file, offset: group.offset, version: group.version }
+            .lex(&mut self.pending);
+        self.pending[start..].iter_mut().take(1).for_each(|brace| brace.follows_space = group.follows_space);
+        self.pending[start..].reverse();
+    }
+
     fn is_at_parenthesis(&self) -> bool {
         let mut upcoming = self.pending.iter().rev().chain(self.rest.clone());
         upcoming.find(|token| token.kind != TokenKind::End).is_some_and(|token| token.is(b'('))

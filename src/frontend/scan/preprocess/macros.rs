@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::frontend::scan::files::OpenedFile;
 use crate::frontend::scan::outline::{
@@ -46,6 +46,8 @@ impl<'s> Macro<'s> {
 pub struct Macros<'s> {
     /// What the command line and the prefix header defined, shared between units.
     base: Option<Arc<Macros<'s>>>,
+    /// The changes of a shared umbrella header, which lie among this table's own.
+    inserted: Option<InsertedChanges<'s>>,
     changes: Vec<Change<'s>>,
     version: u32,
     /// The index of each name's last change.
@@ -58,10 +60,22 @@ pub struct Macros<'s> {
     stand_ins: FxHashMap<&'s str, Macro<'s>>,
 }
 
+/// One `#define`, `#undef` or `pop_macro`.
 #[derive(Clone, Copy, Debug)]
-struct Change<'s> {
-    name: &'s str,
+pub struct Change<'s> {
+    pub name: &'s str,
+    /// The file that holds the directive.
+    pub file: FileId,
     definition: Option<Macro<'s>>,
+}
+
+#[derive(Debug)]
+struct InsertedChanges<'s> {
+    macros: Arc<Macros<'s>>,
+    /// How many of the table's own changes come before them.
+    position: u32,
+    /// The files whose changes do not count, because the unit had entered them already.
+    skipped: Arc<FxHashSet<FileId>>,
 }
 
 impl<'s> Macros<'s> {
@@ -87,9 +101,21 @@ impl<'s> Macros<'s> {
         self.version
     }
 
-    /// Defines or undefines a name that stands in `text`.
-    pub fn set(&mut self, name: MacroName, text: &'s str, definition: Option<Macro<'s>>) {
-        let (hash, name, index) = (name.hash, name.span.of(text), self.changes.len() as u32);
+    /// The changes that this table adds to its base, without any that were inserted.
+    pub fn own_changes(&self) -> &[Change<'s>] {
+        &self.changes
+    }
+
+    /// Goes on with the changes of `macros`, which has the same base, except those in `skipped` files.
+    pub fn insert(&mut self, macros: Arc<Self>, skipped: Arc<FxHashSet<FileId>>) {
+        self.version += macros.changes.len() as u32;
+        self.filter.insert_all(&macros.filter);
+        self.inserted = Some(InsertedChanges { macros, position: self.changes.len() as u32, skipped });
+    }
+
+    /// Defines or undefines a name that stands in `file`.
+    pub fn set(&mut self, name: MacroName, file: OpenedFile<'s>, definition: Option<Macro<'s>>) {
+        let (hash, name, index) = (name.hash, name.span.of(file.text), self.changes.len() as u32);
         let rehash = |(hash, _): &(NameHash, u32)| hash.widened();
         if index == 0 {
             self.changes.reserve(USUAL_CHANGES);
@@ -104,7 +130,7 @@ impl<'s> Macros<'s> {
                 self.earlier.entry(name).or_default().push(std::mem::replace(&mut entry.get_mut().1, index))
             }
         }
-        self.changes.push(Change { name, definition });
+        self.changes.push(Change { name, file: file.id(), definition });
         self.version += 1;
     }
 
@@ -159,24 +185,53 @@ impl<'s> Macros<'s> {
         lookups.known.iter().all(is_same) && !lookups.unknown.iter().any(|hash| self.was_ever_changed(*hash))
     }
 
+    /// Whether any directive so far has defined or undefined the name.
+    pub fn was_mentioned(&self, name: &str) -> bool {
+        self.was_ever_changed(NameHash::of(name.as_bytes()))
+    }
+
     fn was_ever_changed(&self, hash: NameHash) -> bool {
+        let mut others = self.base.iter().chain(self.inserted.iter().map(|inserted| &inserted.macros));
         self.filter.may_hold_hash(hash)
             && (self.latest.find(hash.widened(), |(known, _)| *known == hash).is_some()
-                || self.base.as_ref().is_some_and(|base| base.was_ever_changed(hash)))
+                || others.any(|macros| macros.was_ever_changed(hash)))
     }
 
     fn search(&self, hash: NameHash, name: &str, version: u32) -> Option<Macro<'s>> {
-        let changes_made = version.saturating_sub(self.version - self.changes.len() as u32);
-        let is_same =
-            |(known, at): &(NameHash, u32)| *known == hash && self.changes[*at as usize].name == name;
-        let earlier = || {
-            let indices = self.earlier.get(name)?;
-            indices[..indices.partition_point(|index| *index < changes_made)].last()
+        let made = version.saturating_sub(self.base.as_ref().map_or(0, |base| base.version));
+        let own = |index: u32| &self.changes[index as usize];
+        let change = match &self.inserted {
+            Some(InsertedChanges { macros, position, skipped }) if made > *position => {
+                let made_there = (made - position).min(macros.changes.len() as u32);
+                let last_own = self.changes_of(hash, name, made - made_there).next();
+                let mut there =
+                    macros.changes_of(hash, name, made_there).map(|index| &macros.changes[index as usize]);
+                let after = last_own.filter(|index| index >= position).map(own);
+                after.or_else(|| there.find(|change| !skipped.contains(&change.file))).or(last_own.map(own))
+            }
+            _ => self.changes_of(hash, name, made).next().map(own),
         };
-        let latest = self.latest.find(hash.widened(), is_same);
-        match latest.and_then(|(_, index)| if *index < changes_made { Some(index) } else { earlier() }) {
-            Some(index) => self.changes[*index as usize].definition,
+        match change {
+            Some(change) => change.definition,
             None => self.base.as_ref()?.search(hash, name, version),
         }
+    }
+
+    /// The files that hold this table's own changes of a name.
+    pub fn files_changing(&self, name: &str) -> impl Iterator<Item = FileId> {
+        self.changes_of(NameHash::of(name.as_bytes()), name, u32::MAX)
+            .map(|index| self.changes[index as usize].file)
+    }
+
+    /// The indices of a name's changes among the first `count` of this table's own, latest first.
+    fn changes_of(&self, hash: NameHash, name: &str, count: u32) -> impl Iterator<Item = u32> {
+        let is_same =
+            |(known, at): &(NameHash, u32)| *known == hash && self.changes[*at as usize].name == name;
+        let latest = self.latest.find(hash.widened(), is_same).map(|(_, index)| *index);
+        let earlier =
+            latest.into_iter().filter_map(move |_| self.earlier.get(name)).flat_map(move |indices| {
+                indices[..indices.partition_point(|index| *index < count)].iter().rev().copied()
+            });
+        latest.filter(|index| *index < count).into_iter().chain(earlier)
     }
 }

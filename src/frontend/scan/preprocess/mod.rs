@@ -1,25 +1,43 @@
 //! A tolerant preprocessor. A unit replays only directives, which gives its macros and the stretches of
 //! text that are in force; text is lexed and expanded when a parser asks for it.
 
+mod arms;
 mod condition;
 mod entered;
 mod expand;
+mod layer;
 mod macros;
 mod replay;
+mod umbrella;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::expand::Expander;
+pub use self::layer::{Excerpt, Layer};
+use self::macros::Macro;
 pub use self::macros::Macros;
-pub use self::replay::Preprocessor;
-use super::files::OpenedFile;
+pub use self::umbrella::Umbrellas;
+use super::files::{Files, OpenedFile};
 use super::outline::Span;
+use super::search::{HeaderSearch, IncludeFolders};
+use super::settings::SettingsId;
 use super::summary::Sketch;
+use crate::frontend::syntax::Token;
 use crate::frontend::syntax::lexer::Text;
-use crate::model::Problem;
+use crate::model::{Comment, CompileSettings, Name, Problem};
 use crate::source::FileId;
+
+/// The compiler as one set of settings configures it.
+#[derive(Clone, Copy)]
+pub struct Preprocessor<'a, 's> {
+    pub files: Files<'s>,
+    pub search: &'a HeaderSearch<'s>,
+    pub folders: &'a IncludeFolders<'s>,
+    pub settings: &'s CompileSettings,
+    pub settings_id: SettingsId,
+}
 
 /// What a source file, or the settings that precede it, add to a unit.
 pub struct Preprocessed<'s> {
@@ -27,10 +45,30 @@ pub struct Preprocessed<'s> {
     /// The text of the source file, and of the files that it includes for their code.
     pub code: Vec<Text<'s>>,
     pub headers: Headers<'s>,
+    /// The headers that were entered, without those that only the umbrella entered.
     pub includes: Arc<[FileId]>,
+    pub umbrella: Option<SharedUmbrella<'s>>,
+    /// The suppressions in the arms that were taken.
+    pub comments: Vec<Comment>,
     pub problems: Vec<Problem>,
-    /// The files that were entered, and whether each may be entered only once.
+    /// The files that were entered, and whether each may be entered only once. It is empty for a source, which
+    /// nothing follows.
     entered: FxHashMap<FileId, bool>,
+    /// The definitions that `push_macro` has saved, latest last.
+    pushed: FxHashMap<&'s str, Vec<Option<Macro<'s>>>>,
+    /// The operand of the first include that names neither a file nor a header of the SDK.
+    missing_header: Option<Name>,
+}
+
+/// An umbrella header that was replayed once, and how it fits into one of the units that share it.
+pub struct SharedUmbrella<'s> {
+    pub layer: Arc<Layer<'s>>,
+    /// The umbrella's headers that the unit had entered before, and so does not enter through it.
+    skipped: Arc<FxHashSet<FileId>>,
+    /// How many of the unit's own visits come before the umbrella's.
+    visits_before: usize,
+    /// What is added to a version of the umbrella's macros to give the unit's.
+    version_shift: u32,
 }
 
 /// The text in force of the headers that only declare.
@@ -79,4 +117,9 @@ impl<'s> Headers<'s> {
             }
         })
     }
+}
+
+/// Spells the operand of an include that macros have made, or that `__has_include` has.
+fn header_name(tokens: &[Token<'_>]) -> String {
+    tokens.iter().map(|token| token.text).collect()
 }

@@ -1,47 +1,37 @@
 //! Follows the directives of a file and of all that it includes.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use memchr::memmem;
-use once_cell::race::OnceBox;
 use rustc_hash::FxHashMap;
 
-use super::condition::{self, Questions};
+use super::arms::DirectiveContext;
 use super::entered::Entered;
-use super::expand::Expander;
+use super::layer::Layer;
 use super::macros::{Macro, Macros};
-use super::{Headers, Preprocessed, Run, Visit};
-use crate::frontend::scan::files::{Files, OpenedFile};
-use crate::frontend::scan::outline::{Include, Lookups, Part, Span, Test, Verdict};
-use crate::frontend::scan::predefined::{self, LIBRARY_MACROS, SDK_MACROS, is_built_in};
-use crate::frontend::scan::search::{HeaderSearch, Importer, IncludeFolders, Nearby, split_operand};
-use crate::frontend::scan::settings::SettingsId;
+use super::umbrella::{self, ReplayRecord, Umbrella, Umbrellas};
+use super::{Headers, Preprocessed, Preprocessor, Run, SharedUmbrella, Visit, header_name};
+use crate::frontend::scan::files::OpenedFile;
+use crate::frontend::scan::outline::{Include, Lookups, MacroName, Part, Span, Test};
+use crate::frontend::scan::predefined::{self, LIBRARY_MACROS, SDK_MACROS};
+use crate::frontend::scan::search::{Importer, Nearby, may_define_macros};
 use crate::frontend::syntax::lexer::Text;
-use crate::frontend::syntax::{Limit, LimitError, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH, TokenBuffer};
-use crate::model::{CompileSettings, Language, Problem};
+use crate::frontend::syntax::{Limit, LimitError, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH};
+use crate::model::{Comment, Language, Name, Problem};
 use crate::source::{FileId, NOT_TEXT, Place};
 
 const USUAL_HEADERS: usize = 28;
 
-/// The compiler as one set of settings configures it.
-#[derive(Clone, Copy)]
-pub struct Preprocessor<'a, 's> {
-    pub files: Files<'s>,
-    pub search: &'a HeaderSearch<'s>,
-    pub folders: &'a IncludeFolders<'s>,
-    pub settings: &'s CompileSettings,
-    pub settings_id: SettingsId,
-}
-
 impl<'a, 's> Preprocessor<'a, 's> {
-    /// What precedes every file of a language: predefined macros, `-D` and the prefix headers.
+    /// Replays what precedes every file of a language: predefined macros, `-D` and the prefix headers.
     pub fn prefix(self, language: Language) -> Result<Preprocessed<'s>, LimitError> {
         let Self { files, settings, .. } = self;
         let mut replay = Replay::new(self, None);
         let target = predefined::target_macros(settings, language);
         for text in [&target, SDK_MACROS, &predefined::command_line_macros(settings)] {
-            replay.parts(CurrentFile { file: files.built_in(text), is_code: false })?;
+            replay.parts(files.built_in(text), false)?;
         }
         for path in &settings.prefix_headers {
             replay.enter(files.sources.id(path), true, false)?;
@@ -49,21 +39,44 @@ impl<'a, 's> Preprocessor<'a, 's> {
         Ok(replay.finish())
     }
 
-    pub fn source(self, file: FileId, prefix: &'a Preprocessed<'s>) -> Result<Preprocessed<'s>, LimitError> {
-        let mut replay = Replay::new(self, Some(prefix));
+    /// Replays a source. `umbrellas` are those that other sources with the same prefix have met.
+    pub fn source(
+        self,
+        file: FileId,
+        prefix: &'a Preprocessed<'s>,
+        umbrellas: &'a Umbrellas<'s>,
+    ) -> Result<Preprocessed<'s>, LimitError> {
+        let mut replay = Replay { umbrellas: Some(umbrellas), ..Replay::new(self, Some(prefix)) };
         replay.code.extend(&prefix.code);
         replay.enter(file, false, true)?;
         Ok(replay.finish())
+    }
+
+    /// Replays an umbrella header by itself. One that holds code, or leaves a macro pushed, is not shared.
+    fn umbrella(self, file: FileId, prefix: &'a Preprocessed<'s>) -> Option<Umbrella<'s>> {
+        let mut replay = Replay { record: Some(ReplayRecord::default()), ..Replay::new(self, Some(prefix)) };
+        replay.enter(file, false, false).ok()?;
+        let is_shareable = replay.code.is_empty() && replay.pushed.values().all(Vec::is_empty);
+        let record = replay.record.take().filter(|_| is_shareable)?;
+        Some(Umbrella::new(Layer::new(replay.finish()), record))
     }
 }
 
 struct Replay<'a, 's> {
     preprocessor: Preprocessor<'a, 's>,
     prefix: Option<&'a Preprocessed<'s>>,
+    /// Set only while a source is replayed.
+    umbrellas: Option<&'a Umbrellas<'s>>,
+    /// Set only while an umbrella header is replayed by itself.
+    record: Option<ReplayRecord<'s>>,
+    umbrella: Option<SharedUmbrella<'s>>,
     macros: Macros<'s>,
+    pushed: FxHashMap<&'s str, Vec<Option<Macro<'s>>>>,
     code: Vec<Text<'s>>,
     headers: Headers<'s>,
     includes: Vec<FileId>,
+    missing_header: Option<Name>,
+    comments: Vec<Comment>,
     problems: Vec<Problem>,
     entered: Entered,
     /// The open files, each with the version of the macros at its start.
@@ -75,35 +88,27 @@ struct Replay<'a, 's> {
     implementation: (usize, bool),
 }
 
-/// A file whose directives are being followed.
-#[derive(Clone, Copy)]
-struct CurrentFile<'s> {
-    file: OpenedFile<'s>,
-    /// Whether its text is part of the unit's code, rather than declarations.
-    is_code: bool,
-}
-
-impl CurrentFile<'_> {
-    fn place(self, span: Span) -> Place {
-        Place::offset(self.file.id(), span.start as usize)
-    }
-}
-
 impl<'a, 's> Replay<'a, 's> {
     fn new(preprocessor: Preprocessor<'a, 's>, prefix: Option<&'a Preprocessed<'s>>) -> Self {
         Self {
             preprocessor,
             prefix,
+            umbrellas: None,
+            record: None,
+            umbrella: None,
             macros: match prefix {
                 Some(prefix) => Macros::on_top_of(prefix.macros.clone()),
                 None => Macros::with_stand_ins(preprocessor.files.built_in(LIBRARY_MACROS)),
             },
+            pushed: prefix.map(|prefix| prefix.pushed.clone()).unwrap_or_default(),
             code: Vec::with_capacity(16),
             headers: Headers {
                 visits: Vec::with_capacity(USUAL_HEADERS),
                 runs: Vec::with_capacity(USUAL_HEADERS),
             },
             includes: Vec::with_capacity(USUAL_HEADERS),
+            missing_header: prefix.and_then(|prefix| prefix.missing_header.clone()),
+            comments: Vec::new(),
             problems: Vec::new(),
             entered: Entered::with_capacity(USUAL_HEADERS),
             stack: Vec::with_capacity(16),
@@ -114,53 +119,55 @@ impl<'a, 's> Replay<'a, 's> {
     }
 
     fn finish(self) -> Preprocessed<'s> {
-        let Self { macros, code, headers, includes, problems, entered, prefix, .. } = self;
-        // Only a prefix has more text after it, which must know what was entered.
-        let entered = if prefix.is_none() { entered.iter().collect() } else { FxHashMap::default() };
-        Preprocessed { macros: Arc::new(macros), code, headers, includes: includes.into(), problems, entered }
+        let Self { code, headers, umbrella, comments, problems, pushed, missing_header, .. } = self;
+        let is_source = self.umbrellas.is_some();
+        let entered = if is_source { FxHashMap::default() } else { self.entered.iter().collect() };
+        let (macros, includes) = (Arc::new(self.macros), self.includes.into());
+        Preprocessed {
+            macros,
+            code,
+            headers,
+            includes,
+            umbrella,
+            comments,
+            problems,
+            entered,
+            pushed,
+            missing_header,
+        }
     }
 
+    fn at(&self, file: OpenedFile<'s>) -> DirectiveContext<'_, 's> {
+        DirectiveContext { preprocessor: self.preprocessor, macros: &self.macros, file }
+    }
+
+    /// Whether a file may be entered only once, or `None` if it has not been entered.
     fn was_entered(&self, id: FileId) -> Option<bool> {
-        self.entered.get(id).or_else(|| self.prefix?.entered.get(&id).copied())
+        let in_umbrella = || self.umbrella.as_ref()?.layer.preprocessed.entered.get(&id);
+        self.entered.get(id).or_else(|| in_umbrella().or_else(|| self.prefix?.entered.get(&id)).copied())
     }
 
     fn enter(&mut self, id: FileId, is_once: bool, is_code: bool) -> Result<(), LimitError> {
-        let files = self.preprocessor.files;
-        let is_source = self.prefix.is_some() && self.stack.is_empty();
-        let is_new = self.entered.insert(id, is_once)
-            && self.prefix.is_none_or(|prefix| !prefix.entered.contains_key(&id));
-        let file = match files.open(id) {
+        let is_new = self.was_entered(id).is_none();
+        self.entered.insert(id, is_once);
+        let opened = self.preprocessor.files.open(id).map_err(|error| error.to_string());
+        let file = match opened.and_then(|file| file.is_text().then_some(file).ok_or_else(|| NOT_TEXT.into()))
+        {
             Ok(file) => file,
-            Err(error) => {
-                self.problems.extend(is_new.then(|| Problem::new(Place::whole(id), error.to_string())));
+            Err(message) => {
+                self.problems.extend(is_new.then(|| Problem::new(Place::whole(id), message)));
                 return Ok(());
             }
         };
-        if !file.is_text() {
-            self.problems.extend(is_new.then(|| Problem::new(Place::whole(file.id()), NOT_TEXT)));
-            return Ok(());
-        }
-        let outline = file.outline();
-        if let Some((limit, at)) = outline.refusal {
-            return Err(LimitError { limit, place: Place::offset(file.id(), at as usize) });
+        if let Some((limit, at)) = file.outline().refusal {
+            return Err(LimitError { limit, place: Place::offset(id, at as usize) });
         }
         if is_new {
-            self.includes.extend((!is_source).then_some(file.id()));
-            let unbalanced = |at: u32| {
-                Problem::new(
-                    Place::offset(file.id(), at as usize),
-                    "this conditional directive has no partner",
-                )
-            };
-            self.problems.extend(outline.unbalanced_at.map(unbalanced));
-            self.problems.extend(
-                file.conflict()
-                    .map(|place| Problem::new(place, "has merge conflict markers, so both sides were read")),
-            );
+            self.note_new_file(file);
         }
         let first_run = self.open_runs.len();
         self.stack.push((id, self.macros.version()));
-        self.parts(CurrentFile { file, is_code: is_code || file.holds_code() })?;
+        self.parts(file, is_code || file.holds_code())?;
         self.stack.pop();
         if self.open_runs.len() > first_run {
             let start = self.headers.runs.len();
@@ -171,8 +178,24 @@ impl<'a, 's> Replay<'a, 's> {
         Ok(())
     }
 
-    fn parts(&mut self, current: CurrentFile<'s>) -> Result<(), LimitError> {
-        let parts = &current.file.outline().parts;
+    fn note_new_file(&mut self, file: OpenedFile<'s>) {
+        let is_source = self.umbrellas.is_some() && self.stack.is_empty();
+        self.includes.extend((!is_source).then_some(file.id()));
+        if let (Some(record), Some((parent, _))) = (&mut self.record, self.stack.last()) {
+            record.add_child(*parent, file.id());
+        }
+        if let Some(at) = file.outline().unbalanced_at {
+            let place = Place::offset(file.id(), at as usize);
+            self.problems.push(Problem::new(place, "this conditional directive has no partner"));
+        }
+        if let Some(place) = file.conflict() {
+            self.problems.push(Problem::new(place, "has merge conflict markers, so both sides were read"));
+        }
+    }
+
+    /// Follows the parts of a file. `is_code` says whether its text is the unit's code, rather than declarations.
+    fn parts(&mut self, file: OpenedFile<'s>, is_code: bool) -> Result<(), LimitError> {
+        let parts = &file.outline().parts;
         let mut index = 0;
         // Whether the last step was a jump past an arm that is not taken.
         let mut seeks_arm = false;
@@ -181,44 +204,92 @@ impl<'a, 's> Replay<'a, 's> {
             index += 1;
             self.parts_seen += 1;
             match part {
-                Part::Text(span) if current.is_code => self.code.push(self.text(current, *span)),
+                Part::Text(span) if is_code => self.code.push(self.at(file).text(*span)),
                 Part::Text(span) => self.open_runs.push(Run { span: *span, version: self.macros.version() }),
-                Part::Define(define) => {
-                    self.macros.set(define.name, current.file.text, Some(Macro::new(current.file, define)))
-                }
-                Part::Undefine(name) => self.macros.set(*name, current.file.text, None),
-                Part::Include(include) => self.include(current, &importer, include)?,
-                Part::Arm { test, is_first, next, verdict } => {
-                    let may_be_taken = *is_first || seeks_arm;
-                    let is_taken = may_be_taken && self.holds(current, *test, verdict)?;
-                    seeks_arm = may_be_taken && !is_taken;
+                Part::Define(define) => self.macros.set(define.name, file, Some(Macro::new(file, define))),
+                Part::Undefine(name) => self.macros.set(*name, file, None),
+                Part::Include(include) => self.include(file, is_code, &importer, include)?,
+                Part::Arm { is_first: false, next, .. } if !seeks_arm => index = *next as usize,
+                Part::Arm { test, next, verdict, .. } => {
+                    let context =
+                        DirectiveContext { preprocessor: self.preprocessor, macros: &self.macros, file };
+                    let note = |lookups: &Lookups| {
+                        self.record.iter_mut().for_each(|record| record.add_lookups(file.id(), lookups))
+                    };
+                    let is_taken = context.holds(*test, verdict, note)?;
+                    if let Test::Defined(name) | Test::Undefined(name) = test {
+                        self.note_read(file, *name);
+                    }
+                    if is_code {
+                        self.report_hidden_launch_code(file, *test, is_taken, index..*next as usize);
+                    }
+                    seeks_arm = !is_taken;
                     index = if is_taken { index } else { *next as usize };
                 }
                 Part::EndIf => seeks_arm = false,
-                Part::PragmaOnce => _ = self.stack.last().map(|(id, _)| self.entered.insert(*id, true)),
+                Part::PragmaOnce => self.entered.insert(file.id(), true),
+                Part::PushMacro(name) => {
+                    self.note_read(file, *name);
+                    let name = name.span.of(file.text);
+                    self.pushed.entry(name).or_default().push(self.macros.get(name, self.macros.version()));
+                }
+                Part::PopMacro(name) => {
+                    if let Some(saved) = self.pushed.get_mut(name.span.of(file.text)).and_then(Vec::pop) {
+                        self.macros.set(*name, file, saved);
+                    }
+                }
+                Part::Suppression(span) => {
+                    self.comments
+                        .push(Comment { place: self.at(file).place(*span), text: span.of(file.text).into() });
+                }
+                Part::UnterminatedString(at) => {
+                    let message = "this string is never closed, so the code after it may be misread";
+                    self.problems.push(Problem::new(Place::offset(file.id(), *at as usize), message));
+                }
             }
         }
         Ok(())
     }
 
-    fn text(&self, current: CurrentFile<'s>, span: Span) -> Text<'s> {
-        Text {
-            text: span.of(current.file.text),
-            file: current.file.id(),
-            offset: span.start,
-            version: self.macros.version(),
+    fn note_read(&mut self, file: OpenedFile<'s>, name: MacroName) {
+        if let Some(record) = &mut self.record {
+            let definition = self.macros.get(name.span.of(file.text), self.macros.version());
+            record.add_read(file.id(), name.hash, definition.map(Macro::id));
+        }
+    }
+
+    /// Says so if launch code was left out because of a macro that a missing header may define. `arm` are the
+    /// parts of the arm that has `test`.
+    fn report_hidden_launch_code(
+        &mut self,
+        file: OpenedFile<'s>,
+        test: Test,
+        is_taken: bool,
+        arm: Range<usize>,
+    ) {
+        let Some(header) = &self.missing_header else { return };
+        let (context, outline) = (self.at(file), file.outline());
+        let Some((name, span)) = context.deciding_unknown(test, is_taken) else { return };
+        let left_out = if is_taken { arm.end..outline.end_of_conditional(arm.end) } else { arm };
+        if let Some(code) = context.launch_code_in(&outline.parts[left_out]) {
+            let message = format!(
+                "a {code} was left out because `{name}` is not defined, but {header} was not found and may define it; \
+                 add that header, or decide with `-D {name}` or `-U {name}`"
+            );
+            self.problems.push(Problem::doubt(context.place(span), message));
         }
     }
 
     fn include(
         &mut self,
-        current: CurrentFile<'s>,
+        file: OpenedFile<'s>,
+        is_code: bool,
         importer: &OnceCell<Importer<'s>>,
         include: &'s Include,
     ) -> Result<(), LimitError> {
         let Preprocessor { search, folders, .. } = self.preprocessor;
-        let written = || include.operand.of(current.file.text);
-        let importer = || importer.get_or_init(|| search.importer(current.file.id()));
+        let written = || include.operand.of(file.text);
+        let importer = || importer.get_or_init(|| search.importer(file.id()));
         let mut expanded = None::<String>;
         let nearby = match include.nearby.get() {
             Some(known) => *known,
@@ -226,16 +297,26 @@ impl<'a, 's> Replay<'a, 's> {
                 *include.nearby.get_or_init(|| search.nearby(importer(), written()))
             }
             None => {
-                let (tokens, _) = self.expanded(current, include.operand)?;
-                search.nearby(importer(), expanded.insert(tokens.iter().map(|token| token.text).collect()))
+                let (tokens, lookups) = self.at(file).expand(include.operand)?;
+                self.record.iter_mut().for_each(|record| record.add_lookups(file.id(), &lookups));
+                search.nearby(importer(), expanded.insert(header_name(&tokens)))
             }
         };
         // Most includes are settled without a look at the text, which is seldom in the processor's cache.
         let operand = || expanded.as_deref().unwrap_or_else(written);
-        let Some(id) = search.resolve(nearby, operand, folders) else { return Ok(()) };
+        let Some(id) = search.resolve(nearby, operand, folders) else {
+            if self.missing_header.is_none() && may_define_macros(operand()) {
+                self.missing_header = Some(operand().into());
+            }
+            return Ok(());
+        };
+        let place = self.at(file).place(include.operand);
         match self.was_entered(id) {
             Some(true) => return Ok(()),
-            Some(false) if include.is_import => return Ok(()),
+            Some(false) if include.is_import => {
+                self.entered.insert(id, true);
+                return Ok(());
+            }
             Some(false) if self.stack.contains(&(id, self.macros.version())) => {
                 // A match by name is a guess, so the compiler may never meet this cycle.
                 if !matches!(nearby, Nearby::ByName(guess) if guess == id) {
@@ -243,21 +324,52 @@ impl<'a, 's> Replay<'a, 's> {
                         "{} includes itself without end, past the include depth limit of {MAX_INCLUDE_DEPTH}",
                         operand()
                     );
-                    self.problems.push(Problem::new(current.place(include.operand), message));
+                    self.problems.push(Problem::new(place, message));
                 }
                 return Ok(());
             }
+            _ if self.stack.len() >= MAX_INCLUDE_DEPTH => {
+                return Err(LimitError { limit: Limit::IncludeDepth, place });
+            }
+            _ if self.parts_seen > MAX_DIRECTIVES => {
+                return Err(LimitError { limit: Limit::Directives, place });
+            }
             _ => {}
         }
-        let refusal = |limit| Err(LimitError { limit, place: current.place(include.operand) });
-        if self.stack.len() >= MAX_INCLUDE_DEPTH {
-            return refusal(Limit::IncludeDepth);
+        let is_code = is_code && self.is_in_implementation();
+        if is_code || self.share_umbrella(id, include.is_import).is_none() {
+            self.enter(id, include.is_import, is_code)?;
         }
-        if self.parts_seen > MAX_DIRECTIVES {
-            return refusal(Limit::Directives);
-        }
-        let is_code = current.is_code && self.is_in_implementation();
-        self.enter(id, include.is_import, is_code)
+        Ok(())
+    }
+
+    /// Takes over the shared replay of a header, if it is the unit's first umbrella and that replay fits.
+    fn share_umbrella(&mut self, id: FileId, is_import: bool) -> Option<()> {
+        let (preprocessor, prefix) = (self.preprocessor, self.prefix?);
+        let umbrellas =
+            self.umbrellas.filter(|_| self.umbrella.is_none() && self.was_entered(id).is_none())?;
+        preprocessor
+            .files
+            .open(id)
+            .ok()
+            .filter(|file| file.outline().include_count >= umbrella::MIN_INCLUDES)?;
+        let umbrella = umbrellas.get_or_replay(id, || preprocessor.umbrella(id, prefix))?;
+        let skipped =
+            Arc::new(umbrella.fit(&self.entered.iter().collect(), &self.macros, preprocessor.files)?);
+
+        let replayed = &umbrella.layer.preprocessed;
+        let version_shift = self.macros.own_changes().len() as u32;
+        self.macros.insert(replayed.macros.clone(), skipped.clone());
+        self.comments
+            .extend(replayed.comments.iter().filter(|it| !skipped.contains(&it.place.file)).cloned());
+        self.problems
+            .extend(replayed.problems.iter().filter(|it| !skipped.contains(&it.place.file)).cloned());
+        self.missing_header = self.missing_header.take().or_else(|| replayed.missing_header.clone());
+        self.entered.insert(id, is_import || replayed.entered[&id]);
+        let visits_before = self.headers.visits.len();
+        self.umbrella =
+            Some(SharedUmbrella { layer: umbrella.layer.clone(), skipped, visits_before, version_shift });
+        Some(())
     }
 
     /// Whether the code so far ends inside an `@implementation`. A header included there holds methods.
@@ -272,85 +384,5 @@ impl<'a, 's> Replay<'a, 's> {
         }
         self.implementation = (self.code.len(), is_inside);
         is_inside
-    }
-
-    fn holds(
-        &self,
-        current: CurrentFile<'s>,
-        test: Test,
-        known: &OnceBox<Verdict>,
-    ) -> Result<bool, LimitError> {
-        let version = self.macros.version();
-        let span = match test {
-            Test::Settled(value) => return Ok(value),
-            Test::Defined(name) => return Ok(self.macros.defines(name, current.file.text)),
-            Test::Undefined(name) => return Ok(!self.macros.defines(name, current.file.text)),
-            Test::Expression(span) => span,
-        };
-        let settings = self.preprocessor.settings_id;
-        let applies = |known: &&Verdict| {
-            known.settings.is_none_or(|asked| asked == settings)
-                && self.macros.agree_with(&known.lookups, |_| version)
-        };
-        if let Some(known) = known.get().filter(applies) {
-            return Ok(known.value);
-        }
-        let (tokens, lookups) = self.expanded(current, span)?;
-        let mut asker =
-            Asker { replay: self, importer: current.file.id(), lookups, has_asked_settings: false };
-        let value = condition::evaluate(&tokens, &mut asker)
-            .map_err(|limit| LimitError { limit, place: current.place(span) })?;
-        known.get_or_init(|| {
-            Box::new(Verdict {
-                value,
-                lookups: asker.lookups,
-                settings: asker.has_asked_settings.then_some(settings),
-            })
-        });
-        Ok(value)
-    }
-
-    fn expanded(
-        &self,
-        current: CurrentFile<'s>,
-        span: Span,
-    ) -> Result<(TokenBuffer<'s>, Lookups), LimitError> {
-        let mut tokens = TokenBuffer::spare();
-        self.text(current, span).lex(&mut tokens);
-        let mut expander = Expander::new(self.preprocessor.files, &self.macros).for_condition();
-        let tokens =
-            expander.expand(&tokens).map_err(|limit| LimitError { limit, place: current.place(span) })?;
-        Ok((tokens, expander.lookups.unwrap_or_default()))
-    }
-}
-
-/// Answers the questions of one `#if`, and records what the answers depend on.
-struct Asker<'r, 'a, 's> {
-    replay: &'r Replay<'a, 's>,
-    importer: FileId,
-    lookups: Lookups,
-    has_asked_settings: bool,
-}
-
-impl Questions for Asker<'_, '_, '_> {
-    fn is_defined(&mut self, name: &str) -> bool {
-        let macros = &self.replay.macros;
-        macros.get_recording(name, macros.version(), 0, &mut self.lookups).is_some() || is_built_in(name)
-    }
-
-    fn has_include(&mut self, operand: &str) -> bool {
-        self.has_asked_settings = true;
-        let Preprocessor { search, folders, settings, .. } = self.replay.preprocessor;
-        let in_sdk =
-            split_operand(operand).and_then(|(_, path)| predefined::system_header(path, settings.platform));
-        in_sdk == Some(true)
-            || search
-                .resolve(search.nearby(&search.importer(self.importer), operand), || operand, folders)
-                .is_some()
-    }
-
-    fn has_arc(&mut self) -> bool {
-        self.has_asked_settings = true;
-        !self.replay.preprocessor.settings.without_arc
     }
 }

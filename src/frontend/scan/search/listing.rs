@@ -143,6 +143,10 @@ impl<'s> Listing<'s> {
         &self.paths[position as usize]
     }
 
+    pub fn paths_of(&self, headers: &[Header]) -> impl Iterator<Item = &'s Path> {
+        headers.iter().map(|header| self.path(header.position))
+    }
+
     /// The headers with the file name that `path` ends in.
     pub fn namesakes(&self, path: &[u8]) -> &[Header] {
         let range = self.by_name.get(&caseless_hash(split_name(path).1));

@@ -3,17 +3,17 @@
 mod listing;
 
 use std::borrow::Cow;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::{Mutex, RwLock};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::listing::Importer;
 use self::listing::{Folder, Header, Listing, Position, bytes_of, split_name};
 use super::predefined::system_header;
-use crate::model::Platform;
+use crate::model::{BuildPlan, Platform};
 use crate::source::{FileId, Sources, normalize};
 
 /// What an operand means without any include folder. That is the same for every unit.
@@ -29,6 +29,8 @@ pub struct HeaderSearch<'s> {
     /// The id of each listed header, by its position.
     ids: Vec<FileId>,
     listing: Listing<'s>,
+    /// The [`letters`] of the names of the plan's targets and dependencies.
+    modules: FxHashSet<String>,
     /// What each include folder holds.
     contents: Mutex<FxHashMap<PathBuf, Arc<OnceLock<Vec<OsString>>>>>,
 }
@@ -48,9 +50,18 @@ impl<'s> IncludeFolders<'s> {
 }
 
 impl<'s> HeaderSearch<'s> {
-    pub fn new(sources: &'s Sources, paths: &'s [PathBuf]) -> Self {
+    pub fn new(sources: &'s Sources, plan: &'s BuildPlan) -> Self {
+        let paths = &plan.headers;
+        let dependencies = plan.owners.iter().filter(|owner| owner.is_vendored).map(|owner| &owner.name);
+        let modules = plan
+            .targets
+            .iter()
+            .map(|target| &target.name)
+            .chain(dependencies)
+            .map(|name| letters(name))
+            .collect();
         let (listing, ids) = rayon::join(|| Listing::new(paths), || sources.ids(paths));
-        Self { sources, ids, listing, contents: Mutex::default() }
+        Self { sources, ids, listing, modules, contents: Mutex::default() }
     }
 
     pub fn importer(&self, file: FileId) -> Importer<'s> {
@@ -88,6 +99,27 @@ impl<'s> HeaderSearch<'s> {
             Nearby::ByName(id) => in_folders().or(Some(id)),
             Nearby::Missing => in_folders(),
         }
+    }
+
+    /// Answers `__has_include`. A match by name is not enough for `<Kit/Config.h>`: unless an include folder
+    /// leads to it, some `Config.h` must belong to Kit.
+    pub fn exists(&self, importer: &Importer<'_>, operand: &str, folders: &IncludeFolders<'s>) -> bool {
+        let nearby = self.nearby(importer, operand);
+        let (Nearby::ByName(_), Some((is_quoted, written))) = (nearby, split_operand(operand)) else {
+            return self.resolve(nearby, || operand, folders).is_some();
+        };
+        let library = match written.split_once('/') {
+            Some((folder, _)) => letters(folder),
+            // Xcode's header maps give a quoted name every header of the project.
+            None if is_quoted => return true,
+            None => letters(written.split('.').next().unwrap_or(written)),
+        };
+        let is_library =
+            |folder: &OsStr| !library.is_empty() && letters(&folder.to_string_lossy()).starts_with(&library);
+        let mut namesakes = self.listing.paths_of(self.listing.namesakes(written.as_bytes()));
+        self.in_folders(operand, folders).is_some()
+            || self.modules.contains(&library)
+            || namesakes.any(|path| path.parent().is_some_and(|folder| folder.iter().any(is_library)))
     }
 
     fn beside(&self, importer: &Importer<'_>, written: &str, namesakes: &[Header]) -> Option<FileId> {
@@ -160,9 +192,22 @@ impl<'s> HeaderSearch<'s> {
     }
 }
 
+/// Whether a header that was not found may define macros that decide what is compiled. Those of the SDK have
+/// stand-ins, and the one that Swift generates defines none.
+pub fn may_define_macros(operand: &str) -> bool {
+    split_operand(operand).is_some_and(|(_, path)| {
+        !path.ends_with("-Swift.h") && system_header(path, Platform::default()).is_none()
+    })
+}
+
 /// Whether an operand is in quotes rather than angle brackets, and its path.
 pub fn split_operand(operand: &str) -> Option<(bool, &str)> {
     let quoted = operand.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let angled = || operand.strip_prefix('<')?.strip_suffix('>');
     quoted.map(|path| (true, path)).or_else(|| angled().map(|path| (false, path)))
+}
+
+/// A name's letters and digits in lower case, which `React_Core`, `React-Core` and `react-core` share.
+fn letters(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
