@@ -1,5 +1,7 @@
 //! One side of a `diff`: a tree that is analysed, or a model that was saved.
 
+use std::collections::BTreeSet;
+
 use super::{Error, Options, Run, saved};
 use crate::query;
 use crate::view::{ModelView, ProblemView};
@@ -18,8 +20,7 @@ impl Version {
         let path = options.request.paths.first().unwrap_or(&options.working_folder).clone();
         if saved::is_model(&path) {
             let (model, problems) = saved::read(&path, &options.working_folder)?;
-            let mut unread: Vec<_> = problems.iter().map(|problem| problem.location.file.clone()).collect();
-            unread.dedup();
+            let unread = unread_parts(&model, &problems);
             return Ok(Self { model, problems, unread });
         }
         let folder = if path.is_file() { path.parent() } else { Some(path.as_path()) };
@@ -35,4 +36,14 @@ impl Version {
             unread: reading.unread_parts(&simulation.problems),
         })
     }
+}
+
+/// A model that loadlint 0.1 saved names no unseen parts, so the files of its problems stand in for them.
+fn unread_parts(model: &ModelView, problems: &[ProblemView]) -> Vec<String> {
+    let unseen = model.programs.iter().flat_map(|program| &program.coverage.unseen);
+    let mut names: BTreeSet<_> = unseen.map(|part| &part.name).collect();
+    if names.is_empty() {
+        names.extend(problems.iter().map(|problem| &problem.location.file));
+    }
+    names.into_iter().cloned().collect()
 }

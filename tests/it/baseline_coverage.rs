@@ -201,6 +201,18 @@ fn an_entry_that_lists_no_other_files_needs_a_complete_run() {
 }
 
 #[test]
+fn an_old_entry_of_a_deleted_load_is_stale_whatever_else_is_missing() {
+    let tree = app_with_pod(METRICS);
+    let entry = r#"{"rule": "io-before-main", "subject": "+[Metrics load]", "file": "App/Metrics.m"}"#;
+    tree.write("b.json", format!(r#"{{"version": 1, "accepted": [{entry}]}}"#));
+    uninstall_pod(&tree);
+    tree.write("App/Metrics.m", METRICS.replace("[self start];", "KitStart();"));
+    nothing_is_lost(&tree, &[]);
+    tree.write("App/Metrics.m", METRICS.replace("(void)load", "(void)setUp"));
+    assert!(tree.run(&PRUNE).stderr.contains("Removed 1 stale"));
+}
+
+#[test]
 fn keys_that_a_team_added_survive() {
     let tree = recorded(&[("Calendar.m", CALENDAR), ("Format.m", FORMAT), ("Metrics.m", METRICS)]);
     let annotated = tree.read("b.json").replace(r#""rule""#, r#""ticket": {"id": 12}, "rule""#);

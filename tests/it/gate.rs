@@ -17,7 +17,7 @@ fn app_of(sources: &[&str]) -> Tree {
 #[test]
 fn unread_code_fails_a_run_that_asks_for_completeness() {
     let pod = "target 'App' do\n  pod 'Kit'\nend\n";
-    for (name, text, named) in [("B.m", CONFLICT, "B.m"), ("Podfile", pod, "")] {
+    for (name, text, named) in [("B.m", CONFLICT, "B.m"), ("Podfile", pod, "Kit")] {
         let tree = app_of(&["A.m", "B.m"]);
         tree.run(&[STRICT]).expect_status(0);
         tree.write(name, text);
@@ -110,6 +110,8 @@ fn diff_says_which_version_it_could_not_read() {
         );
     }
     assert_eq!(tree.json(&["diff", "new", "old"])["unread_in_old"][0], "B.m");
+    tree.write("new.json", tree.json(&["model", "new"]).to_string());
+    assert_eq!(tree.json(&["diff", "old", "new.json"])["unread_in_new"][0], "new/B.m");
     tree.run(&["diff", "old", "new", STRICT]).expect_status(1);
     tree.run(&["diff", "bad", "new"]).expect_error(&["The old version, bad, could not be read"]);
 }

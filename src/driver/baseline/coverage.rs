@@ -46,18 +46,45 @@ impl<'a> Coverage<'a> {
     }
 
     pub fn could_find(&self, entry: &BaselineEntry) -> bool {
-        let rule = catalog::rule(&entry.rule).map(|page| page.id);
-        let may_depend_on_any = entry.found_with.is_none() || !rule.is_some_and(rests_on_its_places);
+        let Some(rule) = catalog::rule(&entry.rule).map(|page| page.id) else { return false };
+        let files = || entry.files().map(|name| self.id(name));
         entry.is_of_build(&self.build)
-            && rule.is_some_and(|rule| self.evidence.config.is_enabled(rule))
-            && entry.files().any(|name| self.scope.holds(self.id(name)))
-            && self.sees_files_of(entry)
-            && (!may_depend_on_any || self.is_complete())
-            && !entry.files().any(|name| self.imports_unseen_dependency(self.id(name)))
-            && !self
-                .left_out
-                .get_or_init(|| LeftOut::of(self.run))
-                .may_hold(entry.files().map(|name| self.id(name)))
+            && self.evidence.config.is_enabled(rule)
+            && files().any(|file| self.scope.holds(file))
+            && self.sees_cause_of(entry, rule)
+            && !files().any(|file| self.imports_unseen_dependency(file))
+            && !self.left_out.get_or_init(|| LeftOut::of(self.run)).may_hold(files())
+    }
+
+    /// Whether the run has read all the code that could cause the entry's finding.
+    fn sees_cause_of(&self, entry: &BaselineEntry, rule: &str) -> bool {
+        let lists_its_cause = entry.found_with.is_some() && rests_on_its_places(rule);
+        if lists_its_cause {
+            return self.sees_files_of(entry);
+        }
+        self.is_complete() && self.sees_files_of(entry)
+            || self.sees(&entry.file) && self.has_lost_its_load(&entry.subject)
+    }
+
+    /// Whether a subject is the `+load` of a class or category that was read and no longer has one. Nothing
+    /// that was not read can bring its finding back.
+    fn has_lost_its_load(&self, subject: &str) -> bool {
+        let Some(holder) = subject.strip_prefix("+[").and_then(|rest| rest.strip_suffix(" load]")) else {
+            return false;
+        };
+        let units = || self.evidence.facts.units.iter();
+        let members: Vec<_> = match holder.strip_suffix(')').and_then(|names| names.split_once('(')) {
+            Some((class, name)) => {
+                let categories = units().flat_map(|unit| &unit.categories);
+                categories.filter(|it| it.class == class && it.name == name).map(|it| &it.members).collect()
+            }
+            None => units()
+                .flat_map(|unit| &unit.classes)
+                .filter(|it| it.name == holder)
+                .map(|it| &it.members)
+                .collect(),
+        };
+        !members.is_empty() && members.iter().all(|members| members.load().is_none())
     }
 
     /// Whether the run knows what has become of every file of the entry. If the entry does not list them, the
