@@ -59,7 +59,10 @@ fn regenerate() {
             &mut shared
         };
         own.read_skipped_protocol_methods(&settings);
-        for path in sorted_entries(&package.join("src/generated")).into_iter().filter(|path| path.is_file()) {
+        // The crates write a few classes by hand, beside the generated files.
+        let files =
+            ["src/generated", "src"].into_iter().flat_map(|folder| sorted_entries(&package.join(folder)));
+        for path in files.filter(|path| path.is_file()) {
             let header = path.file_stem().unwrap().to_string_lossy();
             let table = match framework {
                 "WebKit" if !header.starts_with("WK") => continue,

@@ -106,7 +106,12 @@ fn finding<'a>(context: &Context<'_, 'a>, root: usize, steps: &[&Step<'a>], help
         finding.notes.push("a condition on the way decides whether the call is made".to_owned());
     }
     if hazard.severity == Severity::Note {
-        finding.notes.push("a note, since this seems to be used as a lock".to_owned());
+        let reason = if hazard.kind == ApiKind::Io {
+            "the call is usually quick"
+        } else {
+            "this seems to be used as a lock"
+        };
+        finding.notes.push(format!("a note, since {reason}"));
     }
     let caller = chain.iter().nth_back(1).map_or(&name, |caller| &caller.message);
     finding.group = Some(Group { title: format!("{} in {caller}", hazard.call), item: name });

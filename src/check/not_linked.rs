@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::context::{Context, signed};
-use super::senders::{searched_code, system_may_send, use_label};
+use super::senders::{searched_code, system_may_send, use_phrase};
 use crate::analysis::SelectorIndex;
 use crate::finding::{Finding, Group, Label, Severity};
 use crate::link::Object;
@@ -76,7 +76,7 @@ fn lost_category<'a>(
     if let Some(found) = uses.min_by_key(|found| found.form) {
         finding
             .related
-            .push(Label::new(found.place, format!("{} is {}", found.selector, use_label(found.form))));
+            .push(Label::new(found.place, format!("{} {} here", found.selector, use_phrase(found.form))));
     } else if let Some(method) = methods.iter().find(|method| system_may_send(context, class, method)) {
         finding.primary.message = format!("the system never finds its {}", signed(method));
     } else {

@@ -11,12 +11,12 @@ pub fn system_may_send<'a>(context: &Context<'_, 'a>, class: ClassRef<'a>, metho
         || process.ancestry(class).any(|class| process.system_implements(class, *side, selector))
 }
 
-/// The label for a place that uses a selector, no surer than the form of the use.
-pub fn use_label(form: UseForm) -> &'static str {
+/// What a use says of its selector, in words that are no surer than its form.
+pub fn use_phrase(form: UseForm) -> &'static str {
     match form {
-        UseForm::Send => "sent here",
-        UseForm::Binary => "referred to in this binary",
-        UseForm::Selector | UseForm::Dot | UseForm::Swift | UseForm::String => "may be sent here",
+        UseForm::Send => "is sent",
+        UseForm::Binary => "is referred to",
+        UseForm::Selector | UseForm::Dot | UseForm::Swift | UseForm::String => "may be sent",
     }
 }
 

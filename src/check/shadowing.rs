@@ -4,10 +4,11 @@ use super::contest::{Contest, ContestEffect, contests};
 use super::context::{Context, signed};
 use super::overrides::{callers_served, lower_if_deliberate};
 use super::same_body::{have_one_body, type_difference};
-use super::senders::{searched_code, use_label};
+use super::senders::{searched_code, use_phrase};
 use crate::finding::{Finding, Group, Label, Severity, listed};
-use crate::model::Method;
+use crate::model::{Method, SelectorUse};
 use crate::runtime::Definition;
+use crate::source::Location;
 
 pub fn between_categories(context: &Context<'_, '_>) -> Vec<Finding> {
     let contests = contests(context, |mut hidden| {
@@ -89,7 +90,13 @@ fn weigh<'a>(context: &Context<'_, 'a>, finding: &mut Finding, contest: &Contest
             ", not sent"
         }
         ContestEffect::Changes(sender) => {
-            finding.related.extend(sender.iter().map(|found| Label::new(found.place, use_label(found.form))));
+            // Each program may have another sender, and a finding's places must be the same in all.
+            let describe = |found: &SelectorUse| {
+                let Location { file, line, .. } = context.evidence.sources.locate(found.place);
+                let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+                format!("it {} in {file}{line}", use_phrase(found.form))
+            };
+            finding.notes.extend(sender.iter().map(describe));
             ""
         }
     };

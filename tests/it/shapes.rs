@@ -21,6 +21,7 @@ mod control_flow;
 mod launch_calls;
 mod launch_code;
 mod load_order;
+mod noise;
 mod swizzles;
 
 fn check(rule: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) {

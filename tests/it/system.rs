@@ -73,7 +73,7 @@ fn what_describes_no_system_stops_the_run() {
         ("Missing", "Missing cannot be read"),
         ("Empty", "Empty holds no Objective-C class"),
         ("newer.txt", "newer.txt has version 9"),
-        ("App/A.m", "App/A.m is not a table"),
+        ("Empty/notes.txt", "notes.txt is not a table"),
     ] {
         let run = tree.run(&["App", "--system", path]);
         assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");

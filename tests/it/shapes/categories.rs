@@ -164,7 +164,6 @@ shapes! { replaces_class_method, "category-replaces-class-method";
         @end
         // file: App/Client+Patch.m
         #import <Net/Client.h>
-        #pragma clang diagnostic ignored \"-Wobjc-protocol-method-implementation\"
         @implementation Client (Patch)
         - (double)timeout { return 5; } // expect: error
         @end"];

@@ -4,11 +4,11 @@
 //! understood costs one expression, never the rest of the function.
 
 mod declaration;
+mod digest;
 mod expression;
 mod primary;
 mod statement;
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use super::{Limit, MAX_BRACKET_DEPTH, MAX_SYNTAX_DEPTH, Token, TokenKind, Tokens};
@@ -41,7 +41,7 @@ pub fn function(
 ) -> Result<Body, Limit> {
     let statements = Parser::new(tokens, dialect)?.statements()?;
     Ok(Body {
-        digest: digest(tokens, &parameters),
+        digest: digest::digest(tokens, &parameters, &statements),
         parameters,
         return_type,
         statements,
@@ -52,18 +52,6 @@ pub fn function(
 /// Parses expressions that commas separate.
 pub fn expressions(tokens: &[Token<'_>], dialect: &dyn Dialect) -> Result<Vec<Expr>, Limit> {
     Parser::new(tokens, dialect)?.list()
-}
-
-fn digest(tokens: &[Token<'_>], parameters: &[Variable]) -> u64 {
-    let mut hasher = rustc_hash::FxHasher::default();
-    for (index, token) in tokens.iter().enumerate() {
-        let is_member = tokens.is(index.wrapping_sub(1), b'.') || tokens.is(index + 1, b':');
-        match parameters.iter().position(|parameter| !is_member && parameter.name == token.text) {
-            Some(position) => position.hash(&mut hasher),
-            None => token.text.hash(&mut hasher),
-        }
-    }
-    hasher.finish() | 1
 }
 
 struct Parser<'a, 's> {
