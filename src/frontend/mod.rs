@@ -1,11 +1,13 @@
 //! Turns inputs into facts. Each input goes to the front end for its kind, and all give one model.
 
+mod arm64;
 mod batch;
 mod comments;
 mod conflicts;
 mod encoding;
 mod libclang;
 mod macho;
+mod mangling;
 mod noescape;
 mod panics;
 mod pragmas;
@@ -23,6 +25,7 @@ use std::path::PathBuf;
 use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
 
+use self::arm64::MachineCode;
 use self::batch::{Batch, FileReader};
 use self::libclang::Clang;
 pub use self::libclang::Error;
@@ -31,7 +34,7 @@ use self::reader::UnitCode;
 use self::scan::Scanner;
 pub use self::scan::Store;
 use crate::model::body::Body;
-use crate::model::{BuildPlan, Facts, InputId, InputKind, Name, OrderedMap, Problem, Unit};
+use crate::model::{BodyId, BuildPlan, Facts, InputId, InputKind, Name, OrderedMap, Problem, Unit};
 use crate::source::{FileId, Sources};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -60,14 +63,36 @@ pub struct Reading {
 #[derive(Debug)]
 pub struct ReadUnit {
     pub unit: Unit,
-    /// The unit's bodies, by [`crate::model::BodyId`].
-    pub bodies: Vec<Body>,
+    pub bodies: UnitBodies,
     pub references: References,
 }
 
 impl ReadUnit {
     fn unread(file: FileId) -> Self {
-        Self { unit: Unit::new(file), bodies: Vec::new(), references: References::Unseen }
+        Self { unit: Unit::new(file), bodies: UnitBodies::default(), references: References::Unseen }
+    }
+}
+
+/// A unit's bodies, by [`BodyId`].
+#[derive(Debug)]
+pub enum UnitBodies {
+    Parsed(Vec<Body>),
+    /// Each is lifted from machine code when it is first asked for.
+    Lifted(Box<MachineCode>),
+}
+
+impl UnitBodies {
+    fn get(&self, id: BodyId) -> Option<&Body> {
+        match self {
+            Self::Parsed(bodies) => bodies.get(id.0 as usize),
+            Self::Lifted(code) => code.body(id),
+        }
+    }
+}
+
+impl Default for UnitBodies {
+    fn default() -> Self {
+        Self::Parsed(Vec::new())
     }
 }
 

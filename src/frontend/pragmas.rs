@@ -9,7 +9,7 @@ pub fn is_silenced(place: Place, warning: &str, sources: &Sources) -> bool {
     let offset = match place.at {
         At::Offset(offset) => Some(offset),
         At::Line(line) => sources.line_start(place.file, line),
-        At::Unknown => None,
+        At::Address(_) | At::Unknown => None,
     };
     let before = offset.and_then(|offset| sources.text(place.file).ok()?.get(..offset as usize));
     let Some(text) = before.filter(|text| text.contains(warning)) else { return false };

@@ -3,13 +3,16 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
+use super::arm64::MachineCode;
 use super::libclang::Bodies;
 use super::panics::catching_panics;
 use super::scan::{ScannedCode, Scanner};
 use super::selectors::SelectorSearch;
-use super::{References, noescape, pragmas};
+use super::{References, UnitBodies, noescape, pragmas};
 use crate::model::body::Body;
-use crate::model::{BodyId, Code, Facts, Function, InputId, Name, Problem, SelectorUse, Unit, UnitId};
+use crate::model::{
+    BodyId, Code, Facts, Function, InputId, Name, Problem, SelectorUse, Symbol, Unit, UnitId,
+};
 use crate::source::{FileId, Place, Sources};
 
 pub struct Reader<'s> {
@@ -24,8 +27,14 @@ pub struct Reader<'s> {
 }
 
 pub(super) enum UnitCode<'s> {
-    Read { bodies: Vec<Body>, references: References },
+    Read { bodies: UnitBodies, references: References },
     Scanned(ScannedCode<'s>),
+}
+
+impl UnitCode<'_> {
+    fn machine_code(&self) -> Option<&MachineCode> {
+        if let Self::Read { bodies: UnitBodies::Lifted(code), .. } = self { Some(code) } else { None }
+    }
 }
 
 impl<'s> Reader<'s> {
@@ -57,7 +66,13 @@ impl<'s> Reader<'s> {
 
     /// The problems that were met in code that was read on demand, in no fixed order.
     pub fn problems(&self) -> Vec<Problem> {
-        self.scanner.problems().chain(self.panics.iter().map(|(_, problem)| problem)).cloned().collect()
+        let lifted = self.units.iter().filter_map(UnitCode::machine_code).flat_map(MachineCode::problems);
+        self.scanner
+            .problems()
+            .chain(lifted)
+            .chain(self.panics.iter().map(|(_, problem)| problem))
+            .cloned()
+            .collect()
     }
 
     /// Reads something of a unit on demand. A panic becomes a problem with the unit's file.
@@ -70,12 +85,16 @@ impl<'s> Reader<'s> {
 impl Code for Reader<'_> {
     fn body(&self, unit: UnitId, body: BodyId) -> Option<&Body> {
         self.read(unit, |code| match code {
-            UnitCode::Read { bodies, .. } => bodies.get(body.0 as usize),
+            UnitCode::Read { bodies, .. } => bodies.get(body),
             UnitCode::Scanned(code) => {
                 let from_clang = self.clang_bodies.get(&unit).and_then(|bodies| bodies.get(body));
                 from_clang.or_else(|| self.scanner.body(code, body))
             }
         })
+    }
+
+    fn private_symbol(&self, unit: UnitId, name: &str) -> Option<Symbol<'_>> {
+        self.units[unit].machine_code()?.symbol(name)
     }
 
     fn inline_function(&self, unit: UnitId, name: &str) -> Option<(Function, &Body)> {

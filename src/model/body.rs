@@ -88,6 +88,8 @@ pub enum Expr {
     /// A C string or an `NSString` literal.
     String(Name),
     Selector(Name),
+    /// The class with this runtime name, where machine code refers to it. A source has only its name.
+    Class(Name),
     /// `@[…]` or `{…}`.
     Array(Vec<Expr>),
     Send {
@@ -157,6 +159,8 @@ pub enum Operator {
     NotEqual,
     And,
     Or,
+    /// `&`.
+    BitAnd,
 }
 
 impl Body {
@@ -217,7 +221,7 @@ impl Expr {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);
         match self {
-            Self::Name(..) | Self::Integer(_) | Self::String(_) | Self::Selector(_) => {}
+            Self::Name(..) | Self::Integer(_) | Self::String(_) | Self::Selector(_) | Self::Class(_) => {}
             Self::Array(items) | Self::Other(items) => items.iter().for_each(|item| item.walk(visit)),
             Self::Send { receiver: first, arguments, .. } | Self::Call { callee: first, arguments, .. } => {
                 first.walk(visit);

@@ -49,6 +49,8 @@ pub enum At {
     Offset(u32),
     /// A line, from 1, as `#line` data gives it.
     Line(u32),
+    /// The low 32 bits of an instruction's address, which tell the calls in a binary apart.
+    Address(u32),
     /// Somewhere in the file, as in a binary.
     Unknown,
 }
@@ -56,6 +58,10 @@ pub enum At {
 impl Place {
     pub fn offset(file: FileId, offset: usize) -> Self {
         Self { file, at: At::Offset(offset as u32) }
+    }
+
+    pub fn address(file: FileId, address: u64) -> Self {
+        Self { file, at: At::Address(address as u32) }
     }
 
     pub fn whole(file: FileId) -> Self {
@@ -182,7 +188,7 @@ impl Sources {
                 (Some(self.line_of(place.file, offset)), Some(in_line.chars().count() as u32 + 1))
             }
             At::Line(line) => (Some(line), Some(1)),
-            At::Unknown => (None, None),
+            At::Address(_) | At::Unknown => (None, None),
         };
         Location { file: self.name(place.file).to_owned(), line, column }
     }

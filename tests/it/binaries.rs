@@ -1,5 +1,7 @@
 //! Prebuilt code as users meet it: alone, and beside their sources.
 
+mod machine_code;
+
 use serde_json::Value;
 
 use crate::support::{Tree, testdata};
@@ -27,11 +29,25 @@ fn a_library_is_paired_with_sources_only_when_named_with_them() {
         assert!(pairs_the_app(&tree.json(&["check", "App", library])), "{library}");
         assert!(!pairs_the_app(&tree.json(&["check", "."])), "{library}");
         let order = tree.run(&["order", "App", library]).expect_status(0).stdout;
-        assert!(
-            order.lines().any(|line| line.contains("+[Store(Sale) load]") && line.contains("not read")),
-            "{order}"
-        );
+        assert!(order.contains("+[Store(Sale) load]") && !order.contains("not read"), "{order}");
     }
+}
+
+#[test]
+fn x86_64_bodies_are_not_read_and_say_so() {
+    let tree = app_beside("libKit.a", "libKit.a");
+    let order = tree.run(&["order", "--arch", "x86_64", "libKit.a"]).expect_status(0).stdout;
+    let is_marked = |line: &str| line.contains("+[Store(Sale) load]") && line.contains("body not read");
+    assert!(order.lines().any(is_marked), "{order}");
+}
+
+#[test]
+fn a_framework_that_lost_its_links_is_read_from_its_one_library() {
+    let tree = app_beside("libKit.a", "Kit.framework/Versions/A/KitIOS");
+    tree.write("Kit.framework/Versions/A/Headers/Kit.h", "");
+    assert_ne!(tree.json(&["model", "Kit.framework"])["classes"][0], Value::Null);
+    tree.write("Kit.framework/Versions/A/KitOSX", "");
+    tree.run(&["model", "Kit.framework"]).expect_error(&["has no binary in it"]);
 }
 
 #[test]

@@ -28,6 +28,7 @@ impl<'a> Tracer<'_, 'a> {
             Expr::Integer(number) => Value::Integer(*number),
             Expr::String(text) => Value::String(text),
             Expr::Selector(selector) => Value::Selector(selector),
+            Expr::Class(name) => Value::Class(self.process.class_named(frame.object, name)),
             Expr::Array(items) => self.array(frame, items),
             Expr::Send { receiver, selector, arguments, place } => {
                 self.send_expr(frame, receiver, selector, arguments, *place)
@@ -162,6 +163,12 @@ impl<'a> Tracer<'_, 'a> {
             let is_about_self = sides.iter().any(|side| matches!(side, Value::Subclass(_)));
             frame.state_uses += usize::from(is_about_self && is_equal.is_none());
             return Value::from_truth(is_equal.map(|is_equal| is_equal == (operator == Operator::Equal)));
+        }
+        if operator == Operator::BitAnd {
+            return match (self.known(frame, left), self.known(frame, right)) {
+                (Value::Integer(left), Value::Integer(right)) => Value::Integer(left & right),
+                _ => Value::Unknown,
+            };
         }
         // The truth of one operand that settles the whole.
         let settles = operator == Operator::Or;

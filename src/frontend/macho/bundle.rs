@@ -15,7 +15,19 @@ pub const MAX_PLIST_BYTES: u64 = 4 << 20;
 pub fn framework_binary(folder: &Path) -> Result<PathBuf, Error> {
     let name = folder.file_stem().unwrap_or_default();
     let candidates = ["", "Versions/Current", "Versions/A"].map(|version| folder.join(version).join(name));
-    candidates.into_iter().find(|path| path.exists()).ok_or(Error::NoBinary)
+    let linked = candidates.into_iter().find(|path| path.exists());
+    linked.or_else(|| only_library(&folder.join("Versions/A"))).ok_or(Error::NoBinary)
+}
+
+/// The one file of a version's folder. Only the lost link said that the library has another name than its framework.
+fn only_library(version: &Path) -> Option<PathBuf> {
+    let paths = std::fs::read_dir(version).ok()?.filter_map(|entry| Some(entry.ok()?.path()));
+    let is_hidden =
+        |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_library =
+        |path: &PathBuf| path.extension().is_none_or(|extension| extension == "a" || extension == "dylib");
+    let mut libraries = paths.filter(|path| path.is_file() && !is_hidden(path) && is_library(path));
+    libraries.next().filter(|_| libraries.next().is_none())
 }
 
 /// The library for the platform and architecture: the device's where both it and a simulator's fit.

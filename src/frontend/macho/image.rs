@@ -31,6 +31,7 @@ pub struct Image<'a> {
     pub chained_fixups: Option<&'a macho::LinkeditDataCommand<LE>>,
     pub dyld_info: Option<&'a macho::DyldInfoCommand<LE>>,
     pub dynamic_symbols: Option<&'a macho::DysymtabCommand<LE>>,
+    pub function_starts: Option<&'a macho::LinkeditDataCommand<LE>>,
     /// The function that `-init` names.
     pub init_routine: Option<u64>,
     /// The contents of the sections, sorted by address.
@@ -45,8 +46,11 @@ pub struct Segment<'a> {
 }
 
 pub struct Section<'a> {
+    pub segment_name: &'a [u8],
     pub name: &'a [u8],
     pub address: u64,
+    pub size: u64,
+    /// Empty for a section that starts as zeros.
     pub bytes: &'a [u8],
     pub flags: SectionFlags,
     pub relocations: &'a [macho::Relocation<LE>],
@@ -106,6 +110,7 @@ impl<'a> Image<'a> {
             chained_fixups: None,
             dyld_info: None,
             dynamic_symbols: None,
+            function_starts: None,
             init_routine: None,
             memory: Vec::new(),
             budget: Cell::new(bytes.len().saturating_mul(BUDGET_PER_BYTE)),
@@ -152,6 +157,9 @@ impl<'a> Image<'a> {
             LoadCommandVariant::LinkeditData(data) if command.cmd() == macho::LC_DYLD_CHAINED_FIXUPS => {
                 self.chained_fixups = Some(data);
             }
+            LoadCommandVariant::LinkeditData(data) if command.cmd() == macho::LC_FUNCTION_STARTS => {
+                self.function_starts = Some(data);
+            }
             _ => {}
         }
         Ok(())
@@ -179,8 +187,10 @@ impl<'a> Image<'a> {
                 self.memory.push((address, bytes));
             }
             self.sections.push(Section {
+                segment_name: section.segment_name(),
                 name: section.name(),
                 address,
+                size: section.size(LE),
                 bytes,
                 flags: section.flags(LE),
                 relocations,
@@ -227,6 +237,11 @@ impl<'a> Image<'a> {
 
     pub fn u64_at(&self, address: u64) -> Result<u64, Error> {
         self.array_at(address).map(u64::from_le_bytes)
+    }
+
+    /// Whether the first bytes at an address are other than zero.
+    pub fn starts_with_data(&self, address: u64) -> bool {
+        self.rest_of_section(address).iter().take(8).any(|byte| *byte != 0)
     }
 
     pub fn string_at(&self, address: u64) -> Result<Name, Error> {

@@ -1,10 +1,11 @@
 //! Facts from Mach-O files: objects, archives and linked images, alone or in their bundles.
 //!
 //! `bundle` and `app` find the files, `container` finds the images in a file, `image` and `pointers` make
-//! an image addressable, and `objc` and `unit` read it. Machine code is never read, so nothing has a body.
+//! an image addressable, and `objc` and `unit` read it. `code` keeps what the lifter needs to give arm64 functions their bodies.
 
 mod app;
 mod bundle;
+mod code;
 mod container;
 mod error;
 mod image;

@@ -3,10 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Error;
+use super::code::CodeBuilder;
 use super::image::Image;
-use super::pointers::{Pointee, Pointers};
-use super::symbols::{Symbols, class_of_symbol};
+use super::pointers::Pointers;
+use super::symbols::Symbols;
+use crate::frontend::arm64::Pointee;
 use crate::frontend::encoding;
+use crate::frontend::mangling::class_of_symbol;
 use crate::model::{Category, Class, Members, Method, Name, Property, Side, SwiftClass, Types, Variable};
 use crate::source::Place;
 
@@ -63,12 +66,13 @@ pub fn read(
     image: &Image<'_>,
     pointers: &Pointers<'_>,
     symbols: &Symbols<'_>,
+    code: &CodeBuilder,
     place: Place,
 ) -> Result<Metadata, Error> {
     let info = image.sections_named("__objc_imageinfo").next();
     let flags = info.map_or(Ok(0), |info| image.u32_at(info.address.wrapping_add(4)))?;
     let has_class_properties = flags & HAS_CATEGORY_CLASS_PROPERTIES != 0;
-    let records = Records { image, pointers, symbols, place, has_class_properties };
+    let records = Records { image, pointers, symbols, code, place, has_class_properties };
 
     let class_list = records.section_list("__objc_classlist")?;
     // Categories on Swift classes that are only stubs until first use have a list of their own.
@@ -104,6 +108,7 @@ struct Records<'a> {
     image: &'a Image<'a>,
     pointers: &'a Pointers<'a>,
     symbols: &'a Symbols<'a>,
+    code: &'a CodeBuilder,
     place: Place,
     /// Whether `category_t` has its seventh field, which Xcode 8 added.
     has_class_properties: bool,
@@ -125,6 +130,7 @@ impl Records<'_> {
         let data = self.pointers.required(field(class, class_t::DATA))?;
         let (ro, meta_ro) = (data & DATA_MASK, self.ro(self.pointers.required(field(class, class_t::ISA))?)?);
         let name = self.string(field(ro, class_ro_t::NAME))?;
+        self.code.add_class(class, &name);
         let mut members = Members::default();
         for (side, ro) in [(Side::Class, meta_ro), (Side::Instance, ro)] {
             members.methods.extend(self.methods(field(ro, class_ro_t::METHODS), side, &name, None)?);
@@ -132,13 +138,14 @@ impl Records<'_> {
         }
         members.protocols = self.protocol_names(field(ro, class_ro_t::PROTOCOLS))?;
         let has_metadata_initializer = self.image.u32_at(ro)? & RO_HAS_SWIFT_INITIALIZER != 0;
+        let ivars = self.ivars(field(ro, class_ro_t::IVARS), &name)?;
         Ok(Class {
             name,
             source_name: None,
             superclass: self.class_name(field(class, class_t::SUPERCLASS))?,
             place: self.place,
             members,
-            ivars: self.ivars(field(ro, class_ro_t::IVARS))?,
+            ivars,
             swift: (data & SWIFT_BITS != 0).then_some(SwiftClass { has_metadata_initializer }),
         })
     }
@@ -179,7 +186,7 @@ impl Records<'_> {
             Pointee::Import(symbol) => symbol,
             // A Swift class stub has the number 1 for its isa, and no name but its symbol.
             Pointee::Address(stub) if self.image.u64_at(stub)? == 1 => match self.symbols.at(stub) {
-                Some(symbol) => symbol,
+                Some(symbol) => String::from_utf8_lossy(symbol).into(),
                 None => return Ok(Some(format!("SwiftClassAt{stub:#x}").into())),
             },
             Pointee::Address(class) => {
@@ -187,7 +194,7 @@ impl Records<'_> {
             }
         };
         self.image.spend(symbol.len())?;
-        Ok(Some(class_of_symbol(&String::from_utf8_lossy(symbol))))
+        Ok(Some(class_of_symbol(&symbol)))
     }
 
     fn methods(
@@ -210,11 +217,15 @@ impl Records<'_> {
             // A linker puts a list's own method behind those that it folds into it.
             let is_folded = index < last_of[&entry.selector];
             let origin = origin.or_else(|| is_folded.then(|| Method::UNNAMED_CATEGORY.into()));
-            methods.push(Method {
+            let mut method = Method {
                 types: entry.types.map_or(Types::Unknown, Types::Encoded),
                 folded_from: origin.filter(|origin| Some(origin.as_str()) != category),
                 ..Method::new(side, entry.selector, self.place)
-            });
+            };
+            if let Some(address) = entry.function {
+                self.code.add_method(address, class, &mut method);
+            }
+            methods.push(method);
         }
         Ok(methods)
     }
@@ -250,12 +261,15 @@ impl Records<'_> {
         self.entries(list, 16)?.map(property).collect()
     }
 
-    fn ivars(&self, list: u64) -> Result<Vec<Variable>, Error> {
+    fn ivars(&self, list: u64, class: &Name) -> Result<Vec<Variable>, Error> {
         let mut ivars = Vec::new();
         for entry in self.entries(list, 32)? {
             // An unnamed bit-field has an entry too.
             if let Some(name) = self.optional_string(field(entry, 8))? {
                 let types = self.optional_string(field(entry, 16))?;
+                if let Some(offset) = self.pointers.target(entry)?.address() {
+                    self.code.add_ivar(offset, self.image.u32_at(offset).ok(), class, &name);
+                }
                 ivars.push(Variable { name, type_name: types.as_deref().and_then(encoding::class_name) });
             }
         }
@@ -292,7 +306,9 @@ impl Records<'_> {
     fn protocols(&self, pointer: u64) -> Result<Vec<u64>, Error> {
         let Some(list) = self.pointers.local(pointer)? else { return Ok(Vec::new()) };
         let entries = self.array(field(list, 8), self.image.u64_at(list)?, 8)?;
-        entries.filter_map(|entry| self.pointers.target(entry).map(Pointee::address).transpose()).collect()
+        entries
+            .filter_map(|entry| self.pointers.target(entry).map(|target| target.address()).transpose())
+            .collect()
     }
 
     /// The address of each entry of the list that `pointer` leads to, which starts with a size and a count.

@@ -10,35 +10,19 @@ use rustc_hash::FxHashMap;
 
 use super::Error;
 use super::image::{Image, Section, Segment};
-use crate::model::Arch;
+use crate::frontend::arm64::Pointee;
+use crate::model::{Arch, Name};
 
 /// What an entry in the table of pointers counts against the image's budget.
 const POINTER_COST: usize = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pointee<'a> {
-    Null,
-    Address(u64),
-    /// A symbol that another file defines.
-    Import(&'a [u8]),
-}
-
-impl Pointee<'_> {
-    pub fn address(self) -> Option<u64> {
-        match self {
-            Self::Address(address) => Some(address),
-            Self::Null | Self::Import(_) => None,
-        }
-    }
-}
-
 pub struct Pointers<'a> {
     image: &'a Image<'a>,
-    targets: FxHashMap<u64, Pointee<'a>>,
+    pub targets: FxHashMap<u64, Pointee>,
     /// The 32-bit offsets of an object, which are pairs of relocations.
-    offsets: FxHashMap<u64, u32>,
+    pub offsets: FxHashMap<u64, u32>,
     /// Whether a pointer with no entry in `targets` holds its own target.
-    are_in_place: bool,
+    pub are_in_place: bool,
 }
 
 impl<'a> Pointers<'a> {
@@ -69,10 +53,10 @@ impl<'a> Pointers<'a> {
         Ok(pointers)
     }
 
-    pub fn target(&self, address: u64) -> Result<Pointee<'a>, Error> {
+    pub fn target(&self, address: u64) -> Result<Pointee, Error> {
         let stored = self.image.u64_at(address)?;
         Ok(match self.targets.get(&address) {
-            Some(target) => *target,
+            Some(target) => target.clone(),
             None if self.are_in_place && stored != 0 => Pointee::Address(stored),
             None => Pointee::Null,
         })
@@ -128,25 +112,26 @@ impl<'a> Pointers<'a> {
     }
 
     /// The target of a relocation. `stored` is added to the relocation's symbol; without a symbol, it is the address itself.
-    fn relocated(&self, relocation: RelocationInfo, stored: u64) -> Result<Pointee<'a>, Error> {
+    pub fn relocated(&self, relocation: RelocationInfo, stored: u64) -> Result<Pointee, Error> {
         if !relocation.r_extern {
             return Ok(Pointee::Address(stored));
         }
         let symbol = self.image.symbols.get(relocation.r_symbolnum as usize);
         let symbol =
             symbol.ok_or_else(|| Error::corrupt("a relocation names a symbol that is not in the table"))?;
+        self.image.spend(symbol.name.len() / 8)?;
         Ok(symbol
             .address()
-            .map_or(Pointee::Import(symbol.name), |start| Pointee::Address(start.wrapping_add(stored))))
+            .map_or_else(|| import(symbol.name), |start| Pointee::Address(start.wrapping_add(stored))))
     }
 
     fn add_chained_fixups(&mut self, command: &macho::LinkeditDataCommand<LE>) -> Result<(), Error> {
         let fixups = command.chained_fixups(LE, self.image.bytes)?;
         let mut imports = Vec::new();
-        for import in fixups.imports(LE)? {
-            let name = import?.name;
+        for entry in fixups.imports(LE)? {
+            let name = entry?.name;
             self.image.spend(name.len())?;
-            imports.push(name);
+            imports.push(import(name));
         }
         let base = self.image.base_address();
         for chains in fixups.segments(LE)? {
@@ -157,7 +142,7 @@ impl<'a> Pointers<'a> {
                 let (offset, fixup) = fixup?;
                 let target = match fixup {
                     Fixup::Rebase(rebase) => Some(Pointee::Address(base.wrapping_add(rebase.target_offset))),
-                    Fixup::Bind(bind) => imports.get(bind.ordinal as usize).copied().map(Pointee::Import),
+                    Fixup::Bind(bind) => imports.get(bind.ordinal as usize).cloned(),
                     Fixup::KernelCacheRebase(_) | Fixup::SegmentedRebase(_) => None,
                 };
                 let target = target.ok_or_else(|| Error::corrupt("a chained fixup has no target"))?;
@@ -168,10 +153,14 @@ impl<'a> Pointers<'a> {
     }
 
     fn add_binds(&mut self, command: &macho::DyldInfoCommand<LE>) -> Result<(), Error> {
-        for bind in command.binds(LE, self.image.bytes, 8)? {
+        // Calls of imported functions go through lazy binds.
+        for bind in
+            command.binds(LE, self.image.bytes, 8)?.chain(command.lazy_binds(LE, self.image.bytes, 8)?)
+        {
             let bind = bind?;
+            self.image.spend(bind.symbol.len() / 8)?;
             let segment = self.segment(bind.segment_index.into())?;
-            self.insert(segment.address.wrapping_add(bind.segment_offset), Pointee::Import(bind.symbol))?;
+            self.insert(segment.address.wrapping_add(bind.segment_offset), import(bind.symbol))?;
         }
         Ok(())
     }
@@ -194,9 +183,11 @@ impl<'a> Pointers<'a> {
         let defined: FxHashMap<&[u8], u64> =
             exported.filter_map(|symbol| Some((symbol.name, symbol.address()?))).collect();
         for target in self.targets.values_mut() {
-            if let Pointee::Import(name) = *target {
+            if let Pointee::Import(name) = target {
                 self.image.spend(name.len() / 8)?;
-                *target = defined.get(name).map_or(*target, |address| Pointee::Address(*address));
+                if let Some(address) = defined.get(name.as_bytes()) {
+                    *target = Pointee::Address(*address);
+                }
             }
         }
         Ok(())
@@ -209,9 +200,13 @@ impl<'a> Pointers<'a> {
             .ok_or_else(|| Error::corrupt("a fixup names a segment that does not exist"))
     }
 
-    fn insert(&mut self, address: u64, target: Pointee<'a>) -> Result<(), Error> {
+    fn insert(&mut self, address: u64, target: Pointee) -> Result<(), Error> {
         self.image.spend(POINTER_COST)?;
         self.targets.insert(address, target);
         Ok(())
     }
+}
+
+fn import(symbol: &[u8]) -> Pointee {
+    Pointee::Import(Name::from(String::from_utf8_lossy(symbol)))
 }

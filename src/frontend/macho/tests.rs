@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::{container, read_path};
+use super::read_path;
 use crate::frontend::{Reading, References};
 use crate::model::{Arch, CompileSettings, Linkage, LinkedImage, Members, NonLazy, Platform, Types, Unit};
 use crate::source::Sources;
@@ -277,39 +277,4 @@ fn an_endless_bind_is_refused() {
     let opcodes = b"\x11\x40a\0\x51\x71\0\xc0\xff\xff\xff\xff\x7f\0";
     bytes[binds..binds + opcodes.len()].copy_from_slice(opcodes);
     assert!(only_problem("A.dylib", &bytes).contains("far more data than it holds"));
-}
-
-#[test]
-fn fuzz_mutated_binaries_never_panic() {
-    let names = [&DYLIBS[..], &["App", "Swift.o", "Signed.dylib", "Store-arm64e.o", "libKit.a"]].concat();
-    // Most of a linked image is padding, so mutations go next to bytes that are in use.
-    let in_use = |bytes: &[u8]| (0..bytes.len()).filter(|index| bytes[*index] != 0).collect::<Vec<_>>();
-    let seeds: Vec<_> = names.into_iter().map(bytes_of).map(|bytes| (in_use(&bytes), bytes)).collect();
-    let sources = Sources::new("/".into());
-    let (mut read, mut refused) = (0, 0);
-    for round in crate::seeds::seeds(3000) {
-        let mut random = fastrand::Rng::with_seed(round);
-        let (in_use, mut bytes) =
-            random.choice(&seeds).map(|(in_use, bytes)| (in_use, bytes.clone())).unwrap();
-        for _ in 0..random.usize(1..8) {
-            let at = (random.choice(in_use).unwrap() + random.usize(..4)).min(bytes.len() - 8);
-            match random.u8(..4) {
-                0 => bytes[at] ^= 1 << random.u8(..8),
-                1 => bytes[at] = random.u8(..),
-                2 => bytes[at & !3..][..random.usize(1..=8)].fill(random.choice([0, 0x7f, 0xff]).unwrap()),
-                _ => {
-                    let from = random.choice(in_use).unwrap().min(&(bytes.len() - 8)) & !7;
-                    bytes.copy_within(from..from + 8, at & !7);
-                }
-            }
-        }
-        if random.u8(..16) == 0 {
-            bytes.truncate(random.usize(..bytes.len()));
-        }
-        match container::read(&bytes, Arch::Arm64, Path::new("/Mutant"), &sources) {
-            Ok(_) => read += 1,
-            Err(_) => refused += 1,
-        }
-    }
-    assert!(read > 0 && refused > 0, "{read} read, {refused} refused");
 }

@@ -2,28 +2,31 @@
 
 use object::macho;
 
-use super::image::{Image, SymbolKind};
-use super::pointers::{Pointee, Pointers};
-use super::symbols::{Symbols, c_name, function_name, owning_class};
+use super::code::CodeBuilder;
+use super::image::{Image, Section, SymbolKind};
+use super::pointers::Pointers;
+use super::symbols::Symbols;
 use super::{Error, objc};
-use crate::frontend::{ReadUnit, References};
+use crate::frontend::arm64::Pointee;
+use crate::frontend::mangling::{c_name, function_name, owning_class};
+use crate::frontend::{ReadUnit, References, UnitBodies};
 use crate::model::{
     Abilities, Function, Global, Initializer, InitializerKind, Linkage, LinkedImage, Name, Unit, Variable,
 };
 use crate::source::{FileId, Place, last_component};
 
 pub fn read(image: &Image<'_>, file: FileId, file_name: &str) -> Result<ReadUnit, Error> {
-    let has_contents = |name| image.sections_named(name).any(|section| !section.bytes.is_empty());
-    if has_contents("__bundle") && !has_contents("__text") {
+    if is_bitcode_only(image) {
         return Err(Error::Bitcode);
     }
     let name = image.install_name.as_deref().map_or(file_name, last_component);
     let (pointers, symbols, place) = (Pointers::new(image)?, Symbols::new(image), Place::whole(file));
-    let metadata = objc::read(image, &pointers, &symbols, place)?;
+    let code = CodeBuilder::new(image);
+    let metadata = objc::read(image, &pointers, &symbols, &code, place)?;
     let mut unit = Unit {
         classes: metadata.classes,
         categories: metadata.categories,
-        initializers: initializers(image, &pointers, &symbols, name, place)?,
+        initializers: initializers(image, &pointers, &symbols, &code, name, place)?,
         selector_references: Some(selector_references(image, &pointers)),
         abilities: Abilities::BINARY,
         ..Unit::new(file)
@@ -37,8 +40,21 @@ pub fn read(image: &Image<'_>, file: FileId, file_name: &str) -> Result<ReadUnit
             nonlazy_categories: metadata.nonlazy_categories,
         }));
     }
-    let references = add_exports(image, &mut unit, place);
-    Ok(ReadUnit { unit, bodies: Vec::new(), references: References::Listed(references) })
+    let references = add_exports(image, &pointers, &code, &mut unit, place);
+    let bodies =
+        code.finish(image, pointers, file)?.map(Box::new).map(UnitBodies::Lifted).unwrap_or_default();
+    Ok(ReadUnit { unit, bodies, references: References::Listed(references) })
+}
+
+/// Whether an object has bitcode in place of its code and data. One from an empty source also has nothing but
+/// bitcode, but it has a section for code and defines nothing.
+fn is_bitcode_only(image: &Image<'_>) -> bool {
+    let has_contents = |name| image.sections_named(name).any(|section| !section.bytes.is_empty());
+    let is_own =
+        |section: &Section<'_>| section.segment_name != b"__LLVM" && section.name != b"__objc_imageinfo";
+    let is_empty =
+        image.sections_named("__text").next().is_some() && !image.symbols.iter().any(|it| it.is_external);
+    has_contents("__bundle") && !is_empty && !image.sections.iter().any(|it| is_own(it) && it.size > 0)
 }
 
 /// The entries of `__objc_selrefs` that can be read.
@@ -51,10 +67,11 @@ fn initializers(
     image: &Image<'_>,
     pointers: &Pointers<'_>,
     symbols: &Symbols<'_>,
+    code: &CodeBuilder,
     image_name: &str,
     place: Place,
 ) -> Result<Vec<Initializer>, Error> {
-    let mut targets: Vec<Pointee<'_>> = image.init_routine.map(Pointee::Address).into_iter().collect();
+    let mut targets: Vec<Pointee> = image.init_routine.map(Pointee::Address).into_iter().collect();
     let base = image.base_address();
     for section in &image.sections {
         if section.flags.typ() == macho::S_MOD_INIT_FUNC_POINTERS {
@@ -68,10 +85,10 @@ fn initializers(
         }
     }
 
-    let initializer = |(target, number): (Pointee<'_>, usize)| {
-        let symbol = match target {
-            Pointee::Address(address) => symbols.at(address),
-            Pointee::Import(symbol) => Some(symbol),
+    let initializer = |(target, number): (Pointee, usize)| {
+        let symbol = match &target {
+            Pointee::Address(address) => symbols.at(*address),
+            Pointee::Import(symbol) => Some(symbol.as_bytes()),
             Pointee::Null => None,
         };
         // A stripped initializer is numbered, not named by address, so that the next build gives the same name.
@@ -82,13 +99,24 @@ fn initializers(
         image.spend(name.len())?;
         let is_cxx = name.starts_with("_GLOBAL__") || name.starts_with("__cxx_global_var_init");
         let kind = if is_cxx { InitializerKind::CxxGlobal } else { InitializerKind::Constructor };
-        Ok(Initializer { name, kind, place, body: None })
+        Ok(Initializer {
+            name,
+            kind,
+            place,
+            body: target.address().and_then(|address| code.add_function(address)),
+        })
     };
     targets.into_iter().zip(1..).map(initializer).collect()
 }
 
 /// Adds the functions and variables that other files can link to, and returns what the image needs from them.
-fn add_exports(image: &Image<'_>, unit: &mut Unit, place: Place) -> Vec<Name> {
+fn add_exports(
+    image: &Image<'_>,
+    pointers: &Pointers<'_>,
+    code: &CodeBuilder,
+    unit: &mut Unit,
+    place: Place,
+) -> Vec<Name> {
     let mut references = Vec::new();
     for symbol in image.symbols.iter().filter(|symbol| symbol.is_external) {
         let text = String::from_utf8_lossy(symbol.name);
@@ -98,12 +126,20 @@ fn add_exports(image: &Image<'_>, unit: &mut Unit, place: Place) -> Vec<Name> {
             SymbolKind::Debug => {}
             // Class, metaclass and ivar symbols are covered by the unit's classes.
             _ if text.trim_start_matches('_').starts_with("OBJC_") => {}
-            SymbolKind::Code(_) => {
-                unit.functions.push(Function { name, is_static: false, place, body: None })
-            }
+            SymbolKind::Code(address) => unit.functions.push(Function {
+                name,
+                is_static: false,
+                place,
+                body: code.add_function(address),
+            }),
             SymbolKind::Data(_) | SymbolKind::Unplaced => {
                 let variable = Variable { name, type_name: None };
-                unit.globals.push(Global { variable, is_static: false, place, initial: None });
+                let is_set = |address: &u64| {
+                    pointers.targets.contains_key(address) || image.starts_with_data(*address)
+                };
+                let initial =
+                    symbol.address().filter(is_set).and_then(|address| code.add_initial_value(address));
+                unit.globals.push(Global { variable, is_static: false, place, initial });
             }
         }
     }

@@ -19,7 +19,7 @@ use rustc_hash::FxHashSet;
 use super::syntax::lexer::next_token;
 use super::syntax::literal::line_end;
 use super::syntax::{Limit, TokenKind};
-use super::{ReadUnit, Reading, References};
+use super::{ReadUnit, Reading, References, UnitBodies};
 use crate::model::body::{Body, Expr};
 use crate::model::{Input, Name, Problem, Unit};
 use crate::source::{FileId, Place, Sources};
@@ -79,7 +79,11 @@ fn read_unit(
     metadata::read(&items, &remarks::Remarks::new(text, file, &lines), &mut bodies, &mut unit)?;
     code::read(&items, &mut bodies, &mut unit)?;
     let bodies = bodies.finish();
-    Ok(ReadUnit { references: References::Listed(references(&bodies)), unit, bodies })
+    Ok(ReadUnit {
+        references: References::Listed(references(&bodies)),
+        unit,
+        bodies: UnitBodies::Parsed(bodies),
+    })
 }
 
 /// Every name that the bodies use, sorted.

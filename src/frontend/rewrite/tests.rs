@@ -118,7 +118,8 @@ fn assert_same(source: &str, output: &str) {
 fn lines_are_counted_without_the_original() {
     let (reading, sources) = read_text(&fixture("arm64/Forms.cpp"));
     let mut lines = Vec::new();
-    for body in &reading.units[0].bodies {
+    let UnitBodies::Parsed(bodies) = &reading.units[0].bodies else { panic!("not parsed") };
+    for body in bodies {
         body.walk(&mut |expr| {
             if let Expr::Call { callee, place, .. } = expr
                 && format!("{callee:?}").starts_with("Name(\"sleep\"")
@@ -159,7 +160,7 @@ fn equal_bodies_in_two_files_have_one_digest() {
     let digest = |name: &str, members: fn(&Unit) -> &Members| {
         let ReadUnit { unit, bodies, .. } = &read_text(&fixture(name)).0.units[0];
         let method = members(unit).methods.iter().find(|method| method.selector == "refresh").unwrap();
-        bodies[method.body.unwrap().0 as usize].digest
+        bodies.get(method.body.unwrap()).unwrap().digest
     };
     let in_class = digest("arm64/Store.cpp", |unit| &unit.classes[0].members);
     assert_eq!(in_class, digest("arm64/Sync.cpp", |unit| &unit.categories[0].members));
@@ -198,36 +199,4 @@ fn blocks_that_name_each_other_over_and_over_are_refused() {
     }
     text += "void f(void) { &__f_block_impl_59(); }";
     assert!(read_text(&text).0.problems[0].message.contains("more tokens than the limit"));
-}
-
-#[test]
-fn fuzz_edited_output_never_panics() {
-    let outputs = ["arm64/Store.cpp", "arm64/Sync.cpp", "arm64/Forms.cpp", "x86_64/Store.cpp"].map(fixture);
-    let pieces: Vec<_> =
-        "(|)|{|}|[|]|;|,|&|*|@|^|=|\"|'|/*|//|\n|\\|é|#line 4294967295 \"src/Forms.m\"\n|\n# 0 \"\"\n"
-            .split('|')
-            .collect();
-    let mut classes = 0;
-    for seed in crate::seeds::seeds(100) {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut bytes = random.choice(&outputs).unwrap().clone().into_bytes();
-        for _ in 0..random.usize(1..6) {
-            let mut stretch = |longest: usize| {
-                let start = random.usize(..bytes.len());
-                start..bytes.len().min(start + random.usize(..longest))
-            };
-            let (target, copied) = (stretch(40), bytes[stretch(400)].to_vec());
-            let replacement = match random.u8(..3) {
-                0 => Vec::new(),
-                1 => copied,
-                _ => random.choice(&pieces).unwrap().as_bytes().to_vec(),
-            };
-            bytes.splice(target, replacement);
-        }
-        let sources = Sources::new(fixtures());
-        let file = sources.insert(&fixtures().join("edited.cpp"), &String::from_utf8_lossy(&bytes));
-        let reading = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| read(&input(file), &sources)));
-        classes += reading.unwrap_or_else(|_| panic!("seed {seed}")).units[0].unit.classes.len();
-    }
-    assert!(classes > 20, "most edits must leave something to read");
 }

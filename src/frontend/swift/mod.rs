@@ -83,7 +83,7 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
         };
         members.methods.extend(methods);
     }
-    reading.units.push(ReadUnit { unit, bodies: Vec::new(), references: References::Unseen });
+    reading.units.push(ReadUnit { unit, bodies: Default::default(), references: References::Unseen });
     reading
 }
 
