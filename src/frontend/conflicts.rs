@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use super::syntax::literal::comments_and_literals;
-use crate::source::{first_conflict_marker, merge_conflict};
+use crate::source::first_conflict_marker;
 use crate::swift::Lexer;
 
 /// Where the first conflict of a C-family file starts.
 pub fn in_c_family(text: &str) -> Option<usize> {
-    merge_conflict(text)?;
+    first_conflict_marker(text)?;
     first_outside(text, &comments_and_literals(text.as_bytes()).collect::<Vec<_>>())
 }
 
 /// Where the first conflict of a Swift file starts.
 pub fn in_swift(text: &str) -> Option<usize> {
-    merge_conflict(text)?;
+    first_conflict_marker(text)?;
     let quotes: Vec<_> = text.match_indices("\"\"\"").map(|(at, _)| at).collect();
     let mut hidden = Lexer::comments_of(text);
     hidden.extend(quotes.chunks_exact(2).map(|pair| pair[0]..pair[1]));

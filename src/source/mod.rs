@@ -19,7 +19,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 pub use caseless::{caseless_eq, caseless_hash};
-pub use markers::{first_conflict_marker, merge_conflict};
+pub use markers::first_conflict_marker;
 pub use paths::{extension, is_glob, is_listed, last_component, normalize, relative};
 pub use read::{NOT_TEXT, ReadError, is_text, read_bytes, read_start, read_text};
 

@@ -47,7 +47,7 @@ pub struct Lexer<'t> {
     text: &'t str,
     position: usize,
     /// The comments that have been passed over.
-    pub comments: Vec<Range<usize>>,
+    comments: Vec<Range<usize>>,
     /// Where the bracket, string or comment opens that the text never closes.
     pub unclosed: Option<usize>,
 }

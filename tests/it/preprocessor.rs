@@ -130,6 +130,7 @@ fn launch_code_behind_a_macro_of_a_missing_header_is_a_problem() {
     for (import, condition) in [
         ("<UIKit/UIKit.h>", "#if KIT_ON"),
         ("<Kit/Config.h>", "#if DEBUG"),
+        ("<glog/logging.h>", "#define KIT_VERSION 2\n#if KIT_ON"),
         ("<Kit/Config.h>", "#if TARGET_OS_OSX && KIT_ON"),
     ] {
         assert_eq!(problems(&source(import, condition), &[]), [""; 0], "{import} {condition}");

@@ -12,9 +12,8 @@ use rustc_hash::FxHashMap;
 use self::declarations::{TypeDeclaration, TypeKind};
 use super::{ReadUnit, Reading, References};
 use crate::catalog::{self, SystemTable};
-use crate::model::{Abilities, Category, Class, Comment, Input, Members, Name, Problem, SwiftClass, Unit};
-use crate::source::{FileId, Place, Sources};
-use crate::swift::Lexer;
+use crate::model::{Abilities, Category, Class, Input, Members, Name, Problem, SwiftClass, Unit};
+use crate::source::{Place, Sources};
 
 pub fn read(input: &Input, sources: &Sources) -> Reading {
     let mut reading = Reading::default();
@@ -85,16 +84,6 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
     }
     reading.units.push(ReadUnit { unit, bodies: Default::default(), references: References::Unseen });
     reading
-}
-
-/// The comments of a Swift file that mention `loadlint:`.
-pub fn comments(file: FileId, sources: &Sources) -> Vec<Comment> {
-    let text = sources.text(file).unwrap_or_default();
-
-    let mut lexer = Lexer::new(text, 0..text.len());
-    lexer.by_ref().for_each(drop);
-    let spans = lexer.comments.into_iter();
-    spans.map(|span| Comment { place: Place::offset(file, span.start), text: text[span].into() }).collect()
 }
 
 /// Swift drops `NS` from most of Foundation's classes: `FileManager` is `NSFileManager`.

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 pub const UNICODE_SPACES: [char; 3] = ['\u{a0}', '\u{3000}', '\u{2009}'];
 const STEPS: usize = 120;
+const NESTING: usize = 2;
 const SWITCHES: [&str; 4] = ["ON", "OFF", "LEVEL", "MODE"];
 
 /// Macros that accept any arguments, so that every use of them is valid.
@@ -34,7 +35,7 @@ struct Writer {
 
 pub fn macros_and_conditions(seed: u64) -> Vec<(String, String)> {
     let mut writer = Writer { random: Rng::with_seed(seed), classes: 0 };
-    let steps: String = (0..STEPS).map(|_| writer.step(2)).collect();
+    let steps: String = (0..STEPS).map(|_| writer.step(NESTING)).collect();
     let files = [
         ("Main.mm", writer.respell(&format!("{TOOLS}{steps}"))),
         ("Once.h", "#pragma once\n#undef MODE\n#define MODE 7\n".into()),
@@ -55,6 +56,10 @@ impl Writer {
             2 => format!("#undef {switch}\n"),
             3 => format!("#pragma {}_macro(\"{switch}\")\n", self.pick(&["push", "pop"])),
             4 => format!("#{} {}\n", self.pick(&["include", "import"]), self.pick(&["\"Flip.h\"", "HEADER"])),
+            // In an arm that is not taken, clang does let these open a comment.
+            5 if depth == NESTING && self.random.bool() => {
+                self.pick(&["#pragma mark - image/* types\n", "#warning don't /* mind\n"]).into()
+            }
             5 => self.distraction().into(),
             6..10 if depth > 0 => self.conditional(depth - 1),
             _ => self.class(),
@@ -63,8 +68,6 @@ impl Writer {
 
     fn distraction(&mut self) -> &'static str {
         self.pick(&[
-            "#pragma mark - image/* types\n",
-            "#warning don't /* mind\n",
             "/* #define ON 9\n#undef OFF */\n",
             "// a comment \\\n#undef LEVEL\n",
             "const char *raw = R\"x(\n#undef MODE\n)x\";\n",

@@ -1,4 +1,4 @@
-//! Decides whether an arm of a conditional is taken, and notices when a missing header leaves that in doubt.
+//! Decides whether an arm of a conditional is taken.
 
 use once_cell::race::OnceBox;
 
@@ -7,12 +7,11 @@ use super::condition::{self, Questions};
 use super::expand::Expander;
 use super::macros::Macros;
 use crate::frontend::scan::files::OpenedFile;
-use crate::frontend::scan::outline::{Lookups, Part, Span, Test, Verdict};
+use crate::frontend::scan::outline::{Lookups, Span, Test, Verdict};
 use crate::frontend::scan::predefined::{self, is_built_in, is_set_by_the_build};
 use crate::frontend::scan::search::split_operand;
-use crate::frontend::syntax::declaration::constructor_priority;
 use crate::frontend::syntax::lexer::Text;
-use crate::frontend::syntax::{LimitError, Token, TokenBuffer, lex_grouped};
+use crate::frontend::syntax::{LimitError, TokenBuffer};
 use crate::model::Name;
 use crate::source::Place;
 
@@ -72,22 +71,6 @@ impl<'s> DirectiveContext<'_, 's> {
                 Some((asker.first_unknown.filter(|_| other_value != value)?, span))
             }),
         }
-    }
-
-    /// What launch code the text among `parts` defines, as the user would call it.
-    pub fn launch_code_in(self, parts: &[Part]) -> Option<&'static str> {
-        let text = |part: &Part| if let Part::Text(span) = part { Some(self.text(*span)) } else { None };
-        let mut written = TokenBuffer::spare();
-        lex_grouped(&parts.iter().filter_map(text).collect::<Vec<_>>(), &mut written).ok()?;
-        let tokens = Expander::new(self.preprocessor.files, self.macros).expand(&written).ok()?;
-        let is_load = |header: &[Token<'_>]| {
-            header.iter().map(|token| token.text).take(5).eq(["+", "(", "void", ")", "load"])
-                && !header[5].is(b':')
-        };
-        if tokens.windows(6).any(is_load) {
-            return Some("+load");
-        }
-        constructor_priority(&tokens, 0..tokens.len()).map(|_| "constructor")
     }
 
     /// Expands the operand of a directive, and gives the macros that the result depends on.

@@ -190,6 +190,12 @@ impl<'s> Macros<'s> {
         self.was_ever_changed(NameHash::of(name.as_bytes()))
     }
 
+    pub fn has_name_starting_with(&self, start: &str) -> bool {
+        let mut others = self.base.iter().chain(self.inserted.iter().map(|inserted| &inserted.macros));
+        self.changes.iter().any(|change| change.name.starts_with(start))
+            || others.any(|macros| macros.has_name_starting_with(start))
+    }
+
     fn was_ever_changed(&self, hash: NameHash) -> bool {
         let mut others = self.base.iter().chain(self.inserted.iter().map(|inserted| &inserted.macros));
         self.filter.may_hold_hash(hash)

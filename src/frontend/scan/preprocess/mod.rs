@@ -5,6 +5,7 @@ mod arms;
 mod condition;
 mod entered;
 mod expand;
+mod hidden;
 mod layer;
 mod macros;
 mod replay;
@@ -56,8 +57,8 @@ pub struct Preprocessed<'s> {
     entered: FxHashMap<FileId, bool>,
     /// The definitions that `push_macro` has saved, latest last.
     pushed: FxHashMap<&'s str, Vec<Option<Macro<'s>>>>,
-    /// The operand of the first include that names neither a file nor a header of the SDK.
-    missing_header: Option<Name>,
+    /// The operands of the includes that name neither a file nor a header of the SDK.
+    missing_headers: Vec<Name>,
 }
 
 /// An umbrella header that was replayed once, and how it fits into one of the units that share it.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::arms::DirectiveContext;
 use super::entered::Entered;
+use super::hidden::hidden_launch_code;
 use super::layer::Layer;
 use super::macros::{Macro, Macros};
 use super::umbrella::{self, ReplayRecord, Umbrella, Umbrellas};
@@ -75,7 +76,7 @@ struct Replay<'a, 's> {
     code: Vec<Text<'s>>,
     headers: Headers<'s>,
     includes: Vec<FileId>,
-    missing_header: Option<Name>,
+    missing_headers: Vec<Name>,
     comments: Vec<Comment>,
     problems: Vec<Problem>,
     entered: Entered,
@@ -107,7 +108,7 @@ impl<'a, 's> Replay<'a, 's> {
                 runs: Vec::with_capacity(USUAL_HEADERS),
             },
             includes: Vec::with_capacity(USUAL_HEADERS),
-            missing_header: prefix.and_then(|prefix| prefix.missing_header.clone()),
+            missing_headers: Vec::new(),
             comments: Vec::new(),
             problems: Vec::new(),
             entered: Entered::with_capacity(USUAL_HEADERS),
@@ -119,7 +120,7 @@ impl<'a, 's> Replay<'a, 's> {
     }
 
     fn finish(self) -> Preprocessed<'s> {
-        let Self { code, headers, umbrella, comments, problems, pushed, missing_header, .. } = self;
+        let Self { code, headers, umbrella, comments, problems, pushed, missing_headers, .. } = self;
         let is_source = self.umbrellas.is_some();
         let entered = if is_source { FxHashMap::default() } else { self.entered.iter().collect() };
         let (macros, includes) = (Arc::new(self.macros), self.includes.into());
@@ -133,7 +134,7 @@ impl<'a, 's> Replay<'a, 's> {
             problems,
             entered,
             pushed,
-            missing_header,
+            missing_headers,
         }
     }
 
@@ -267,17 +268,13 @@ impl<'a, 's> Replay<'a, 's> {
         is_taken: bool,
         arm: Range<usize>,
     ) {
-        let Some(header) = &self.missing_header else { return };
+        let umbrella = self.umbrella.as_ref().map(|umbrella| &umbrella.layer.preprocessed);
+        let earlier = self.prefix.into_iter().chain(umbrella).flat_map(|layer| &layer.missing_headers);
         let (context, outline) = (self.at(file), file.outline());
-        let Some((name, span)) = context.deciding_unknown(test, is_taken) else { return };
         let left_out = if is_taken { arm.end..outline.end_of_conditional(arm.end) } else { arm };
-        if let Some(code) = context.launch_code_in(&outline.parts[left_out]) {
-            let message = format!(
-                "a {code} was left out because `{name}` is not defined, but {header} was not found and may define it; \
-                 add that header, or decide with `-D {name}` or `-U {name}`"
-            );
-            self.problems.push(Problem::doubt(context.place(span), message));
-        }
+        let missing = earlier.chain(&self.missing_headers);
+        let problem = hidden_launch_code(context, test, is_taken, &outline.parts[left_out], missing);
+        self.problems.extend(problem);
     }
 
     fn include(
@@ -305,9 +302,7 @@ impl<'a, 's> Replay<'a, 's> {
         // Most includes are settled without a look at the text, which is seldom in the processor's cache.
         let operand = || expanded.as_deref().unwrap_or_else(written);
         let Some(id) = search.resolve(nearby, operand, folders) else {
-            if self.missing_header.is_none() && may_define_macros(operand()) {
-                self.missing_header = Some(operand().into());
-            }
+            self.missing_headers.extend(may_define_macros(operand()).then(|| operand().into()));
             return Ok(());
         };
         let place = self.at(file).place(include.operand);
@@ -364,7 +359,6 @@ impl<'a, 's> Replay<'a, 's> {
             .extend(replayed.comments.iter().filter(|it| !skipped.contains(&it.place.file)).cloned());
         self.problems
             .extend(replayed.problems.iter().filter(|it| !skipped.contains(&it.place.file)).cloned());
-        self.missing_header = self.missing_header.take().or_else(|| replayed.missing_header.clone());
         self.entered.insert(id, is_import || replayed.entered[&id]);
         let visits_before = self.headers.visits.len();
         self.umbrella =
