@@ -25,6 +25,8 @@ pub struct Finding {
     /// What the finding is about, without lines, wording or winner. With the rule, it identifies the finding
     /// across programs and in baselines.
     pub subject: String,
+    /// The rule and subject under which an earlier release reported the same fault. A baseline accepts either.
+    pub formerly: Option<(&'static str, String)>,
     /// How many things the finding counts, such as a budget's roots or a root's calls. A baseline accepts up to as many.
     pub total: Option<usize>,
     /// Findings of one rule with the same group are one thing to fix, and a terminal shows them as one.
@@ -73,6 +75,7 @@ impl Finding {
             help: String::new(),
             notes: Vec::new(),
             subject,
+            formerly: None,
             total: None,
             group: None,
             harmed_owner: None,

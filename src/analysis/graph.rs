@@ -4,7 +4,7 @@
 use crate::catalog::ApiKind;
 use crate::link::ObjectId;
 use crate::model::{Name, Severity, Side};
-use crate::runtime::{ClassRef, Definition};
+use crate::runtime::{ClassRef, Definition, Process};
 use crate::source::Place;
 
 index_vec::define_index_type! {
@@ -74,9 +74,11 @@ pub enum Effect<'a> {
     Realize(ClassRef<'a>),
     RealizeAll(NodeId),
     Hazard(Box<Hazard<'a>>),
-    Swizzle(Box<Swizzle<'a>>),
-    /// A `class_addMethod`, with the method if its class and selector are known.
-    AddMethod(Option<Box<MethodRef<'a>>>),
+    /// A call that changes or adds a method. What it changes is in the launch's `Swizzling`.
+    Swizzle {
+        how: Rewiring,
+        call: &'a str,
+    },
     Read(GlobalId<'a>),
     /// `is_assignment` tells `=` from `++` and from taking the address.
     Write {
@@ -139,16 +141,6 @@ pub struct Hazard<'a> {
     pub call: String,
 }
 
-#[derive(Clone, Debug)]
-pub struct Swizzle<'a> {
-    pub how: Rewiring,
-    /// The method that is changed, if it is known.
-    pub method: Option<MethodRef<'a>>,
-    /// The method whose implementation it gets, if it is known.
-    pub other: Option<MethodRef<'a>>,
-    pub call: &'a str,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rewiring {
     /// `method_exchangeImplementations`, which changes whichever class holds each method.
@@ -157,6 +149,8 @@ pub enum Rewiring {
     Set,
     /// `class_replaceMethod`, or a library that adds the method before it changes it.
     Replace,
+    /// `class_addMethod`.
+    Add,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -171,6 +165,14 @@ pub struct MethodRef<'a> {
 pub struct GlobalId<'a> {
     pub object: ObjectId,
     pub name: &'a str,
+}
+
+impl<'a> MethodRef<'a> {
+    /// The method that a definition is of.
+    pub fn of(process: &Process<'a>, definition: Definition<'a>) -> Self {
+        let Definition { holder, method, .. } = definition;
+        Self { class: process.class_holding(holder), side: method.side, selector: &method.selector }
+    }
 }
 
 impl Effect<'_> {

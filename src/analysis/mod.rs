@@ -2,9 +2,9 @@
 
 mod cost;
 mod graph;
-mod hooks;
 mod paths;
 mod selectors;
+mod swizzles;
 mod texts;
 mod timeline;
 mod trace;
@@ -17,9 +17,12 @@ use rayon::prelude::*;
 
 pub use self::cost::{NeededBy, RootCost};
 pub use self::graph::*;
-pub use self::hooks::Hook;
 pub use self::paths::Paths;
 pub use self::selectors::SelectorIndex;
+pub use self::swizzles::{
+    Chain, ChainEnd, ChainLink, Chains, Hook, Implementation, MethodTable, Miss, Origin, Outcome, Swizzling,
+    is_dumped, is_protocol_method, opposite,
+};
 pub use self::texts::BuiltTexts;
 pub use self::timeline::{Cause, Event, Realized, Timeline};
 use self::trace::Tracer;
@@ -60,6 +63,7 @@ pub struct Launch<'a> {
     pub entries: Vec<NodeId>,
     /// Every `+initialize` that can run, whether or not launch code triggers it.
     pub initializes: Vec<Initialize<'a>>,
+    pub swizzling: Swizzling<'a>,
     /// Who needs each node before `main`.
     pub users: IndexVec<NodeId, NeededBy>,
     /// The realizations that an attribute asks for, which no root accounts for.
@@ -71,8 +75,6 @@ pub struct Launch<'a> {
 
 pub struct Initialize<'a> {
     pub definition: Definition<'a>,
-    /// What the method does when sent to its own class.
-    pub for_class: NodeId,
     /// What the method does when a subclass inherits it.
     pub for_subclass: NodeId,
 }
@@ -97,7 +99,7 @@ fn launch<'a>(
     let process =
         runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), system, sdk);
 
-    let Trace { nodes, entries, unprompted, initializes, problems: in_trace } =
+    let Trace { nodes, entries, unprompted, initializes, swizzling, problems: in_trace } =
         trace(evidence, &process, apis);
     let problems = [&process.link.problems[..], &process.problems, &in_trace].concat();
 
@@ -112,6 +114,7 @@ fn launch<'a>(
             nodes,
             entries,
             initializes,
+            swizzling,
             users,
             unprompted,
             notable,
@@ -126,24 +129,28 @@ struct Trace<'a> {
     entries: Vec<NodeId>,
     unprompted: Vec<(ObjectId, NodeId)>,
     initializes: Vec<Initialize<'a>>,
+    swizzling: Swizzling<'a>,
     problems: Vec<Problem>,
 }
 
 fn trace<'a>(evidence: Evidence<'a>, process: &Process<'a>, apis: &OnceLock<ApiTable<'a>>) -> Trace<'a> {
     let table = || apis.get_or_init(|| ApiTable::new(&evidence.config.apis));
     let mut tracer = Tracer::new(evidence, process, &table);
-    let entries = process.roots.iter().map(|root| tracer.root(root)).collect();
+    let entries = (0..process.roots.len()).map(|root| tracer.root(root)).collect();
+    let table_at_main = tracer.rewirer.table.clone();
     let unprompted = process.listed.iter().filter_map(|(class, listing)| {
         Some((unprompted_by(process, *class, *listing)?, tracer.realization(*class)))
     });
     let unprompted = unprompted.collect();
-    let initializes = process.initializes().map(|definition| Initialize {
-        definition,
-        for_class: tracer.initialize(definition, false),
-        for_subclass: tracer.initialize(definition, true),
+    let initializes = process.initializes().map(|definition| {
+        // The send to the class itself counts for what it swizzles.
+        tracer.initialize(definition, false);
+        Initialize { definition, for_subclass: tracer.initialize(definition, true) }
     });
     let initializes = initializes.collect();
-    Trace { nodes: tracer.nodes, entries, unprompted, initializes, problems: tracer.problems }
+    let memory = tracer.take_memory();
+    let swizzling = Swizzling::new(process, evidence.code, table_at_main, tracer.rewirer, memory);
+    Trace { nodes: tracer.nodes, entries, unprompted, initializes, swizzling, problems: tracer.problems }
 }
 
 /// The object that makes a class non-lazy with no `+load` that will be called.

@@ -175,7 +175,7 @@ impl<'a> Launch<'a> {
     fn step_label(&self, step: &Step<'a>, labels: Labels<'_, 'a>) -> Option<String> {
         Some(match &step.effect {
             Effect::Hazard(hazard) => hazard.call.clone(),
-            Effect::Swizzle(swizzle) => swizzle.call.to_owned(),
+            Effect::Swizzle { call, .. } => (*call).to_owned(),
             Effect::Read(global) | Effect::Write { global, .. } => global.name.to_owned(),
             Effect::Use { class, how: super::Use::Message, .. } => {
                 format!("a message to {}", labels.class(*class))
@@ -196,9 +196,7 @@ impl<'a> Launch<'a> {
 
 /// The few steps that rules look for, so that no search has to go through all of them.
 pub(super) fn notable(nodes: &Nodes<'_>) -> Vec<StepId> {
-    let is_notable = |step: &Step<'_>| {
-        matches!(step.effect, Effect::Hazard(_) | Effect::Swizzle(_) | Effect::AddMethod(_))
-    };
+    let is_notable = |step: &Step<'_>| matches!(step.effect, Effect::Hazard(_) | Effect::Swizzle { .. });
     all_steps(nodes).filter(|(_, step)| is_notable(step)).map(|(id, _)| id).collect()
 }
 

@@ -93,8 +93,8 @@ pub fn own_work<'a>(process: &Process<'a>, node: &Node<'a>) -> Work {
                 work.categories_attached += process.attachments(*class);
             }
             Effect::Initialize { .. } => work.initializes += 1,
-            Effect::Swizzle(swizzle) if swizzle.how == Rewiring::Replace => replacements += 1,
-            Effect::Swizzle(_) => exchanges += 1,
+            Effect::Swizzle { how: Rewiring::Replace, .. } => replacements += 1,
+            Effect::Swizzle { how: Rewiring::Exchange | Rewiring::Set, .. } => exchanges += 1,
             Effect::Hazard(hazard) if hazard.severity > Severity::Note => {
                 let kind = HEAVY_CALLS.iter().position(|(kind, ..)| *kind == hazard.kind);
                 kind.into_iter().for_each(|kind| work.heavy_calls[kind] += 1);

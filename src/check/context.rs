@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::analysis::{Evidence, Hook, Launch, MethodRef, Step};
+use crate::analysis::{Chains, Evidence, Launch, MethodRef, Step};
 use crate::finding::{Finding, Label, Severity};
 use crate::model::{InitializerKind, Method, Owner, OwnerId};
 use crate::runtime::{ClassRef, Definition, Holder, Labels, Naming, Process, Root, RootKind};
@@ -12,7 +12,7 @@ pub struct Context<'c, 'a> {
     pub evidence: Evidence<'a>,
     pub launch: &'c Launch<'a>,
     pub process: &'c Process<'a>,
-    hooks: &'c OnceLock<Vec<Hook<'c, 'a>>>,
+    chains: &'c OnceLock<Chains<'a>>,
 }
 
 impl<'c, 'a> Context<'c, 'a> {
@@ -20,19 +20,14 @@ impl<'c, 'a> Context<'c, 'a> {
         rule: &'static str,
         evidence: Evidence<'a>,
         launch: &'c Launch<'a>,
-        hooks: &'c OnceLock<Vec<Hook<'c, 'a>>>,
+        chains: &'c OnceLock<Chains<'a>>,
     ) -> Self {
-        Self { rule, evidence, launch, process: &launch.process, hooks }
+        Self { rule, evidence, launch, process: &launch.process, chains }
     }
 
-    /// The root of a hook as the subject of a finding names it, which baselines rely on.
-    pub fn root_in_subject(&self, hook: &Hook<'_, 'a>) -> String {
-        let chain = self.launch.chain(&hook.steps[..1], self.process.labels(Naming::Program));
-        chain.into_iter().map(|root| root.message).collect()
-    }
-
-    pub fn hooks(&self) -> &'c [Hook<'c, 'a>] {
-        self.hooks.get_or_init(|| self.launch.hooks())
+    /// The chains of hooked methods, which all rules share.
+    pub fn chains(&self) -> &'c Chains<'a> {
+        self.chains.get_or_init(|| self.launch.distinct_chains(self.evidence))
     }
 
     pub fn finding(
@@ -103,8 +98,7 @@ impl<'c, 'a> Context<'c, 'a> {
 
     /// The name of the defined method, without any category: `-[Store refresh]`.
     pub fn method_of(&self, definition: Definition<'a>) -> String {
-        let Method { side, selector, .. } = definition.method;
-        self.method(MethodRef { class: self.class_of(definition), side: *side, selector })
+        self.method(MethodRef::of(self.process, definition))
     }
 
     pub fn method(&self, method: MethodRef<'a>) -> String {

@@ -60,7 +60,8 @@ fn misplaced<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Findi
 }
 
 pub fn unguarded_swizzle(context: &Context<'_, '_>) -> Vec<Finding> {
-    let is_exchange = |step: &Step<'_>| matches!(&step.effect, Effect::Swizzle(swizzle) if swizzle.how == Rewiring::Exchange);
+    let is_exchange =
+        |step: &Step<'_>| matches!(step.effect, Effect::Swizzle { how: Rewiring::Exchange, .. });
     let is_repeated =
         |step: &Step<'_>| !step.guard.once && (is_exchange(step) || matches!(step.effect, Effect::Call(_)));
     let paths = context.launch.paths(is_exchange, is_repeated);
@@ -83,9 +84,9 @@ pub fn unguarded_swizzle(context: &Context<'_, '_>) -> Vec<Finding> {
             |class| Label::new(context.process.place_of(Holder::Class(class)), "inherits that +initialize");
         finding.related.extend(subclass.map(label));
         finding.chain = context.chain(&steps);
-        if let Effect::Swizzle(swizzle) = &exchange.effect {
-            finding.harmed_owner = swizzle.method.and_then(|target| context.owner_of(target.class));
-        }
+        let mut hooks = context.launch.swizzling.hooks.iter();
+        let own_hook = hooks.find(|hook| hook.origin.start().place == first.place);
+        finding.harmed_owner = own_hook.and_then(|hook| context.owner_of(hook.target.class));
         Some(finding)
     });
     findings.collect()

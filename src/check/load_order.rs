@@ -125,7 +125,7 @@ fn finding<'a>(
 }
 
 /// Whether the language orders two roots, whatever the order of the files.
-fn always_precedes(process: &Process<'_>, first: usize, second: usize) -> bool {
+pub(super) fn always_precedes(process: &Process<'_>, first: usize, second: usize) -> bool {
     let (a, b) = (&process.roots[first], &process.roots[second]);
     let (image_a, image_b) = (process.link.objects[a.object].image, process.link.objects[b.object].image);
     if image_a != image_b {

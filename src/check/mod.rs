@@ -17,8 +17,7 @@ mod repeats;
 mod same_body;
 mod senders;
 mod shadowing;
-mod swizzle_conflict;
-mod swizzle_inherited;
+mod swizzles;
 mod system_classes;
 mod system_methods;
 
@@ -53,8 +52,13 @@ const CHECKS: &[(&str, Check)] = &[
     ("load-on-swift-class", load::on_swift_class),
     ("load-order-dependency", load_order::check),
     ("super-load", load::sent_to_super),
-    ("swizzle-conflict", swizzle_conflict::check),
-    ("swizzle-inherited-method", swizzle_inherited::check),
+    ("swizzle-changes-cmd", swizzles::changes_cmd::check),
+    ("swizzle-conflict", swizzles::conflict::check),
+    ("swizzle-inherited-method", swizzles::inherited::check),
+    ("swizzle-missing-method", swizzles::missing::check),
+    ("swizzle-recursion", swizzles::recursion::check),
+    ("swizzle-type-mismatch", swizzles::type_mismatch::check),
+    ("swizzle-undone", swizzles::undone::check),
     ("ui-before-main", before_main::ui),
     ("unguarded-swizzle-in-initialize", initialize::unguarded_swizzle),
     ("unprefixed-category-method", system_methods::unprefixed),
@@ -68,9 +72,9 @@ pub fn run(simulation: &Simulation<'_>, is_enabled: &(dyn Fn(&str) -> bool + Syn
         .launches
         .par_iter()
         .flat_map_iter(|launch| {
-            let (hooks, program) = (OnceLock::new(), launch.process.link.program);
+            let (chains, program) = (OnceLock::new(), launch.process.link.program);
             let run = |(rule, check): &&(&'static str, Check)| {
-                let mut found = check(&Context::new(rule, evidence, launch, &hooks));
+                let mut found = check(&Context::new(rule, evidence, launch, &chains));
                 for finding in &mut found {
                     finding.programs = vec![program.name.clone()];
                     if is_never_built(program, evidence.plan) {

@@ -36,7 +36,8 @@ pub fn lower_variants(findings: &mut [Finding]) {
     loud.sort_by_key(|it| std::cmp::Reverse((findings[*it].severity, findings[*it].related.len())));
     let mut kept: FxHashMap<(&str, String), Vec<usize>> = FxHashMap::default();
     for index in loud {
-        let Some(group) = findings[index].group.as_ref().filter(|_| findings[index].chain.is_empty()) else {
+        let Some(group) = findings[index].group.as_ref().filter(|_| is_about_definitions(&findings[index]))
+        else {
             continue;
         };
         let alike = kept.entry((findings[index].rule, group.item.clone())).or_default();
@@ -50,10 +51,17 @@ pub fn lower_variants(findings: &mut [Finding]) {
     }
 }
 
+/// Whether a finding is about a set of definitions or hooks, which can differ from program to program.
+fn is_about_definitions(finding: &Finding) -> bool {
+    finding.chain.is_empty() || finding.rule == "swizzle-conflict"
+}
+
 /// Whether a finding of other programs has all the places of this one.
 fn covers(first: &Finding, other: &Finding) -> bool {
     other.programs.iter().all(|program| !first.programs.contains(program))
-        && other.labels().all(|label| first.labels().any(|known| known.place == label.place))
+        && std::iter::once(&other.primary)
+            .chain(&other.related)
+            .all(|label| first.labels().any(|known| known.place == label.place))
 }
 
 /// The places that tell two findings with one subject apart. They are the same in every program.

@@ -59,6 +59,8 @@ pub enum Command {
     Order(ViewArgs),
     /// Rank launch work by root and by owner
     Cost(ViewArgs),
+    /// Show each swizzled method as the chain of bodies that one message runs
+    Swizzles(ViewArgs),
     /// Explain which method runs, or when a class is realized
     Why {
         /// '-[Class selector]', '+[Class selector]', 'Class' or 'Class(Category)'

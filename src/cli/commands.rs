@@ -25,6 +25,7 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
         Command::Model { only, view } => show_model(&view, only.as_deref(), console)?,
         Command::Order(view) => show_programs(&view, views::write_order, console)?,
         Command::Cost(view) => show_programs(&view, views::write_cost, console)?,
+        Command::Swizzles(view) => show_programs(&view, views::write_swizzles, console)?,
         Command::Why { subject, view } => analyze(&view.input, console, |reading, simulation| {
             let why = query::why(simulation, &subject, view.input.build.runtime)?;
             show(console, view.format, &why, &reading.problems(&simulation.problems), |out| {
@@ -99,7 +100,7 @@ fn show_model(view: &ViewArgs, only: Option<&str>, console: &Console) -> Result<
     })
 }
 
-/// `order` and `cost` have the same JSON, and differ in what they print for people.
+/// `order`, `cost` and `swizzles` have the same JSON, and differ in what they print for people.
 fn show_programs(
     view: &ViewArgs,
     write: fn(&mut dyn Write, &[ProgramView]) -> io::Result<()>,

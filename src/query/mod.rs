@@ -6,6 +6,7 @@ mod diff;
 mod plan;
 mod program;
 mod structs;
+mod swizzles;
 mod why;
 
 use rayon::prelude::*;

@@ -38,6 +38,7 @@ impl<'s, 'a> Program<'s, 'a> {
             categories: image.categories.len(),
             prebuilt: image.is_prebuilt,
         });
+        let (swizzles, later_swizzles) = self.swizzles();
         ProgramView {
             name: link.program.name.to_string(),
             order: self.order(),
@@ -47,6 +48,9 @@ impl<'s, 'a> Program<'s, 'a> {
             events: timeline.events.iter().map(|event| self.event(event)).collect(),
             realized: timeline.realized.iter().map(|realized| self.realized(realized)).collect(),
             dispatch: self.dispatch(),
+            swizzles,
+            later_swizzles,
+            hooked: self.hooked(),
             cost: self.cost(),
             coverage: coverage(link.program, self.evidence),
         }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CostView, CoverageView};
+use super::{HookedView, SwizzleView};
 use crate::model::LinkOrder;
 use crate::source::Location;
 
@@ -20,6 +21,11 @@ pub struct ProgramView {
     pub events: Vec<EventView>,
     pub realized: Vec<RealizedView>,
     pub dispatch: Vec<DispatchView>,
+    /// What launch code swizzles, in order.
+    pub swizzles: Vec<SwizzleView>,
+    /// What is swizzled by each `+initialize` that launch code does not trigger.
+    pub later_swizzles: Vec<SwizzleView>,
+    pub hooked: Vec<HookedView>,
     pub cost: CostView,
     #[serde(flatten)]
     pub coverage: CoverageView,

@@ -8,6 +8,7 @@ mod launch;
 mod plan;
 mod run;
 mod structs;
+mod swizzles;
 mod why;
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,7 @@ pub use launch::*;
 pub use plan::*;
 pub use run::*;
 pub use structs::*;
+pub use swizzles::*;
 pub use why::*;
 
 use crate::source::Location;

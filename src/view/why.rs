@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{DefinitionView, OrderView};
+use super::{DefinitionView, HookedView, OrderView};
 use crate::source::Location;
 
 #[derive(Clone, Debug, Serialize)]
@@ -23,6 +23,8 @@ pub struct AnswerView {
     pub details: Vec<String>,
     /// For a method: every definition that a send would consider, the winner first, then superclasses'.
     pub lookup: Vec<DefinitionView>,
+    /// For a method that launch code swizzles: the bodies that the message runs.
+    pub hooked: Option<HookedView>,
     /// The launch code that realizes a class, from its root.
     pub chain: Vec<StepView>,
     /// The runtime functions that do the work, each path from the outermost call.

@@ -27,6 +27,7 @@ mod shapes;
 mod shop;
 mod stored_formats;
 mod suppressions;
+mod swizzles;
 mod system;
 mod threads;
 mod usage;

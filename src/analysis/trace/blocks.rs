@@ -2,11 +2,13 @@
 
 use super::flow::Extent;
 use super::frame::{Frame, Local};
+use super::rewirer::OnceToken;
 use super::storage::Changes;
 use super::value::Value;
 use super::{BodyKey, Callee, Tracer};
 use crate::analysis::graph::{Guard, Obstacle, Routine};
 use crate::link::ObjectId;
+use crate::link::Symbol;
 use crate::model::OrderedSet;
 use crate::model::body::{Body, Expr, Storage};
 use crate::runtime::Definition;
@@ -33,6 +35,7 @@ impl<'a> Closure<'a> {
 impl<'a> Tracer<'_, 'a> {
     /// A block as a value, with the variables that it mentions.
     pub(super) fn close(&mut self, frame: &mut Frame<'a>, body: &'a Body) -> Value<'a> {
+        self.probe_block(frame, body);
         let (mut names, mut changes) = (OrderedSet::default(), Changes::default());
         body.walk(&mut |expr| {
             self.budget.spend(1);
@@ -120,6 +123,9 @@ impl<'a> Tracer<'_, 'a> {
         arguments: &[Value<'a>],
         place: Place,
     ) -> Value<'a> {
+        if self.probe_call(frame, code, arguments, place) {
+            return Value::Unknown;
+        }
         let callee = match frame.observe(code) {
             Value::Function(object, name) => match self.function(object, name) {
                 Some(callee) => callee,
@@ -132,7 +138,12 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// A literal that runs at once is part of the body around it, and can change its variables.
-    fn run_in_place(&mut self, frame: &mut Frame<'a>, body: &'a Body, arguments: &[Value<'a>]) -> Value<'a> {
+    pub(super) fn run_in_place(
+        &mut self,
+        frame: &mut Frame<'a>,
+        body: &'a Body,
+        arguments: &[Value<'a>],
+    ) -> Value<'a> {
         let (scope, outer) = (frame.locals.len(), (frame.after_return, frame.returned.take()));
         for (index, parameter) in body.parameters.iter().enumerate() {
             let value = arguments.get(index).copied().filter(|value| *value != Value::Unknown);
@@ -163,16 +174,25 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
-    pub(super) fn run_once(
-        &mut self,
-        frame: &mut Frame<'a>,
-        code: &'a Expr,
-        arguments: &[Value<'a>],
-        place: Place,
-    ) {
+    /// `dispatch_once`. Code whose token is spent keeps its place in the graph, but swizzles nothing again.
+    pub(super) fn run_once(&mut self, frame: &mut Frame<'a>, token: &'a Expr, code: &'a Expr, place: Place) {
+        let token = self.once_token(frame, token).unwrap_or(OnceToken::Call(frame.home, place));
+        let is_rehearsal = self.rewirer.is_rehearsal || !self.rewirer.spent_tokens.insert(token);
         let outer = frame.guard;
         frame.guard = outer | Guard { may: false, once: true };
-        self.run_now(frame, code, arguments, place);
+        self.rehearse_if(is_rehearsal, |tracer| tracer.run_now(frame, code, &[], place));
         frame.guard = outer;
+    }
+
+    fn once_token(&mut self, frame: &mut Frame<'a>, token: &'a Expr) -> Option<OnceToken<'a>> {
+        let variable = if let Expr::AddressOf(variable) = token { variable } else { token };
+        let Expr::Name(name, place) = variable else { return None };
+        if frame.local(name).is_some() {
+            return Some(OnceToken::Local(frame.home, name, *place));
+        }
+        match self.symbol(frame.object, name)? {
+            (object, Symbol::Global(_)) => Some(OnceToken::Global(object, name)),
+            _ => None,
+        }
     }
 }

@@ -78,9 +78,12 @@ impl<'a> Tracer<'_, 'a> {
         }
         self.forget_passed_numbers(frame, arguments);
         if asks_for_main_thread(name) {
-            return Value::Integer(1);
+            return self.main_thread_answer(frame);
         }
 
+        if self.probe_call(frame, Value::Function(frame.object, name), &values, place) {
+            return Value::Unknown;
+        }
         let api = (self.apis)().function(name);
         let is_defined = match self.symbol(frame.object, name) {
             Some((_, Symbol::Global(_))) => return self.run_now(frame, callee, &values, place),
@@ -98,6 +101,15 @@ impl<'a> Tracer<'_, 'a> {
         }
         Value::Unknown
     }
+
+    /// Launch code runs on the main thread. A hook can run on any.
+    pub(super) fn main_thread_answer(&self, frame: &mut Frame<'a>) -> Value<'a> {
+        if self.probe.is_none() {
+            return Value::Integer(1);
+        }
+        frame.state_uses += 1;
+        Value::Unknown
+    }
 }
 
 /// Records a hazardous call. `severity` is what the arguments show, where they say more than the row does.
@@ -112,7 +124,7 @@ pub(super) fn hazard<'a>(
     frame.record(Effect::Hazard(Box::new(Hazard { kind: api.kind, severity, does: &api.does, call })), place);
 }
 
-/// Launch code runs on the main thread, however a project words the question.
+/// Whether a name asks if this is the main thread, however a project words the question.
 pub fn asks_for_main_thread(name: &str) -> bool {
     let Some(start) = name.strip_suffix("MainThread").or_else(|| name.strip_suffix("MainQueue")) else {
         return name == "pthread_main_np";

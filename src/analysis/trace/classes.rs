@@ -74,6 +74,9 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     pub(super) fn use_class(&mut self, frame: &mut Frame<'a>, class: ClassRef<'a>, how: Use, place: Place) {
+        if self.probe.is_some() {
+            return;
+        }
         let node = if how == Use::Message {
             self.initialization(class, frame.object, place)
         } else {
@@ -135,8 +138,13 @@ impl<'a> Tracer<'_, 'a> {
         }
         if let Some(definition) = self.process.dispatch(class, Side::Class, "initialize") {
             let place = definition.method.place;
-            let (body, _) = self.enter(&mut frame, self.method(definition), &[Value::Class(class)], place);
-            (frame.object, frame.guard.once) = (self.process.object_of(definition.holder), true);
+            frame.object = self.process.object_of(definition.holder);
+            let is_rehearsal = !self.rewirer.initialized.insert(class);
+            let mut send = |tracer: &mut Self| {
+                tracer.enter(&mut frame, tracer.method(definition), &[Value::Class(class)], place)
+            };
+            let (body, _) = self.as_own_run(|tracer| tracer.rehearse_if(is_rehearsal, &mut send));
+            frame.guard.once = true;
             frame.record(Effect::Initialize { class, node: body }, place);
         }
         self.nodes[node].steps = frame.steps.into();

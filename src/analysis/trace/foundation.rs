@@ -147,8 +147,8 @@ impl<'a> Tracer<'_, 'a> {
         let mut first = || arguments.first().map_or(Value::Unknown, |argument| frame.observe(*argument));
         Some(match (selector, receiver) {
             ("self" | "retain" | "autorelease" | "copy" | "UTF8String", _) => receiver,
-            ("class", Value::Class(_) | Value::Subclass(_)) => receiver,
-            ("class", Value::Metaclass(_)) => Value::Unknown,
+            ("class", Value::Class(_) | Value::Subclass(_) | Value::Receiver(_, Side::Class)) => receiver,
+            ("class", Value::Metaclass(_)) => receiver,
             ("class", _) => receiver.isa(),
             ("superclass", _) => self.superclass_of(receiver),
             ("alloc" | "allocWithZone:" | "new", Value::Class(class) | Value::Subclass(class)) => {
@@ -190,7 +190,19 @@ impl<'a> Tracer<'_, 'a> {
                 _ => Value::Unknown,
             },
             ("instanceMethodForSelector:", _) => {
-                receiver.method(first()).map_or(Value::Unknown, Value::Implementation)
+                let method = receiver.method(first());
+                self.implementation_value(frame, method)
+            }
+            ("methodForSelector:", Value::Receiver(..)) => {
+                first().as_selector().map_or(Value::Unknown, Value::OwnImplementation)
+            }
+            ("methodForSelector:", _) => {
+                let method = receiver.isa().method(first());
+                self.implementation_value(frame, method)
+            }
+            ("instancesRespondToSelector:", _) => {
+                let method = receiver.method(first());
+                self.responds(frame, method)
             }
             (_, Value::Instance { .. } | Value::Queue(_)) if selector.starts_with("init") => receiver,
             _ => return None,

@@ -3,9 +3,11 @@
 use super::BodyKey;
 use super::flow::Round;
 use super::storage::Cell;
+use super::summaries::TableUse;
 use super::value::Value;
 use crate::analysis::graph::{Effect, Guard, Obstacle, Step};
 use crate::link::ObjectId;
+use crate::model::body::Body;
 use crate::runtime::Definition;
 use crate::source::Place;
 
@@ -15,6 +17,7 @@ pub(super) struct Frame<'a> {
     pub method: Option<Definition<'a>>,
     /// The function or method that the code is written in, which owns its `static` variables.
     pub home: Option<BodyKey<'a>>,
+    pub body: Option<&'a Body>,
     pub steps: Vec<Step<'a>>,
     /// `self`, then the arguments.
     pub arguments: Vec<Value<'a>>,
@@ -32,6 +35,8 @@ pub(super) struct Frame<'a> {
     pub state_uses: usize,
     /// Whether it, or something that it called, has asked which thread or queue this is.
     pub asks_thread: bool,
+    /// What it does with the method table, apart from what runs only once.
+    pub table_use: TableUse,
     /// The loops around the current statement, the innermost last.
     pub rounds: Vec<Round<'a>>,
 }
@@ -66,6 +71,7 @@ impl<'a> Frame<'a> {
             object,
             method,
             home: None,
+            body: None,
             steps: Vec::new(),
             arguments: Vec::new(),
             observed: 0,
@@ -76,12 +82,23 @@ impl<'a> Frame<'a> {
             state_reads: 0,
             state_uses: 0,
             asks_thread: false,
+            table_use: TableUse::None,
             rounds: Vec::new(),
         }
     }
 
     pub fn record(&mut self, effect: Effect<'a>, place: Place) {
-        self.steps.push(Step { effect, place, object: self.object, guard: self.current_guard() });
+        self.steps.push(self.step(effect, place));
+    }
+
+    pub fn step(&self, effect: Effect<'a>, place: Place) -> Step<'a> {
+        Step { effect, place, object: self.object, guard: self.current_guard() }
+    }
+
+    pub fn note_table_use(&mut self, how: TableUse) {
+        if !self.current_guard().once {
+            self.table_use = self.table_use.max(how);
+        }
     }
 
     /// Records a call that is not followed, and gives its unknown result.

@@ -1,10 +1,9 @@
-//! The runtime's C functions, and the swizzling libraries that are known by name.
+//! The runtime's C functions that look up classes and selectors.
 
 use super::Tracer;
 use super::frame::Frame;
 use super::value::Value;
-use crate::analysis::graph::{Effect, MethodRef, Rewiring, Swizzle, Use};
-use crate::catalog::{self, HookedSide};
+use crate::analysis::graph::Use;
 use crate::runtime::ClassRef;
 use crate::source::Place;
 
@@ -57,54 +56,6 @@ impl<'a> Tracer<'_, 'a> {
                 Value::Class(_) | Value::Subclass(_) => Value::Integer(0),
                 _ => Value::Unknown,
             },
-            "class_getInstanceMethod" | "class_getClassMethod" | "class_getMethodImplementation" => {
-                let (class, selector) = (argument(0), argument(1));
-                let holder = if name == "class_getClassMethod" && !matches!(class, Value::Metaclass(_)) {
-                    class.isa()
-                } else {
-                    class
-                };
-                self.inspect(frame, class, place);
-                let wrap = if name == "class_getMethodImplementation" {
-                    Value::Implementation
-                } else {
-                    Value::Method
-                };
-                holder.method(selector).map_or(Value::Unknown, wrap)
-            }
-            "method_getImplementation" => {
-                as_method(argument(0)).map_or(Value::Unknown, Value::Implementation)
-            }
-            "method_getName" => {
-                as_method(argument(0)).map_or(Value::Unknown, |method| Value::Selector(method.selector))
-            }
-            "method_exchangeImplementations" | "method_setImplementation" => {
-                let how = if name == "method_setImplementation" { Rewiring::Set } else { Rewiring::Exchange };
-                let swizzle = Swizzle {
-                    how,
-                    method: as_method(argument(0)),
-                    other: as_method(argument(1)),
-                    call: name,
-                };
-                record(frame, swizzle, place)
-            }
-            "class_replaceMethod" => {
-                let class = argument(0);
-                let swizzle = Swizzle {
-                    how: Rewiring::Replace,
-                    method: class.method(argument(1)),
-                    other: as_method(argument(2)),
-                    call: name,
-                };
-                self.inspect(frame, class, place);
-                record(frame, swizzle, place)
-            }
-            "class_addMethod" => {
-                let (class, selector) = (argument(0), argument(1));
-                self.inspect(frame, class, place);
-                frame.record(Effect::AddMethod(class.method(selector).map(Box::new)), place);
-                Value::Unknown
-            }
             "class_copyMethodList"
             | "class_copyPropertyList"
             | "class_copyIvarList"
@@ -121,34 +72,8 @@ impl<'a> Tracer<'_, 'a> {
                 self.realize_all(frame, place);
                 return None;
             }
-            _ => return self.library_swizzle(frame, None, name, arguments, place),
+            _ => return self.method_function(frame, name, arguments, place),
         })
-    }
-
-    /// Records a call of a swizzling library, whose code is often not in the tree. `None` for other calls.
-    pub(super) fn library_swizzle(
-        &mut self,
-        frame: &mut Frame<'a>,
-        receiver: Option<Value<'a>>,
-        name: &'a str,
-        arguments: &[Value<'a>],
-        place: Place,
-    ) -> Option<Value<'a>> {
-        let swizzler = catalog::swizzler(name)?;
-        let mut argument =
-            |index: usize| arguments.get(index).map_or(Value::Unknown, |value| frame.observe(*value));
-        let class = swizzler.class.map(&mut argument).or(receiver)?;
-        let class = if swizzler.side == HookedSide::Class { class.isa() } else { class };
-        let swizzle = Swizzle {
-            how: Rewiring::Replace,
-            method: class.method(argument(swizzler.target)),
-            other: swizzler.alias.and_then(|alias| class.method(argument(alias))),
-            call: name,
-        };
-        if receiver.is_none() {
-            self.inspect(frame, class, place);
-        }
-        Some(record(frame, swizzle, place))
     }
 
     pub(super) fn superclass_of(&self, class: Value<'a>) -> Value<'a> {
@@ -161,21 +86,9 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
-    fn inspect(&mut self, frame: &mut Frame<'a>, class: Value<'a>, place: Place) {
+    pub(super) fn inspect(&mut self, frame: &mut Frame<'a>, class: Value<'a>, place: Place) {
         if let Value::Class(class) | Value::Metaclass(class) = class {
             self.use_class(frame, class, Use::Introspection, place);
         }
     }
-}
-
-fn as_method(value: Value<'_>) -> Option<MethodRef<'_>> {
-    match value {
-        Value::Method(method) | Value::Implementation(method) => Some(method),
-        _ => None,
-    }
-}
-
-fn record<'a>(frame: &mut Frame<'a>, swizzle: Swizzle<'a>, place: Place) -> Value<'a> {
-    frame.record(Effect::Swizzle(Box::new(swizzle)), place);
-    Value::Unknown
 }

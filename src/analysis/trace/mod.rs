@@ -13,34 +13,33 @@ mod flow;
 mod foundation;
 mod frame;
 mod introspection;
+mod method_functions;
+mod probe;
 mod queues;
+mod rewirer;
 mod sends;
 mod storage;
+mod summaries;
 mod symbols;
 mod value;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use self::budget::Budget;
 use self::flow::Extent;
-use self::frame::{Frame, Local, MAX_ARGUMENTS};
+use self::frame::{Frame, Local};
+pub use self::probe::{Behaviour, Destination, Onward};
+pub use self::rewirer::Rewirer;
+use self::summaries::{ActiveCall, Summaries};
 use self::value::Value;
 use super::Evidence;
-use super::graph::{Effect, Node, NodeId, Nodes, Obstacle, Routine};
+use super::graph::{Effect, Node, NodeId, Nodes, Routine};
 use crate::catalog::ApiTable;
 use crate::link::ObjectId;
 use crate::model::body::{Body, Expr};
 use crate::model::{BodyId, Initializer, InitializerKind, OrderedMap, OrderedSet, Problem};
-use crate::runtime::{ClassRef, Definition, Process, Root, RootKind};
+use crate::runtime::{ClassRef, Definition, Process, RootKind};
 use crate::source::Place;
-
-const MAX_CALL_DEPTH: usize = 1000;
-/// The limit on nested calls, statements and expressions together, since all of them fill the stack.
-const MAX_NESTING: usize = 12_000;
-/// How often a body may be on the stack, each time with other arguments.
-const MAX_REENTRIES: usize = 16;
-/// Past this many variants of one body under one root, its arguments are taken as unknown.
-const MAX_VARIANTS: usize = 512;
 
 pub struct Tracer<'t, 'a> {
     pub nodes: Nodes<'a>,
@@ -58,12 +57,29 @@ pub struct Tracer<'t, 'a> {
     arrays: OrderedSet<Vec<Value<'a>>>,
     /// The private queues that have been given work to do in the background.
     busy_queues: FxHashSet<Place>,
-    variants: FxHashMap<BodyKey<'a>, Variants<'a>>,
-    summaries: FxHashMap<(BodyKey<'a>, u64, Vec<Value<'a>>), Summary<'a>>,
+    summaries: Summaries<'a>,
+    pub rewirer: Rewirer<'a>,
+    /// Set while a hook is traced to see how it calls on.
+    probe: Option<probe::Probe<'a>>,
+    /// The calls from the root, or from the `+initialize` that it triggered, to the current body.
+    calls: Vec<ActiveCall<'a>>,
+    /// The root that is being traced, or `None` after launch.
+    current_root: Option<usize>,
+    /// The number of the root's or `+initialize`'s run, and how many there have been.
+    run: usize,
+    runs: usize,
     budget: Budget,
     entries: usize,
     call_depth: usize,
     nesting: usize,
+}
+
+/// The values that launch code has left in variables.
+#[derive(Clone, Default)]
+pub struct Memory<'a> {
+    stored: OrderedMap<storage::Cell<'a>, Value<'a>>,
+    closures: OrderedSet<blocks::Closure<'a>>,
+    arrays: OrderedSet<Vec<Value<'a>>>,
 }
 
 /// A body to run, and where it stands.
@@ -85,31 +101,6 @@ enum BodyKey<'a> {
     Closure(usize),
 }
 
-#[derive(Default)]
-struct Variants<'a> {
-    /// The sets of arguments that its summaries depend on.
-    masks: Vec<u64>,
-    on_stack: Vec<(Vec<Value<'a>>, NodeId)>,
-    /// The last entry that added variants, and how many.
-    added: (usize, usize),
-}
-
-#[derive(Clone, Copy)]
-struct Summary<'a> {
-    node: NodeId,
-    returns: Value<'a>,
-    observed: u64,
-    uses_state: bool,
-    asks_thread: bool,
-}
-
-impl Summary<'_> {
-    /// The summary of a body that is still being traced, or that cannot be.
-    fn unknown(node: NodeId, observed: u64) -> Self {
-        Self { node, returns: Value::Unknown, observed, uses_state: false, asks_thread: false }
-    }
-}
-
 impl<'t, 'a> Tracer<'t, 'a> {
     pub fn new(
         evidence: Evidence<'a>,
@@ -128,8 +119,13 @@ impl<'t, 'a> Tracer<'t, 'a> {
             closures: OrderedSet::default(),
             arrays: OrderedSet::default(),
             busy_queues: FxHashSet::default(),
-            variants: FxHashMap::default(),
-            summaries: FxHashMap::default(),
+            summaries: Summaries::default(),
+            rewirer: Rewirer::default(),
+            probe: None,
+            calls: Vec::new(),
+            current_root: None,
+            run: 0,
+            runs: 0,
             budget: Budget::default(),
             entries: 0,
             call_depth: 0,
@@ -137,9 +133,31 @@ impl<'t, 'a> Tracer<'t, 'a> {
         }
     }
 
+    /// A tracer for code that runs after launch. It changes no method.
+    pub fn with_memory(
+        evidence: Evidence<'a>,
+        process: &'t Process<'a>,
+        apis: &'t dyn Fn() -> &'t ApiTable<'a>,
+        Memory { stored, closures, arrays }: Memory<'a>,
+    ) -> Self {
+        let rewirer = Rewirer { is_rehearsal: true, ..Rewirer::default() };
+        Self { stored, closures, arrays, rewirer, ..Self::new(evidence, process, apis) }
+    }
+
+    pub fn take_memory(&mut self) -> Memory<'a> {
+        use std::mem::take;
+        Memory {
+            stored: take(&mut self.stored),
+            closures: take(&mut self.closures),
+            arrays: take(&mut self.arrays),
+        }
+    }
+
     /// The node of all that a root does and needs. Roots are traced in launch order, so that each
     /// sees what the earlier ones have stored.
-    pub fn root(&mut self, root: &Root<'a>) -> NodeId {
+    pub fn root(&mut self, position: usize) -> NodeId {
+        let root = &self.process.roots[position];
+        self.current_root = Some(position);
         self.entry(root.object, root.place(), |tracer, frame| match root.kind {
             RootKind::ClassLoad(load) | RootKind::CategoryLoad(load) => {
                 let class = tracer.process.class_holding(load.holder);
@@ -154,9 +172,32 @@ impl<'t, 'a> Tracer<'t, 'a> {
     pub fn initialize(&mut self, definition: Definition<'a>, is_for_subclass: bool) -> NodeId {
         let class = self.process.class_holding(definition.holder);
         let receiver = if is_for_subclass { Value::Subclass(class) } else { Value::Class(class) };
-        self.entry(self.process.object_of(definition.holder), definition.method.place, |tracer, frame| {
-            tracer.call(frame, tracer.method(definition), &[receiver], definition.method.place);
+        let (object, place) = (self.process.object_of(definition.holder), definition.method.place);
+        self.current_root = None;
+        // The subclass is only imagined, and launch code may have run the class's own already.
+        let is_rehearsal = is_for_subclass || !self.rewirer.initialized.insert(class);
+        self.entry(object, place, |tracer, frame| {
+            tracer.rehearse_if(is_rehearsal, |tracer| {
+                tracer.call(frame, tracer.method(definition), &[receiver], place)
+            });
         })
+    }
+
+    /// Traces code with or without effect on the method table.
+    fn rehearse_if<T>(&mut self, is_rehearsal: bool, trace: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.rewirer.is_rehearsal, is_rehearsal);
+        let result = trace(self);
+        self.rewirer.is_rehearsal = outer;
+        result
+    }
+
+    /// Traces code that the runtime calls by itself, so that no caller is part of its origin.
+    fn as_own_run<T>(&mut self, trace: impl FnOnce(&mut Self) -> T) -> T {
+        self.runs += 1;
+        let outer = (std::mem::take(&mut self.calls), std::mem::replace(&mut self.run, self.runs));
+        let result = trace(self);
+        (self.calls, self.run) = outer;
+        result
     }
 
     fn entry(
@@ -168,7 +209,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
         self.entries += 1;
         let mut frame = Frame::new(object, None);
         self.budget.start_root();
-        trace(self, &mut frame);
+        self.as_own_run(|tracer| trace(tracer, &mut frame));
         self.problems.extend(self.budget.take_complaint().map(|message| Problem::new(place, message)));
         self.nodes.push(Node { routine: None, steps: frame.steps.into() })
     }
@@ -205,100 +246,6 @@ impl<'t, 'a> Tracer<'t, 'a> {
         self.nodes.push(Node { routine, steps: Box::default() })
     }
 
-    /// Records a call and gives its result. `arguments` starts with `self`.
-    fn call(
-        &mut self,
-        frame: &mut Frame<'a>,
-        callee: Callee<'a>,
-        arguments: &[Value<'a>],
-        place: Place,
-    ) -> Value<'a> {
-        let (node, returns) = self.enter(frame, callee, arguments, place);
-        frame.record(Effect::Call(node), place);
-        returns
-    }
-
-    fn enter(
-        &mut self,
-        frame: &mut Frame<'a>,
-        callee: Callee<'a>,
-        arguments: &[Value<'a>],
-        place: Place,
-    ) -> (NodeId, Value<'a>) {
-        let count = callee.body.map_or(0, |(_, body)| body.parameters.len() + 1).min(MAX_ARGUMENTS);
-        let given = arguments.iter().map(|argument| frame.peek(*argument));
-        let summary = self.summarize(
-            callee,
-            given.chain(std::iter::repeat(Value::Unknown)).take(count).collect(),
-            place,
-        );
-        for argument in selected(arguments, summary.observed) {
-            frame.observe(argument);
-        }
-        frame.state_uses += usize::from(summary.uses_state);
-        frame.asks_thread |= summary.asks_thread;
-        (summary.node, summary.returns)
-    }
-
-    fn summarize(&mut self, callee: Callee<'a>, mut arguments: Vec<Value<'a>>, place: Place) -> Summary<'a> {
-        let Some((key, body)) = callee.body else { return self.unread(callee, Obstacle::UnreadBody, place) };
-        let variants = self.variants.entry(key).or_default();
-        if variants.added.0 != self.entries {
-            variants.added = (self.entries, 0);
-        }
-        let is_capped = variants.added.1 >= MAX_VARIANTS;
-        if is_capped {
-            arguments.fill(Value::Unknown);
-        }
-        let find = |mask: &u64| self.summaries.get(&(key, *mask, selected(&arguments, *mask).collect()));
-        if let Some(summary) = variants.masks.iter().find_map(find) {
-            return *summary;
-        }
-        if let Some((_, node)) = variants.on_stack.iter().find(|(same, _)| *same == arguments) {
-            return Summary::unknown(*node, u64::MAX);
-        }
-        if variants.on_stack.len() >= MAX_REENTRIES || self.budget.is_spent() && self.call_depth > 0 {
-            return self.unread(callee, Obstacle::Limit, place);
-        }
-        if self.call_depth >= MAX_CALL_DEPTH || self.nesting >= MAX_NESTING {
-            let limit = match self.call_depth >= MAX_CALL_DEPTH {
-                true => format!("{MAX_CALL_DEPTH} calls"),
-                false => format!("{MAX_NESTING} levels of calls, statements and expressions"),
-            };
-            let message = format!("this call is deeper than the limit of {limit}, so it was not followed");
-            self.problems.push(Problem::new(place, message));
-            return self.unread(callee, Obstacle::Limit, place);
-        }
-
-        let node = self.nodes.push(Node { routine: Some(callee.routine.clone()), steps: Box::default() });
-        variants.added.1 += 1;
-        variants.on_stack.push((arguments.clone(), node));
-        self.call_depth += 1;
-        let (frame, returns) = self.run(&callee, key, body, &arguments);
-        self.call_depth -= 1;
-
-        let Frame { observed, state_uses, asks_thread, .. } = frame;
-        let summary = Summary { node, returns, observed, uses_state: state_uses > 0, asks_thread };
-        self.nodes[node].steps = frame.steps.into();
-        let variants = self.variants.entry(key).or_default();
-        variants.on_stack.pop();
-        if !variants.masks.contains(&summary.observed) {
-            variants.masks.push(summary.observed);
-        }
-        self.summaries
-            .insert((key, summary.observed, selected(&arguments, summary.observed).collect()), summary);
-        summary
-    }
-
-    fn unread(&mut self, callee: Callee<'a>, obstacle: Obstacle, place: Place) -> Summary<'a> {
-        let mut frame = Frame::new(callee.object, None);
-        frame.pass_over(obstacle, None, place);
-        Summary::unknown(
-            self.nodes.push(Node { routine: Some(callee.routine), steps: frame.steps.into() }),
-            0,
-        )
-    }
-
     fn run(
         &mut self,
         callee: &Callee<'a>,
@@ -307,13 +254,17 @@ impl<'t, 'a> Tracer<'t, 'a> {
         arguments: &[Value<'a>],
     ) -> (Frame<'a>, Value<'a>) {
         let mut frame = Frame::new(callee.object, None);
-        frame.home = Some(key);
+        (frame.home, frame.body) = (Some(key), Some(body));
         if let BodyKey::Closure(closure) = key {
             self.closures[closure].open(&mut frame);
         } else if let Routine::Method(definition) = callee.routine {
             frame.method = Some(definition);
             frame.locals.push(Local::new("self", None, Value::Parameter(0)));
-            frame.locals.push(Local::new("_cmd", None, Value::Selector(&definition.method.selector)));
+            let selector = match self.probe.as_ref().filter(|_| self.call_depth == 1) {
+                Some(probe) => probe.selector,
+                None => Some(definition.method.selector.as_str()),
+            };
+            frame.locals.push(Local::new("_cmd", None, selector.map_or(Value::Unknown, Value::Selector)));
         }
         frame.arguments.push(arguments[0]);
         for (parameter, argument) in body.parameters.iter().zip(&arguments[1..]) {
@@ -344,9 +295,4 @@ impl<'t, 'a> Tracer<'t, 'a> {
             type_name.filter(|_| value == Value::Unknown).and_then(|name| self.known_class(object, name));
         class.map_or(value, Value::some_instance)
     }
-}
-
-fn selected<'v, 'a>(arguments: &'v [Value<'a>], mask: u64) -> impl Iterator<Item = Value<'a>> + 'v {
-    let numbered = arguments.iter().take(MAX_ARGUMENTS).enumerate();
-    numbered.filter(move |(index, _)| mask >> index & 1 == 1).map(|(_, argument)| *argument)
 }

@@ -23,9 +23,9 @@ impl<'a> Tracer<'_, 'a> {
     ) -> Option<Value<'a>> {
         // The `_f` forms take a context, then a function, where the others take a block.
         match (name.strip_suffix("_f").unwrap_or(name), arguments) {
-            ("dispatch_once" | "_dispatch_once" | "pthread_once", [_, .., code])
-            | ("std::call_once", [_, code, ..]) => {
-                self.run_once(frame, code, &[], place);
+            ("dispatch_once" | "_dispatch_once" | "pthread_once", [token, .., code])
+            | ("std::call_once", [token, code, ..]) => {
+                self.run_once(frame, token, code, place);
             }
             (
                 "dispatch_sync"

@@ -93,7 +93,7 @@ impl<'a> Tracer<'_, 'a> {
         let receiver = self.receiver(frame, base);
         let Some((class, side)) = receiver.start else {
             // It may as well be a field of a struct.
-            return Value::from_truth(asks_for_main_thread(name).then_some(true));
+            return if asks_for_main_thread(name) { self.main_thread_answer(frame) } else { Value::Unknown };
         };
         let declared = self.declared_property(class, side, name);
         let Some(new) = new else {
@@ -152,6 +152,7 @@ impl<'a> Tracer<'_, 'a> {
         place: Place,
     ) -> Value<'a> {
         let Value::Selector(selector) = frame.observe(selector) else {
+            self.probe_call(frame, Value::Unknown, &[receiver], place);
             return frame.pass_over(Obstacle::UnknownSelector, None, place);
         };
         let receiver = Receiver::of(frame.observe(receiver));
@@ -166,7 +167,8 @@ impl<'a> Tracer<'_, 'a> {
         arguments: &[Value<'a>],
         place: Place,
     ) -> Value<'a> {
-        if receiver.value == Value::Integer(0) {
+        if receiver.value == Value::Integer(0) || self.probe_send(frame, receiver, selector, arguments, place)
+        {
             return Value::Unknown;
         }
         if let Value::Class(class) = receiver.value {
@@ -175,7 +177,7 @@ impl<'a> Tracer<'_, 'a> {
             self.use_class(frame, searched, Use::Message, place);
         }
         if asks_for_main_thread(selector) {
-            return Value::Integer(1);
+            return self.main_thread_answer(frame);
         }
         if let Some(value) = self.library_swizzle(frame, Some(receiver.value), selector, arguments, place) {
             return value;

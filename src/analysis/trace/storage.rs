@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::frame::{Frame, Local};
+use super::summaries::TableUse;
 use super::value::{NIL, Queue, Value};
 use super::{BodyKey, Callee, Tracer};
 use crate::analysis::graph::{Effect, GlobalId, Routine};
@@ -116,12 +117,13 @@ impl<'a> Tracer<'_, 'a> {
     ) -> Value<'a> {
         let pointer = self.known(frame, pointer);
         let Value::Address(index) = pointer else {
-            let is_code = matches!(pointer, Value::Function(..) | Value::Implementation(_));
+            let is_code = matches!(pointer, Value::Function(..) | Value::Implementation(..));
             return if is_code { pointer } else { Value::Unknown };
         };
         let Some((&cell, _)) = self.stored.get_index(index) else { return Value::Unknown };
         let Some(new) = new else { return self.load(frame, cell) };
-        self.store(cell, frame.observe(new));
+        let new = frame.observe(new);
+        self.assign(frame, cell, new);
         new
     }
 
@@ -235,8 +237,25 @@ impl<'a> Tracer<'_, 'a> {
             },
         };
         let value = self.typed(frame.observe(value), type_name, object);
-        self.store(cell, value);
+        self.assign(frame, cell, value);
         Some(cell)
+    }
+
+    /// Stores into a variable. A saved implementation replaces the last, since a hook calls whichever is there.
+    fn assign(&mut self, frame: &mut Frame<'a>, cell: Cell<'a>, value: Value<'a>) {
+        if let Some(probe) = &mut self.probe {
+            probe.has_stored = true;
+        }
+        let holds_code = matches!(self.stored.get(&cell), Some(Value::Implementation(..)));
+        if holds_code && (self.rewirer.is_rehearsal || self.guard_from_root(frame).may) {
+            return;
+        }
+        if matches!(value, Value::Implementation(..)) && !matches!(cell, Cell::Field(..) | Cell::Escaped) {
+            self.use_table(frame, TableUse::Writes);
+            self.stored.insert(cell, value);
+        } else {
+            self.store(cell, value);
+        }
     }
 
     /// The instance variable that a name means in the current method, with its type.

@@ -1,6 +1,7 @@
 //! What is known of a value. Only what decides which code runs, or what it swizzles, is kept.
 
 use crate::analysis::graph::MethodRef;
+use crate::analysis::swizzles::{Found, Gap, Implementation};
 use crate::link::ObjectId;
 use crate::model::Side;
 use crate::runtime::ClassRef;
@@ -26,8 +27,15 @@ pub enum Value<'a> {
         class: ClassRef<'a>,
         is_exact: bool,
     },
-    Method(MethodRef<'a>),
-    Implementation(MethodRef<'a>),
+    /// The `self` of a hook that is being probed, of this class or any subclass.
+    Receiver(ClassRef<'a>, Side),
+    Method(Found<'a>),
+    /// A `Method` whose class or selector is unknown.
+    UnknownMethod(Gap),
+    /// An `IMP`, with the selector of the method that it was read from.
+    Implementation(Implementation<'a>, Option<&'a str>),
+    /// The `IMP` that the receiver of a probed hook has for a selector.
+    OwnImplementation(&'a str),
     /// A C function, with the object in whose code the name is looked up.
     Function(ObjectId, &'a str),
     /// A pointer to a variable, as an index into the tracer's cells.
@@ -65,7 +73,10 @@ impl<'a> Value<'a> {
     pub fn truth(self) -> Option<bool> {
         match self {
             Self::Integer(number) => Some(number != 0),
+            Self::Method(found) => found.exists(),
             Self::Class(ClassRef::Own(_))
+            | Self::Receiver(..)
+            | Self::Implementation(..)
             | Self::Subclass(_)
             | Self::Instance { is_exact: true, .. }
             | Self::String(_)
@@ -99,6 +110,16 @@ impl<'a> Value<'a> {
             | (Self::Integer(0), Self::Instance { class, .. }) => Self::some_instance(class),
             (made @ (Self::Queue(_) | Self::Semaphore { .. }), Self::Integer(0))
             | (Self::Integer(0), made @ (Self::Queue(_) | Self::Semaphore { .. })) => made,
+            // A helper that finds no method on one side often tries the other. The first is taken.
+            (Self::Method(first), Self::Method(second))
+                if first.asked.selector == second.asked.selector
+                    && first.asked.class == second.asked.class =>
+            {
+                let is_first = second.exists() == Some(false)
+                    || first.exists() != Some(false) && first.asked.side == Side::Instance;
+                if is_first { self } else { other }
+            }
+            (Self::Implementation(code, _), Self::Implementation(same, _)) if code == same => self,
             (Self::Queue(a), Self::Queue(b)) if a != Queue::Main && b != Queue::Main => self,
             _ => Self::Unknown,
         }
@@ -109,6 +130,9 @@ impl<'a> Value<'a> {
         match self {
             Self::Class(class) | Self::Subclass(class) => Some((class, Side::Class)),
             Self::Instance { class, .. } => Some((class, Side::Instance)),
+            // A metaclass is an instance of the root metaclass.
+            Self::Metaclass(_) => Some((ClassRef::External("NSObject"), Side::Class)),
+            Self::Receiver(class, side) => Some((class, side)),
             Self::String(_) => Some((ClassRef::External("NSString"), Side::Instance)),
             Self::Array(_) => Some((ClassRef::External("NSArray"), Side::Instance)),
             Self::Queue(_) => Some((ClassRef::External("NSOperationQueue"), Side::Instance)),
@@ -116,15 +140,43 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The entry for a selector in the method lists of a class or metaclass.
-    pub fn method(self, selector: Self) -> Option<MethodRef<'a>> {
-        let Self::Selector(selector) = selector else { return None };
+    /// The class of a class or metaclass value, and the side whose methods its lists hold.
+    pub fn as_class(self) -> Option<(ClassRef<'a>, Side)> {
         match self {
-            Self::Class(class) | Self::Subclass(class) => {
-                Some(MethodRef { class, side: Side::Instance, selector })
-            }
-            Self::Metaclass(class) => Some(MethodRef { class, side: Side::Class, selector }),
+            Self::Class(class) | Self::Subclass(class) => Some((class, Side::Instance)),
+            Self::Metaclass(class) => Some((class, Side::Class)),
             _ => None,
+        }
+    }
+
+    pub fn as_selector(self) -> Option<&'a str> {
+        if let Self::Selector(selector) = self { Some(selector) } else { None }
+    }
+
+    /// The method that a selector names in a class or metaclass.
+    pub fn method(self, selector: Self) -> Result<MethodRef<'a>, Gap> {
+        let (class, side) = self.as_class().ok_or(Gap::Class)?;
+        Ok(MethodRef { class, side, selector: selector.as_selector().ok_or(Gap::Selector)? })
+    }
+
+    /// The `IMP` that is read from a method.
+    pub fn from_code(code: Implementation<'a>, selector: &'a str) -> Self {
+        match code {
+            Implementation::Missing => NIL,
+            Implementation::Unknown => Self::Unknown,
+            code => Self::Implementation(code, Some(selector)),
+        }
+    }
+
+    /// The value as an `IMP` that is given to `target`, with the method that it was read from.
+    pub fn as_code(self, target: MethodRef<'a>) -> (Implementation<'a>, Option<MethodRef<'a>>) {
+        match self {
+            Self::Implementation(code, selector) => {
+                (code, selector.map(|selector| MethodRef { selector, ..target }))
+            }
+            Self::Function(object, name) => (Implementation::Function(object, name), None),
+            Self::Integer(0) => (Implementation::Missing, None),
+            _ => (Implementation::Unknown, None),
         }
     }
 

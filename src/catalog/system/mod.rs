@@ -3,6 +3,7 @@
 //! Absence from a table proves nothing. `rules/system/README.md` says what the built-in ones hold.
 
 mod built_in;
+mod forwarders;
 mod table;
 mod writer;
 
@@ -65,6 +66,11 @@ impl<'a> System<'a> {
         }
         let definitions = self.private_lines(name).filter(|line| line.is_definition());
         definitions.map(|line| self.provider(line)).min_by_key(|provider| !provider.is_loaded)
+    }
+
+    /// Whether a dump lists the class's methods, so that it is known to lack any other.
+    pub fn knows_every_method(&self, class: &str) -> bool {
+        self.given.lines(class).iter().any(|line| line.is_definition() && line.methods().next().is_some())
     }
 
     fn private_lines(&self, class: &str) -> impl Iterator<Item = &Line<'a>> + use<'_, 'a> {

@@ -203,6 +203,7 @@ fn entry_for(finding: &Finding, build: &str, file: &BaselineFile, sources: &Sour
     BaselineEntry {
         rule: finding.rule.to_owned(),
         subject: finding.subject.clone(),
+        formerly: finding.formerly.clone(),
         total: finding.total,
         file: name(&finding.primary),
         other_files: other_files.into_iter().collect(),

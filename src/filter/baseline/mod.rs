@@ -33,6 +33,9 @@ pub struct Baseline {
 pub struct BaselineEntry {
     pub rule: String,
     pub subject: String,
+    /// For a finding: the rule and subject with which an earlier release would have recorded it.
+    #[serde(skip)]
+    pub formerly: Option<(&'static str, String)>,
     /// The most that is accepted, for a finding about a total.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub total: Option<usize>,
@@ -127,10 +130,9 @@ impl Baseline {
             let waiting =
                 found.iter().zip(&mut standings).filter(|(_, standing)| **standing == Standing::New);
             for (finding, standing) in waiting {
-                let Some(candidates) = unclaimed.get_mut(&(finding.rule.as_str(), finding.subject.as_str()))
-                else {
-                    continue;
-                };
+                let former = finding.formerly.as_ref().map(|(rule, subject)| (*rule, subject.as_str()));
+                let key = former.filter(|key| unclaimed.contains_key(key)).unwrap_or(finding.key());
+                let Some(candidates) = unclaimed.get_mut(&key) else { continue };
                 let fits = |index: &usize| {
                     let entry = &self.entries[*index];
                     (!needs_room || finding.total <= entry.total)

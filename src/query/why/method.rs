@@ -1,8 +1,8 @@
 //! A method's lookup order, and its cause.
 
-use crate::analysis::{Effect, MethodRef, Step};
+use crate::analysis::{Chain, MethodRef};
 use crate::finding::listed;
-use crate::model::Side;
+use crate::model::{OrderedSet, Side};
 use crate::query::program::Program;
 use crate::runtime::{ClassRef, Definition};
 use crate::view::{AnswerView, DefinitionView};
@@ -32,7 +32,14 @@ impl<'a> Program<'_, 'a> {
         }
 
         let levels = self.levels(class, side, selector);
-        let first = levels.first()?;
+        let chain = self
+            .launch
+            .chain_of(self.evidence, MethodRef { class, side, selector: self.evidence.texts.add(selector) });
+        let Some(first) = levels.first() else {
+            let mut answer = self.answer(format!("{label} has no definition that was read."));
+            self.add_chain(&mut answer, &chain?);
+            return Some(answer);
+        };
         let mut answer = self.answer(format!("{label} runs {}.", self.winner(first, class)));
         let mut hidden: Vec<_> =
             first.definitions.iter().skip(1).map(|found| self.labels().origin(*found).into_owned()).collect();
@@ -50,7 +57,7 @@ impl<'a> Program<'_, 'a> {
                 "It is an instance method: those of a root class also answer class messages.".to_owned(),
             );
         }
-        answer.details.extend(self.swizzlers(&levels, selector));
+        chain.inspect(|chain| self.add_chain(&mut answer, chain));
         for level in &levels {
             answer.lookup.extend(level.definitions.iter().map(|found| self.definition(*found)));
             answer.lookup.extend(level.is_in_system.then(|| DefinitionView {
@@ -106,22 +113,21 @@ impl<'a> Program<'_, 'a> {
         }
     }
 
-    /// A sentence about the launch code that gives the method another implementation.
-    fn swizzlers(self, levels: &[LookupStop<'a>], selector: &str) -> Option<String> {
-        let first = levels.first()?;
-        let is_asked = |method: &MethodRef<'a>| {
-            method.selector == selector
-                && method.side == first.side
-                && self.process.ancestry(method.class).any(|class| class == first.class)
-        };
-        let is_goal = |step: &Step<'a>| matches!(&step.effect, Effect::Swizzle(swizzle) if swizzle.method.iter().chain(&swizzle.other).any(is_asked));
-        let paths = self.launch.paths(is_goal, |_| true);
-        let roots =
-            self.process.roots.iter().zip(&self.launch.entries).filter(|(_, entry)| paths.reaches(**entry));
-        let labels: Vec<_> = roots.map(|(root, _)| self.labels().root(root)).collect();
-        (!labels.is_empty()).then(|| {
-            format!("It is swizzled before main by {}, after which another body may run.", listed(&labels, 6))
-        })
+    /// Says that launch code has swizzled the method. The lookup then tells only what would have run.
+    fn add_chain(self, answer: &mut AnswerView, chain: &Chain<'a>) {
+        let hooked = self.hooked_method(chain);
+        let roots = hooked.bodies.iter().filter_map(|body| Some(body.installed.as_ref()?.root.as_str()));
+        let roots = Vec::from_iter(OrderedSet::from_iter(roots));
+        if let Some(first) = hooked.runs.first().filter(|_| !roots.is_empty()) {
+            let summary = format!(
+                "{} is swizzled before main by {}, and runs {first} first.",
+                hooked.method,
+                listed(&roots, 6)
+            );
+            let unhooked = std::mem::replace(&mut answer.summary, summary);
+            answer.details.insert(0, format!("Without swizzling, {unhooked}"));
+        }
+        answer.hooked = Some(hooked);
     }
 
     fn load_answer(self, class: ClassRef<'a>) -> Option<AnswerView> {

@@ -6,6 +6,7 @@ mod order;
 mod plan;
 mod rules;
 mod structs;
+mod swizzles;
 mod why;
 
 use std::io::{self, Write};
@@ -16,6 +17,7 @@ pub use self::order::write_order;
 pub use self::plan::write_plan;
 pub use self::rules::{write_rule, write_rules};
 pub use self::structs::write_structs;
+pub use self::swizzles::write_swizzles;
 pub use self::why::write_why;
 use super::coverage;
 use super::terminal::{BOLD, DIM, printable};

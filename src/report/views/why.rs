@@ -33,13 +33,17 @@ pub fn write_why(out: &mut dyn Write, why: &WhyView) -> io::Result<()> {
 }
 
 fn write_evidence(out: &mut dyn Write, answer: &AnswerView) -> io::Result<()> {
+    if let Some(chain) = &answer.hooked {
+        writeln!(out, "\n{BOLD}One message runs{BOLD:#}")?;
+        super::swizzles::write_chain(out, chain)?;
+    }
     if !answer.lookup.is_empty() {
         writeln!(out, "\n{BOLD}Lookup order{BOLD:#}")?;
         let rows = answer.lookup.iter().enumerate().map(|(index, definition)| {
             [
                 Cell::styled(&(index + 1).to_string(), DIM).aligned_right(),
                 Cell::plain(&definition.name),
-                Cell::styled(if index == 0 { "runs" } else { "" }, BOLD),
+                Cell::styled(if index == 0 && answer.hooked.is_none() { "runs" } else { "" }, BOLD),
                 Cell::plain(if definition.synthesized { "synthesized" } else { "" }),
                 Cell::plain(&definition.image),
                 Cell::place(&definition.location),

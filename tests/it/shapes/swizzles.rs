@@ -1,5 +1,7 @@
 //! Shapes of the rules about swizzling.
 
+mod chains;
+
 use super::each;
 
 const HELPERS: &str = "// file: Hooks.h
@@ -56,26 +58,26 @@ shapes! { conflict, "swizzle-conflict";
         "Exchange(objc_getClass(\"UIViewController\"), sel_registerName(\"viewDidLoad\"), @selector(tip_hook));",
         "static dispatch_once_t once; dispatch_once(&once, ^{ EXCHANGE(viewDidLoad, tip_hook); });",
         "[self shp_swap:@selector(viewDidLoad) with:@selector(tip_hook)];",
-        "Override(self, @selector(viewDidLoad), ^id(IMP original) { return ^(id object) {}; });",
+        "Override(self, @selector(viewDidLoad), ^id(IMP original) { return ^(id object) { original(object, 0); }; });",
         "method_setImplementation(class_getInstanceMethod(self, @selector(viewDidLoad)), (IMP)Hook);",
         "class_replaceMethod(self, @selector(viewDidLoad), (IMP)Hook, \"v@:\");",
-    ].map(|hook| beside_a_hook(hook, "// expect: warning"));
+    ].map(|hook| beside_a_hook(hook, "// expect: note"));
     selectors_from_a_list: [
         "for (NSString *name in @[ @\"loadView\", @\"viewDidLoad\" ]) AddOrExchange(self, NSSelectorFromString(name), Alias(name));",
-    ].map(|hook| beside_a_hook(hook, "// expect: warning"));
+    ].map(|hook| beside_a_hook(hook, "// expect: note"));
     selectors_from_a_c_array: [
         "SEL names[] = { @selector(loadView), @selector(viewDidLoad) }; for (int i = 0; i < 2; i++) AddOrExchange(self, names[i], Alias(i));",
-    ].map(|hook| beside_a_hook(hook, "// expect: warning"));
+    ].map(|hook| beside_a_hook(hook, "// expect: note"));
     class_method: each("// file: App/A.m
         @implementation UIImage (A)
         + (void)load {
             method_exchangeImplementations(class_getClassMethod(self, @selector(imageNamed:)), class_getClassMethod(self, @selector(aa_named:)));
         }
-        + (id)aa_named:(id)name { return nil; }
+        + (id)aa_named:(id)name { return [self aa_named:name]; }
         @end
         // file: Pods/Theme/B.m
         @implementation UIImage (B)
-        + (void)load { // expect: warning
+        + (void)load { // expect: note
             Class meta = $;
             method_setImplementation(class_getInstanceMethod(meta, @selector(imageNamed:)), (IMP)Named);
         }
@@ -84,7 +86,7 @@ shapes! { conflict, "swizzle-conflict";
         // file: Pods/Spy/Spy.m
         #import \"Hooks.h\"
         static IMP sOriginal;
-        __attribute__((constructor)) static void Spy(void) {{ // expect: warning
+        __attribute__((constructor)) static void Spy(void) {{ // expect: note
             Method method = class_getInstanceMethod(UIViewController.class, @selector(viewDidLoad));
             sOriginal = method_setImplementation(method, (IMP)SpyViewDidLoad);
         }}", beside_a_hook("", ""))];
@@ -93,13 +95,14 @@ shapes! { conflict, "swizzle-conflict";
         "[UIViewController aspect_hookSelector:@selector(viewDidLoad) withOptions:0 usingBlock:^{} error:NULL];",
         "[RSSwizzle swizzleInstanceMethod:@selector(viewDidLoad) inClass:self newImpFactory:Factory() mode:0 key:NULL];",
         "RSSwizzleInstanceMethod(self, @selector(viewDidLoad), RSSWReturnType(void), RSSWArguments(), RSSWReplacement({}), 0, NULL);",
+    ].map(|hook| beside_a_hook(hook, "// expect: note"));
+    silenced: [
+        "Override(self, @selector(viewDidLoad), ^id(IMP original) { return ^(id object) {}; });",
     ].map(|hook| beside_a_hook(hook, "// expect: warning"));
     shared_alias: [beside_a_hook("Exchange(self, @selector(loadView), @selector(trk_viewDidLoad));", "// expect: error")];
-    shared_alias_and_target: [beside_a_hook("EXCHANGE(viewDidLoad, trk_viewDidLoad);", "// expect: error")];
     different_or_unknown: [
         "",
         "AddOrExchange(self, @selector(loadView), @selector(tip_hook));",
-        "AddOrExchange([UITableViewController class], @selector(viewDidLoad), @selector(tip_hook));",
         "AddOrExchange(object_getClass(self), @selector(viewDidLoad), @selector(tip_hook));",
         "Exchange(SomeClass(), @selector(viewDidLoad), @selector(tip_hook));",
         "Exchange(self, SomeSelector(), @selector(tip_hook));",
@@ -137,6 +140,7 @@ fn leaf(members: &str, hook: &str, mark: &str) -> String {
         @implementation Leaf (Hook)
         + (void)load {{ {hook} }} {mark}
         - (void)shp_hook {{}}
+        - (void)shp_setTitle:(id)title {{}}
         + (id)shp_make {{ return nil; }}
         @end"
     )
@@ -154,7 +158,7 @@ shapes! { inherited, "swizzle-inherited-method";
     system_class: each(&format!("{HELPERS}
         // file: Hook.m
         #import \"Hooks.h\"
-        @implementation $ // expect: warning
+        @implementation $ // expect: note
         - (void)shp_hook {{}}
         @end"), [
         "UITableViewController (Hook)\n+ (void)load { EXCHANGE(viewDidLoad, shp_hook); }",
@@ -174,7 +178,7 @@ shapes! { inherited, "swizzle-inherited-method";
     own_method: [
         leaf("- (void)refresh {}", "EXCHANGE(refresh, shp_hook);", ""),
         leaf("@end\n@implementation Leaf (Own)\n- (void)refresh {}", "EXCHANGE(refresh, shp_hook);", ""),
-        leaf("", "EXCHANGE(setTitle:, shp_hook);", ""),
+        leaf("", "EXCHANGE(setTitle:, shp_setTitle:);", ""),
     ];
     added_first: [
         "AddOrExchange(self, @selector(refresh), @selector(shp_hook));",

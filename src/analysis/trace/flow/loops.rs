@@ -4,7 +4,8 @@
 use std::ops::RangeInclusive;
 
 use super::Walk;
-use super::instructions::Mark;
+use super::instructions::{Action, Mark};
+use super::paths::PathKind;
 use crate::analysis::trace::Tracer;
 use crate::analysis::trace::frame::{Frame, Local};
 use crate::analysis::trace::storage::Changes;
@@ -24,13 +25,23 @@ pub struct Round<'a> {
     /// The literal array that a `for … in` goes through.
     array: Option<usize>,
     changes: Changes<'a>,
+    /// Whether the loop counts through a literal array.
+    is_counted: bool,
     /// The variables as the round began.
     start: Vec<Local<'a>>,
 }
 
 impl Round<'_> {
     fn new(span: RangeInclusive<usize>, count: usize, array: Option<usize>) -> Self {
-        Self { span, number: 0, count, array, changes: Changes::default(), start: Vec::new() }
+        Self {
+            span,
+            number: 0,
+            count,
+            array,
+            changes: Changes::default(),
+            is_counted: false,
+            start: Vec::new(),
+        }
     }
 
     /// Moves to the next round, if there is one.
@@ -55,9 +66,36 @@ impl<'a> Walk<'_, '_, 'a> {
         }
         let changes = self.forget_changes(position..=end);
         let start = self.copy_locals();
+        let is_counted = self.indexes_literal_array(position..=end, &changes);
         if let Some(round) = self.round_at(position) {
-            (round.changes, round.start) = (changes, start);
+            (round.changes, round.is_counted, round.start) = (changes, is_counted, start);
         }
+    }
+
+    fn indexes_literal_array(&mut self, span: RangeInclusive<usize>, changes: &Changes<'a>) -> bool {
+        let mut found = false;
+        for expr in self.listing.instructions[span].iter().filter_map(|instruction| instruction.action.expr())
+        {
+            expr.walk(&mut |part| {
+                if let Expr::Index { base, index } = part
+                    && let (Expr::Name(array, _), Expr::Name(counter, _)) = (&**base, &**index)
+                {
+                    let is_literal =
+                        self.frame.local(array).is_some_and(|local| matches!(local.value, Value::Array(_)));
+                    found |= is_literal && changes.includes(counter);
+                }
+            });
+        }
+        found
+    }
+
+    /// Whether an instruction is the condition of a loop that counts through a literal array.
+    pub(super) fn is_test_of_counter(&mut self, position: usize) -> bool {
+        matches!(self.listing.instructions[position].action, Action::Test { .. })
+            && position
+                .checked_sub(1)
+                .and_then(|start| self.round_at(start))
+                .is_some_and(|round| round.is_counted)
     }
 
     pub(super) fn forget_changes(&mut self, span: RangeInclusive<usize>) -> Changes<'a> {
@@ -121,7 +159,7 @@ impl<'a> Walk<'_, '_, 'a> {
             return self.leave(position, position + 1);
         }
         let locals = std::mem::take(&mut self.frame.locals);
-        self.wait(start, locals, false);
+        self.wait(start, locals, PathKind::Branch);
         false
     }
 

@@ -94,6 +94,7 @@ impl<'a> Tracer<'_, 'a> {
 impl<'a> Walk<'_, '_, 'a> {
     fn run(mut self) -> Value<'a> {
         self.tracer.nesting += 1;
+        let off_path = self.tracer.rewirer.off_path.clone();
         let mut next = Some(0);
         while let Some(start) = next {
             let mut position = start;
@@ -103,6 +104,7 @@ impl<'a> Walk<'_, '_, 'a> {
             next = self.resume().map(|landing| landing + 1);
         }
         self.tracer.nesting -= 1;
+        self.tracer.rewirer.off_path = off_path;
         self.frame.guard = self.outer_guard;
         self.frame.locals.truncate(self.outer_locals);
         self.frame.rounds.truncate(self.outer_rounds);

@@ -16,8 +16,27 @@ pub type StateTests = SmallVec<[usize; 2]>;
 pub struct Path<'a> {
     locals: Vec<Local<'a>>,
     state_tests: StateTests,
-    /// Whether only an exception leads along it. Such a path counts only where no other arrives.
-    is_recovery: bool,
+    kind: PathKind,
+    /// The rewrites that were made on other branches, and how many there were in all when the path began to wait.
+    off_path: Vec<usize>,
+    rewrites: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PathKind {
+    Branch,
+    /// The exit of a loop that counts through a literal array, which skips none of its rounds.
+    Exhaustion,
+    /// Only an exception leads along it, so it counts only where no other path arrives.
+    Recovery,
+}
+
+impl Path<'_> {
+    /// Notes that the rewrites since the path began to wait were made on other branches.
+    fn catch_up(&mut self, rewrites: usize) {
+        self.off_path.extend(self.rewrites..rewrites);
+        self.rewrites = rewrites;
+    }
 }
 
 impl<'a> Walk<'_, '_, 'a> {
@@ -26,7 +45,11 @@ impl<'a> Walk<'_, '_, 'a> {
         self.fit_scope(to);
         if to >= from || self.must_go_back(to) {
             let locals = std::mem::take(&mut self.frame.locals);
-            self.wait(to, locals, false);
+            let kind = if self.is_test_of_counter(from) { PathKind::Exhaustion } else { PathKind::Branch };
+            self.wait(to, locals, kind);
+        } else if let Some(mut exit) = self.waiting.first_entry() {
+            // The path that leaves the loop has been through its last round.
+            exit.get_mut().rewrites = self.tracer.rewirer.rewrites.len();
         }
         false
     }
@@ -47,7 +70,7 @@ impl<'a> Walk<'_, '_, 'a> {
         let (locals, end) = (self.copy_locals(), self.listing.positions[recovered]);
         self.forget_changes(position..=end);
         let forgetful = std::mem::replace(&mut self.frame.locals, locals);
-        self.wait(end, forgetful, true);
+        self.wait(end, forgetful, PathKind::Recovery);
     }
 
     pub(super) fn copy_locals(&mut self) -> Vec<Local<'a>> {
@@ -55,26 +78,33 @@ impl<'a> Walk<'_, '_, 'a> {
         self.frame.locals.clone()
     }
 
-    pub(super) fn wait(&mut self, position: usize, locals: Vec<Local<'a>>, is_recovery: bool) {
-        let mut path = Path { locals, state_tests: self.state_tests.clone(), is_recovery };
+    pub(super) fn wait(&mut self, position: usize, locals: Vec<Local<'a>>, kind: PathKind) {
+        let (off_path, rewrites) = (self.tracer.rewirer.off_path.clone(), self.tracer.rewirer.rewrites.len());
+        self.tracer.budget.spend_on_variables(off_path.len());
+        let mut path = Path { locals, state_tests: self.state_tests.clone(), kind, off_path, rewrites };
         match self.waiting.entry(position) {
             Entry::Vacant(entry) => _ = entry.insert(path),
-            Entry::Occupied(_) if is_recovery => {}
-            Entry::Occupied(mut entry) if entry.get().is_recovery => _ = entry.insert(path),
+            Entry::Occupied(_) if kind == PathKind::Recovery => {}
+            Entry::Occupied(mut entry) if entry.get().kind == PathKind::Recovery => _ = entry.insert(path),
             Entry::Occupied(mut entry) => {
                 let earlier = entry.get_mut();
                 self.frame.join_locals(&mut earlier.locals, &path.locals);
                 path.state_tests.retain(|test| !earlier.state_tests.contains(test));
                 earlier.state_tests.extend(path.state_tests);
+                earlier.kind = earlier.kind.min(kind);
+                earlier.catch_up(rewrites);
+                earlier.off_path.retain(|rewrite| path.off_path.binary_search(rewrite).is_ok());
             }
         }
     }
 
     /// Makes the first waiting path the current one, and gives its position.
     pub(super) fn resume(&mut self) -> Option<usize> {
-        let (position, path) = self.waiting.pop_first()?;
+        let (position, mut path) = self.waiting.pop_first()?;
+        path.catch_up(self.tracer.rewirer.rewrites.len());
+        self.tracer.rewirer.off_path = path.off_path;
         self.frame.locals = path.locals;
-        self.frame.after_return.may |= path.is_recovery;
+        self.frame.after_return.may |= path.kind == PathKind::Recovery;
         self.state_tests = path.state_tests;
         self.update_guard();
         self.track_loops(position);
@@ -82,7 +112,7 @@ impl<'a> Walk<'_, '_, 'a> {
     }
 
     fn update_guard(&mut self) {
-        let others = || self.waiting.values().filter(|path| !path.is_recovery);
+        let others = || self.waiting.values().filter(|path| path.kind == PathKind::Branch);
         self.state_tests.retain(|test| others().any(|other| other.state_tests.contains(test)));
         let own = Guard { may: others().next().is_some(), once: !self.state_tests.is_empty() };
         self.frame.guard = self.outer_guard | own;

@@ -1,18 +1,19 @@
 //! An exchange on a class that only inherits the method, which rewires the superclass instead.
 
-use super::context::Context;
-use crate::analysis::{Hook, MethodRef, Rewiring};
+use crate::analysis::{Hook, MethodRef, Rewiring, is_dumped};
+use crate::check::context::Context;
 use crate::finding::{Finding, Group, Label, Severity};
 use crate::runtime::{ClassRef, Process};
 
 pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
-    let exchanges =
-        context.hooks().iter().filter(|hook| hook.how == Rewiring::Exchange && !hook.may_add_first);
-    exchanges.filter_map(|hook| finding(context, hook)).collect()
+    context.hooks().iter().filter_map(|hook| finding(context, hook)).collect()
 }
 
-fn finding<'a>(context: &Context<'_, 'a>, hook: &Hook<'_, 'a>) -> Option<Finding> {
+pub(super) fn finding<'a>(context: &Context<'_, 'a>, hook: &Hook<'a>) -> Option<Finding> {
     let (process, target, alias) = (context.process, hook.target, hook.alias?);
+    if hook.how != Rewiring::Exchange || hook.undoes.is_some() || may_be_added(context, hook) {
+        return None;
+    }
     let holder = holder_of(process, target).filter(|holder| *holder != target.class)?;
     // If the holder has the alias too, its other subclasses can call through it.
     if process.dispatch(holder, alias.side, alias.selector).is_some() || holder_of(process, alias).is_none() {
@@ -32,19 +33,23 @@ fn finding<'a>(context: &Context<'_, 'a>, hook: &Hook<'_, 'a>) -> Option<Finding
             Severity::Error,
             format!("{class} only inherits {selector}, so exchanging it rewires a superclass"),
         ),
-        ClassRef::External(_) => (
+        ClassRef::External(_) if is_dumped(process, target.class) => (
             Severity::Warning,
+            format!("{class} only inherits {selector}, so exchanging it rewires a superclass"),
+        ),
+        ClassRef::External(_) => (
+            Severity::Note,
             format!("{class} does not declare {selector}, so exchanging it can rewire {holder_name}"),
         ),
     };
-    let chain = context.chain(&hook.steps);
+    let chain = context.chain(&hook.origin.path());
     let root = chain.first()?.message.clone();
     let mut finding = context.finding(
         severity,
-        format!("{method} by {}", context.root_in_subject(hook)),
+        format!("{method} by {}", context.starter_in_subject(&hook.origin)),
         message,
         Label::new(
-            hook.site().place,
+            hook.origin.site().place,
             format!(
                 "other subclasses of {holder_name} then crash on {}{}",
                 alias.side.sign(),
@@ -57,15 +62,26 @@ fn finding<'a>(context: &Context<'_, 'a>, hook: &Hook<'_, 'a>) -> Option<Finding
     finding.related.extend(
         inherited.map(|definition| Label::new(definition.method.place, "this is the method that changes")),
     );
-    if severity == Severity::Warning {
+    if severity == Severity::Note {
         finding.notes.push(format!(
-            "{class} may override it privately, which is not seen and can change with any release"
+            "a note, since {class} may override it privately, which is not seen and can change with any release"
         ));
     }
     finding.group = Some(Group { title: format!("{class} in {root}"), item: selector });
     finding.chain = chain;
     finding.harmed_owner = context.owner_of(holder);
     Some(finding)
+}
+
+/// Whether code gives the class the method, or may, which keeps the change from its superclass.
+fn may_be_added<'a>(context: &Context<'_, 'a>, hook: &Hook<'a>) -> bool {
+    let is_added_first = hook.slot.method == hook.target && !hook.slot.is_unread;
+    let mut additions =
+        context.launch.swizzling.rewrites.iter().filter(|rewrite| rewrite.how == Rewiring::Add);
+    is_added_first
+        || additions.any(|add| {
+            add.origin.run == hook.origin.run && add.method.is_none_or(|method| method == hook.target)
+        })
 }
 
 /// The nearest class that has the method. `None` if a class on the way cannot be seen in full.
