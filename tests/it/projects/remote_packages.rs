@@ -205,6 +205,20 @@ fn a_binary_target_is_linked_once_it_is_downloaded() {
 }
 
 #[test]
+fn the_record_of_a_store_names_folders_that_are_not_named_after_their_package() {
+    let tree = shop();
+    let package = r#"let package = Package(name: "Crash", products: [.library(name: "Crash", targets: ["Sdk"])],
+        targets: [.binaryTarget(name: "Sdk", url: "https://example.invalid/Sdk.zip", checksum: "0")])"#;
+    tree.write("SourcePackages/checkouts/mirrored/Package.swift", package);
+    tree.write("SourcePackages/artifacts/Crash/Old.xcframework/Info.plist", "");
+    let package = json!({"identity": "crash-kit"});
+    let artifact = json!({"packageRef": package, "targetName": "Sdk", "path": "/ci/artifacts/Crash/Old.xcframework"});
+    let record = json!({"dependencies": [{"packageRef": package, "subpath": "mirrored"}], "artifacts": [artifact]});
+    tree.write("SourcePackages/workspace-state.json", json!({"object": record}).to_string());
+    assert!(Plan::of(&tree, &[]).programs()[0].contains("SourcePackages/artifacts/Crash/Old.xcframework"));
+}
+
+#[test]
 fn a_package_finds_its_own_checkouts_and_registry_downloads() {
     let package = r#"let package = Package(name: "Kit", dependencies: [.package(id: "acme.log", from: "1.0.0")],
         targets: [.target(name: "Kit", dependencies: [.product(name: "Log", package: "acme.log")])])"#;

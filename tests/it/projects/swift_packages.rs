@@ -87,6 +87,34 @@ fn only_a_static_product_is_copied_into_two_images() {
 }
 
 #[test]
+fn a_test_bundle_uses_its_hosts_copy_and_leaves_the_app_as_it_is_shipped() {
+    let kit = r#"products: [.library(name: "Kit", targets: ["Kit"]), .library(name: "Mocks", targets: ["Mocks"])],
+        targets: [.target(name: "Kit"), .target(name: "Mocks", dependencies: ["Kit"])]"#;
+    let settings = r#"TEST_HOST = "App.app/App";"#;
+    let targets = [
+        Target { packages: &["Kit"], ..app(&["a.m"]) },
+        Target { packages: &["Kit", "Mocks"], settings, ..target("Tests", "bundle.unit-test", &["t.m"]) },
+    ];
+    let plan = Plan::of(&project_with_kit(&targets, kit, "a.m t.m Kit/Sources/Kit/k.m Kit/Sources/Mocks/m.m"), &[]);
+    assert_eq!(plan.programs(), ["App: a.m > Kit(Kit/Sources/Kit/k.m)", "Tests in App: t.m > Mocks(Kit/Sources/Mocks/m.m)"]);
+    assert_eq!(plan.target("Kit")["kind"], "objects");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_package_may_lie_behind_a_link_with_another_name() {
+    let kit = r#"dependencies: [.package(name: "tap", path: "../links/tap-1.0")],
+        products: [.library(name: "Kit", targets: ["Kit"])],
+        targets: [.target(name: "Kit", dependencies: [.product(name: "Tap", package: "tap")])]"#;
+    let targets = [Target { packages: &["Kit"], ..app(&["a.m"]) }];
+    let tree = project_with_kit(&targets, kit, "a.m Kit/Sources/Kit/k.m tap/Sources/Tap/t.m links/README");
+    let tap = r#"products: [.library(name: "Tap", targets: ["Tap"])], targets: [.target(name: "Tap")]"#;
+    tree.write("tap/Package.swift", package(tap));
+    std::os::unix::fs::symlink("../tap", tree.root().join("links/tap-1.0")).unwrap();
+    assert_eq!(Plan::of(&tree, &[]).programs(), ["App: a.m > Kit(Kit/Sources/Kit/k.m > Tap(tap/Sources/Tap/t.m))"]);
+}
+
+#[test]
 fn a_product_may_have_the_name_of_a_target_that_it_reaches_through_another() {
     let kit = r#"products: [.library(name: "Core", targets: ["Wrap", "Extra"])],
         targets: [.target(name: "Wrap", dependencies: ["Core"]), .target(name: "Core"), .target(name: "Extra")]"#;

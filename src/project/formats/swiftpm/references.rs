@@ -20,7 +20,8 @@ impl Package<'_> {
     /// The name of a `.package(…)`, which comes from its place.
     fn name_of(&self, package: &Call) -> Option<PackageName> {
         match package.text("path") {
-            Some(path) => Some(PackageName::of_folder(&normalize(&self.folder.join(path)))),
+            // A package behind a symbolic link goes by the folder under which it is listed.
+            Some(path) => Some(PackageName::of_folder(&self.context.tree.listed_path(normalize(&self.folder.join(path))))),
             None => package.text("url").or(package.text("id")).map(PackageName::at),
         }
     }

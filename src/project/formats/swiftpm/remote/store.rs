@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::pins::PackageState;
 use crate::project::disk::{name_of, package_stores, subfolders};
 use crate::project::formats::description::PackageName;
-use crate::source::read_text;
+use crate::source::{normalize, read_text};
 
 pub struct Store {
     /// The folder that holds `checkouts` and `artifacts`, unless the checkouts were found on their own.
@@ -47,7 +47,11 @@ impl Store {
 
     /// The clone of a package, or each version of it that was downloaded from a registry.
     pub fn checkouts(&self, package: &PackageName) -> Vec<Checkout> {
-        let clones = self.checkouts.iter().filter(|folder| PackageName::of_folder(folder) == *package);
+        let recorded = self.recorded("dependencies", package).find_map(|entry| entry["subpath"].as_str());
+        let is_clone = |folder: &&PathBuf| {
+            PackageName::of_folder(folder) == *package || recorded.is_some_and(|name| folder.ends_with(name))
+        };
+        let clones = self.checkouts.iter().filter(is_clone);
         let mut checkouts: Vec<_> =
             clones.map(|it| Checkout { folder: it.clone(), state: self.state_of(it) }).collect();
         if let (Some(store), Some((scope, name))) = (&self.folder, package.as_str().split_once('.')) {
@@ -62,6 +66,12 @@ impl Store {
         checkouts
     }
 
+    /// The entries for a package in one of the record's lists.
+    fn recorded(&self, list: &str, package: &PackageName) -> impl Iterator<Item = &Value> {
+        let entries = self.record["object"][list].as_array().into_iter().flatten();
+        entries.filter(|entry| entry["packageRef"]["identity"].as_str().is_some_and(|it| PackageName::at(it) == *package))
+    }
+
     /// What git says of a clone or, where a cache left out `.git`, what the store recorded.
     fn state_of(&self, clone: &Path) -> PackageState {
         let mut recorded = self.record["object"]["dependencies"].as_array().into_iter().flatten();
@@ -72,8 +82,19 @@ impl Store {
         recorded.filter(|recorded| !recorded.differs_from(&head)).unwrap_or(head)
     }
 
-    /// `artifacts/PACKAGE/TARGET/ANY.xcframework`, or `artifacts/PACKAGE/TARGET.xcframework` before Swift 5.7.
     pub fn artifact(&self, package: &PackageName, target: &str) -> Option<PathBuf> {
+        self.recorded_artifact(package, target).or_else(|| self.usual_artifact(package, target))
+    }
+
+    /// The recorded path is absolute, and the store may since have moved to another machine.
+    fn recorded_artifact(&self, package: &PackageName, target: &str) -> Option<PathBuf> {
+        let entry = self.recorded("artifacts", package).find(|entry| entry["targetName"] == target)?;
+        let (_, inside) = entry["path"].as_str()?.rsplit_once("/artifacts/")?;
+        Some(normalize(&self.folder.as_ref()?.join("artifacts").join(inside))).filter(|path| path.is_dir())
+    }
+
+    /// `artifacts/PACKAGE/TARGET/ANY.xcframework`, or `artifacts/PACKAGE/TARGET.xcframework` before Swift 5.7.
+    fn usual_artifact(&self, package: &PackageName, target: &str) -> Option<PathBuf> {
         const MAX_DEPTH: usize = 3;
         let folder = subfolder(&self.folder.as_ref()?.join("artifacts"), package.as_str())?;
         let unpacked = WalkDir::new(folder.join(target)).max_depth(MAX_DEPTH).sort_by_file_name();
