@@ -66,7 +66,8 @@ pub fn share_packages(plan: &mut BuildPlan, manifests: &Manifests, resolved: &Re
     let is_from_xcode = |target: TargetId| resolved.is_from(manifests, target, ManifestKind::XcodeProject);
     for program in plan.programs.clone().iter().filter(|program| is_from_xcode(program.root)) {
         let mut copies: FxHashMap<TargetId, usize> = FxHashMap::default();
-        let is_image = |target: &TargetId| plan.targets[*target].kind.is_image() && !plan.targets[*target].is_test;
+        let is_image =
+            |target: &TargetId| plan.targets[*target].kind.is_image() && !plan.targets[*target].is_test;
         let images = targets_of(program, &plan.targets).into_iter().filter(is_image);
         for target in images.flat_map(|image| linked_into(image, &plan.targets)) {
             *copies.entry(target).or_default() += 1;
@@ -85,7 +86,9 @@ pub fn share_packages(plan: &mut BuildPlan, manifests: &Manifests, resolved: &Re
             }
         }
         if plan.targets[program.root].is_test {
-            let is_static_here = |target: &TargetId| plan.targets[*target].is_in_package && !plan.targets[*target].kind.is_image();
+            let is_static_here = |target: &TargetId| {
+                plan.targets[*target].is_in_package && !plan.targets[*target].kind.is_image()
+            };
             let provided: FxHashSet<_> = copies.into_keys().filter(is_static_here).collect();
             unlink_from(program.root, &provided, plan);
         }
@@ -97,14 +100,18 @@ pub fn share_packages(plan: &mut BuildPlan, manifests: &Manifests, resolved: &Re
 fn unlink_from(image: TargetId, provided: &FxHashSet<TargetId>, plan: &mut BuildPlan) {
     let mut on_the_way = linked_into(image, &plan.targets);
     on_the_way.retain(|target| {
-        !provided.contains(target) && linked_into(*target, &plan.targets).iter().any(|it| provided.contains(it))
+        !provided.contains(target)
+            && linked_into(*target, &plan.targets).iter().any(|it| provided.contains(it))
     });
-    let copy_of = |target: TargetId| (target, if target == image { image } else { plan.targets.push(plan.targets[target].clone()) });
+    let copy_of = |target: TargetId| {
+        (target, if target == image { image } else { plan.targets.push(plan.targets[target].clone()) })
+    };
     let copies: FxHashMap<_, _> = on_the_way.into_iter().map(copy_of).collect();
     for copy in copies.values() {
         let deps = &mut plan.targets[*copy].deps;
         deps.retain(|linked| !provided.contains(&linked.target));
-        deps.iter_mut().for_each(|linked| linked.target = *copies.get(&linked.target).unwrap_or(&linked.target));
+        deps.iter_mut()
+            .for_each(|linked| linked.target = *copies.get(&linked.target).unwrap_or(&linked.target));
     }
 }
 

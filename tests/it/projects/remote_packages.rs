@@ -212,8 +212,10 @@ fn the_record_of_a_store_names_folders_that_are_not_named_after_their_package() 
     tree.write("SourcePackages/checkouts/mirrored/Package.swift", package);
     tree.write("SourcePackages/artifacts/Crash/Old.xcframework/Info.plist", "");
     let package = json!({"identity": "crash-kit"});
-    let artifact = json!({"packageRef": package, "targetName": "Sdk", "path": "/ci/artifacts/Crash/Old.xcframework"});
-    let record = json!({"dependencies": [{"packageRef": package, "subpath": "mirrored"}], "artifacts": [artifact]});
+    let artifact =
+        json!({"packageRef": package, "targetName": "Sdk", "path": "/ci/artifacts/Crash/Old.xcframework"});
+    let record =
+        json!({"dependencies": [{"packageRef": package, "subpath": "mirrored"}], "artifacts": [artifact]});
     tree.write("SourcePackages/workspace-state.json", json!({"object": record}).to_string());
     assert!(Plan::of(&tree, &[]).programs()[0].contains("SourcePackages/artifacts/Crash/Old.xcframework"));
 }

@@ -95,8 +95,12 @@ fn a_test_bundle_uses_its_hosts_copy_and_leaves_the_app_as_it_is_shipped() {
         Target { packages: &["Kit"], ..app(&["a.m"]) },
         Target { packages: &["Kit", "Mocks"], settings, ..target("Tests", "bundle.unit-test", &["t.m"]) },
     ];
-    let plan = Plan::of(&project_with_kit(&targets, kit, "a.m t.m Kit/Sources/Kit/k.m Kit/Sources/Mocks/m.m"), &[]);
-    assert_eq!(plan.programs(), ["App: a.m > Kit(Kit/Sources/Kit/k.m)", "Tests in App: t.m > Mocks(Kit/Sources/Mocks/m.m)"]);
+    let plan =
+        Plan::of(&project_with_kit(&targets, kit, "a.m t.m Kit/Sources/Kit/k.m Kit/Sources/Mocks/m.m"), &[]);
+    assert_eq!(
+        plan.programs(),
+        ["App: a.m > Kit(Kit/Sources/Kit/k.m)", "Tests in App: t.m > Mocks(Kit/Sources/Mocks/m.m)"]
+    );
     assert_eq!(plan.target("Kit")["kind"], "objects");
 }
 
@@ -111,7 +115,10 @@ fn a_package_may_lie_behind_a_link_with_another_name() {
     let tap = r#"products: [.library(name: "Tap", targets: ["Tap"])], targets: [.target(name: "Tap")]"#;
     tree.write("tap/Package.swift", package(tap));
     std::os::unix::fs::symlink("../tap", tree.root().join("links/tap-1.0")).unwrap();
-    assert_eq!(Plan::of(&tree, &[]).programs(), ["App: a.m > Kit(Kit/Sources/Kit/k.m > Tap(tap/Sources/Tap/t.m))"]);
+    assert_eq!(
+        Plan::of(&tree, &[]).programs(),
+        ["App: a.m > Kit(Kit/Sources/Kit/k.m > Tap(tap/Sources/Tap/t.m))"]
+    );
 }
 
 #[test]

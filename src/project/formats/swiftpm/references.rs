@@ -21,7 +21,9 @@ impl Package<'_> {
     fn name_of(&self, package: &Call) -> Option<PackageName> {
         match package.text("path") {
             // A package behind a symbolic link goes by the folder under which it is listed.
-            Some(path) => Some(PackageName::of_folder(&self.context.tree.listed_path(normalize(&self.folder.join(path))))),
+            Some(path) => Some(PackageName::of_folder(
+                &self.context.tree.listed_path(normalize(&self.folder.join(path))),
+            )),
             None => package.text("url").or(package.text("id")).map(PackageName::at),
         }
     }

@@ -69,7 +69,9 @@ impl Store {
     /// The entries for a package in one of the record's lists.
     fn recorded(&self, list: &str, package: &PackageName) -> impl Iterator<Item = &Value> {
         let entries = self.record["object"][list].as_array().into_iter().flatten();
-        entries.filter(|entry| entry["packageRef"]["identity"].as_str().is_some_and(|it| PackageName::at(it) == *package))
+        entries.filter(|entry| {
+            entry["packageRef"]["identity"].as_str().is_some_and(|it| PackageName::at(it) == *package)
+        })
     }
 
     /// What git says of a clone or, where a cache left out `.git`, what the store recorded.
