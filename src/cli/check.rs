@@ -13,6 +13,7 @@ use crate::finding::listed;
 use crate::project::repository_of;
 use crate::report::check::{Checked, checkstyle, github, gitlab, human, json, sarif, xcode};
 use crate::report::terminal::{counted, printable};
+use crate::report::trouble;
 use crate::source::relative;
 
 /// More problems than this would push the findings off the screen.
@@ -131,15 +132,10 @@ fn print(format: CheckFormat, checked: &Checked<'_>, console: &Console) -> Resul
 }
 
 fn print_problems(checked: &Checked<'_>, console: &Console) {
-    match checked.problems.split_at_checked(MAX_PROBLEMS) {
-        Some((first, rest @ [_, _, ..])) if !checked.shows_notes => {
-            console.problems(first);
-            console.remark(|out| {
-                writeln!(out, "… and {} more problems, which `--show-notes` lists", rest.len())
-            });
-        }
-        _ => console.problems(checked.problems),
-    }
+    console.remark(|out| match checked.shows_notes {
+        true => trouble::write_every_problem(out, checked.problems),
+        false => trouble::write_first_problems(out, checked.problems, MAX_PROBLEMS),
+    });
 }
 
 fn append_step_summary(checked: &Checked<'_>) -> Result<(), Error> {

@@ -92,7 +92,7 @@ pub fn plan(request: &Request, config: &Config, sources: &Sources) -> Result<Bui
     let system = [&request.system[..], &config.system].concat();
     let survey = Survey::new(&method.roots(&named, config), named, packages, &system);
 
-    let draft = Draft::new(request.overrides(), config, sources, survey.tree.roots());
+    let draft = Draft::new(request.overrides(), config, sources, &survey);
     let context = request.context(&survey, sources);
     let assembly = assemble::assemble(draft, context, &survey, method, !request.targets.is_empty())?;
     let mut plan = select::select(assembly, &survey, &request.targets)?;

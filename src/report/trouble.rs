@@ -13,20 +13,37 @@ use crate::view::ProblemView;
 /// More problems than this with one cause share a line.
 const MAX_ALIKE: usize = 3;
 
+/// Writes a line for each problem, or for each cause of many.
 pub fn write_problems(out: &mut dyn Write, problems: &[ProblemView]) -> io::Result<()> {
+    lines(problems).iter().try_for_each(|alike| write_line(out, alike))
+}
+
+/// Writes about `limit` lines, and counts the problems that are left.
+pub fn write_first_problems(out: &mut dyn Write, problems: &[ProblemView], limit: usize) -> io::Result<()> {
+    let lines = lines(problems);
+    let Some((first, rest @ [_, _, ..])) = lines.split_at_checked(limit) else {
+        return write_problems(out, problems);
+    };
+    first.iter().try_for_each(|alike| write_line(out, alike))?;
+    writeln!(out, "… and {} more problems, which `--show-notes` lists", rest.concat().len())
+}
+
+pub fn write_every_problem(out: &mut dyn Write, problems: &[ProblemView]) -> io::Result<()> {
+    problems.iter().try_for_each(|problem| write_line(out, &[problem]))
+}
+
+/// The problems that each line stands for.
+fn lines(problems: &[ProblemView]) -> Vec<Vec<&ProblemView>> {
     let mut groups = OrderedMap::<_, Vec<_>>::default();
     for problem in problems {
         groups.entry(cause_of(&problem.message)).or_default().push(problem);
     }
-    for group in groups.values() {
-        if group.len() > MAX_ALIKE {
-            let others = format!(" (and {} more like it; `--format json` lists all)", group.len() - 1);
-            write_problem(out, group[0], &others)?;
-        } else {
-            group.iter().try_for_each(|problem| write_problem(out, problem, ""))?;
-        }
+    let mut lines = Vec::new();
+    for group in groups.into_values() {
+        let per_line = if group.len() > MAX_ALIKE { group.len() } else { 1 };
+        lines.extend(group.chunks(per_line).map(<[_]>::to_vec));
     }
-    Ok(())
+    lines
 }
 
 /// The plain words of a message. Names, paths and numbers are what differs between problems of one cause.
@@ -37,9 +54,12 @@ fn cause_of(message: &str) -> Vec<&str> {
     words.filter(is_plain).filter(|word| !["and", "more", "do", "does"].contains(word)).collect()
 }
 
-fn write_problem(out: &mut dyn Write, problem: &ProblemView, suffix: &str) -> io::Result<()> {
-    let (place, message) = (Position(&problem.location), printable(&problem.message));
-    writeln!(out, "{BOLD}problem{BOLD:#}: {place}: {message}{suffix}")
+fn write_line(out: &mut dyn Write, alike: &[&ProblemView]) -> io::Result<()> {
+    write!(out, "{BOLD}problem{BOLD:#}: {}: {}", Position(&alike[0].location), printable(&alike[0].message))?;
+    match alike.len() - 1 {
+        0 => writeln!(out),
+        others => writeln!(out, " (and {others} more like it; `loadlint check --show-notes` lists all)"),
+    }
 }
 
 pub fn write_error(out: &mut dyn Write, error: &dyn Diagnostic) -> io::Result<()> {

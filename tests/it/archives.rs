@@ -20,7 +20,7 @@ fn app(keys: &str, files: &[(&str, &str)]) -> Tree {
     Tree::new(&[&fixed, files].concat())
 }
 
-const SLUG_LOST: &str = "warning category-not-linked Kit/Slug.m:1";
+const SLUG_LOST: &str = "note category-not-linked Kit/Slug.m:1";
 const STORE_LOST: &str = "warning category-not-linked Kit/Store.m:4";
 
 #[test]
@@ -64,8 +64,41 @@ fn a_superclass_in_the_same_member_takes_no_other() {
 }
 
 #[test]
-fn swift_may_need_any_symbol_but_a_category_has_none() {
-    assert_eq!(app("", &[("App/Scene.swift", "let answer = 42")]).findings(&[]), [SLUG_LOST]);
+fn swift_may_need_whatever_a_header_declares() {
+    let swift = ("App/Scene.swift", "let answer = 42");
+    assert_eq!(app("", &[swift]).findings(&[]), [SLUG_LOST, STORE_LOST]);
+    let store = ("Kit/Store.m", "#import \"Store.h\"\n@implementation Store\n+ (void)load {}\n@end");
+    let header = ("Kit/Store.h", "@interface Store : NSObject\n@end");
+    assert_eq!(app("", &[swift, store, header]).findings(&[]), [SLUG_LOST]);
+    let user = ("App/Use.m", "void Use(void) { [Store new]; }");
+    assert_eq!(app("", &[swift, user]).findings(&[]), [SLUG_LOST]);
+}
+
+#[test]
+fn a_swift_file_of_only_objc_extensions_has_no_symbol_to_be_taken_for() {
+    let is_lost = |text: &str| {
+        let files = [
+            ("App/Use.m", "void Use(void) { [@\"\" kit_trim]; }"),
+            ("Kit/Trim.swift", text),
+            ("Kit/Model.swift", "final class Model: NSObject {}"),
+        ];
+        app("", &files)
+            .findings(&[])
+            .iter()
+            .any(|finding| finding.contains("category-not-linked Kit/Trim.swift"))
+    };
+    assert!(is_lost("import Foundation\n@objc extension NSString { func kit_trim() {} }"));
+    assert!(is_lost("extension NSString { @objc func kit_trim() {}\n private func help() {} }"));
+    for text in [
+        "@objc extension NSString { func kit_trim() {} }\nfunc anchor() {}",
+        "extension NSString { @objc func kit_trim() {}\n func plain() {} }",
+        "extension NSString: Trimming { @objc func kit_trim() {} }",
+        "@objc extension NSString { func kit_trim() {}\n static func make() {} }",
+        "@objc extension NSString { func kit_trim() {}\n func pad(_ by: Int = 1) {} }",
+        "@objc extension Model { func kit_trim() {} }",
+    ] {
+        assert!(!is_lost(text), "{text}");
+    }
 }
 
 #[test]

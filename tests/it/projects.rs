@@ -1,14 +1,19 @@
 //! Build plans, through `loadlint plan`.
 
+mod dependency_errors;
 mod frameworks;
 mod packages;
 pub mod pbxproj;
 mod podfile;
 mod remote_packages;
 mod selection;
+mod surroundings;
 mod swift_packages;
 mod trees;
+mod unseen;
 mod xcode;
+mod xcode_settings;
+mod xcproj;
 
 use serde_json::Value;
 

@@ -25,7 +25,13 @@ impl Emitter<'_, '_> {
             implementation.name = class.clone();
         }
         match implementation.category.take() {
-            None => unit.classes.push(self.class(implementation)),
+            None => {
+                let interface = self.interfaces.of_implemented(&implementation.name).all().next();
+                let is_private =
+                    interface.is_some_and(|it| it.kind == InterfaceKind::Class && it.place.file == unit.file);
+                unit.private_classes.extend(is_private.then(|| implementation.name.clone()));
+                unit.classes.push(self.class(implementation));
+            }
             Some(name) => unit.categories.extend(self.category(implementation, name)),
         }
     }

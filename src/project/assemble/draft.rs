@@ -14,7 +14,7 @@ use crate::model::{
     Arch, Basis, BuildPlan, CompileSettings, Define, Dependency, Input, InputId, InputKind, LinkOrder,
     LinkedTarget, OrderedSet, Owner, Platform, Problem, Program, Target, TargetId, TargetKind,
 };
-use crate::project::disk::{FileKind, file_kind, stem_of};
+use crate::project::disk::{FileKind, Survey, file_kind, stem_of};
 use crate::source::{FileId, Place, Sources};
 
 index_vec::define_index_type! {
@@ -43,19 +43,13 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    /// `roots` are the folders that were listed.
-    pub fn new(
-        overrides: Overrides<'a>,
-        config: &'a Config,
-        sources: &'a Sources,
-        roots: &[PathBuf],
-    ) -> Self {
+    pub fn new(overrides: Overrides<'a>, config: &'a Config, sources: &'a Sources, survey: &Survey) -> Self {
         Self {
             config,
             sources,
             plan: BuildPlan::default(),
             overrides,
-            ownership: Ownership::new(config, sources.working_folder(), roots),
+            ownership: Ownership::new(config, survey),
             settings: OrderedSet::default(),
             input_ids: FxHashMap::default(),
             prebuilt: FxHashMap::default(),

@@ -41,17 +41,26 @@ impl<'m> LibraryLookup<'m> {
         });
         let fits =
             |module: &Module| module.is_portable || module.platform == platform || product.prebuilt.is_none();
-        let named = self.in_family(user, platform, &product.name, ManifestKind::XcodeProject);
+        // CocoaPods builds each variant of a framework into a folder of its own, and the search paths choose one.
+        let is_searched = |module: &Module| {
+            module.build_folder.as_ref().is_some_and(|it| product.build_folders.contains(it))
+        };
+        let named = self.nearest(user, platform, &product.name, is_searched);
         exact.or(named.filter(|id| fits(manifests.module(*id))))
     }
 
-    /// The nearest module with a product of that name, among the projects that are built with the user's.
-    pub fn in_family(
+    /// The app that loads a test bundle.
+    pub fn host(&mut self, user: ModuleId, platform: Platform, product: &str) -> Option<ModuleId> {
+        self.nearest(user, platform, product, |_| true)
+    }
+
+    /// The nearest Xcode target with a product of that name, among the projects that are built with the user's.
+    fn nearest(
         &mut self,
         user: ModuleId,
         platform: Platform,
         product: &str,
-        kind: ManifestKind,
+        is_preferred: impl Fn(&Module) -> bool,
     ) -> Option<ModuleId> {
         let family = self.families.entry(user.manifest).or_insert_with(|| {
             let around = self.reached.iter().filter(|reached| reached.contains(&user.manifest));
@@ -63,13 +72,14 @@ impl<'m> LibraryLookup<'m> {
             family
         });
         let candidates = self.by_product.get(product)?.iter();
-        let candidates = candidates.filter(|id| **id != user && self.manifests[id.manifest].kind == kind);
+        let candidates = candidates
+            .filter(|id| **id != user && self.manifests[id.manifest].kind == ManifestKind::XcodeProject);
         let ranked = candidates.filter_map(|id| {
             let module = self.manifests.module(*id);
             let is_for_another_platform = !module.is_portable && module.platform != platform;
-            Some((is_for_another_platform, *family.get(&id.manifest)?, *id))
+            Some((is_for_another_platform, !is_preferred(module), *family.get(&id.manifest)?, *id))
         });
-        ranked.min().map(|(_, _, id)| id)
+        ranked.min().map(|(.., id)| id)
     }
 
     /// The pod of that name whose podspec is nearest. A subspec that is not known stands for its pod.

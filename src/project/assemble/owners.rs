@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 use super::settings_patterns::outermost_match;
 use crate::config::Config;
 use crate::model::{InputKind, Name, Owner, OwnerId};
-use crate::project::disk::{dependency_folders, folder_of};
+use crate::project::disk::{Survey, dependency_folders, folder_of};
 use crate::source::FileId;
 
 pub struct Ownership<'a> {
     config: &'a Config,
-    /// Folders of the user's own code, innermost first. What lies above one says nothing about owners.
+    /// Folders of the user's own code. What lies above the first that holds a file says nothing about its owner.
     homes: Vec<PathBuf>,
     of_file: FxHashMap<FileId, OwnerId>,
     ids: FxHashMap<(Name, bool), OwnerId>,
@@ -22,11 +22,20 @@ pub struct Ownership<'a> {
 }
 
 impl<'a> Ownership<'a> {
-    pub fn new(config: &'a Config, working_folder: &Path, roots: &[PathBuf]) -> Self {
-        let mut homes = roots.to_vec();
-        homes.retain(|root| !root.starts_with(working_folder));
-        homes.push(working_folder.to_owned());
-        homes.sort_by_key(|home| std::cmp::Reverse(home.as_os_str().len()));
+    pub fn new(config: &'a Config, survey: &Survey) -> Self {
+        // The settings file and the checkout are the same wherever loadlint is run from, so they come first.
+        let settings_folder = config.path.as_deref().and_then(Path::parent);
+        let working_folder = survey.named.working_folder.as_path();
+        let roots =
+            survey.tree.roots().iter().map(PathBuf::as_path).filter(|root| !root.starts_with(working_folder));
+        let mut others: Vec<_> = roots.chain([working_folder]).collect();
+        others.sort_by_key(|home| std::cmp::Reverse(home.as_os_str().len()));
+        let homes = settings_folder
+            .into_iter()
+            .chain(survey.repositories())
+            .chain(others)
+            .map(Path::to_owned)
+            .collect();
         Self {
             config,
             homes,
@@ -70,7 +79,11 @@ impl<'a> Ownership<'a> {
         let spelling = if is_binary { path.as_os_str().as_encoded_bytes() } else { folder_of(path) };
         if self.last_folder.0 != spelling {
             let inside = self.homes.iter().find_map(|home| folder().strip_prefix(home).ok());
-            self.last_folder = (spelling.to_owned(), inside.and_then(dependency_folders::dependency_holding));
+            let owner = match inside {
+                Some(inside) => dependency_folders::dependency_holding(inside),
+                None => dependency_folders::in_pub_cache(folder()),
+            };
+            self.last_folder = (spelling.to_owned(), owner);
         }
         self.last_folder.1.clone().or_else(|| {
             let matched = outermost_match(self.config, &self.config.vendored, path)?;

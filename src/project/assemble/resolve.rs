@@ -181,9 +181,9 @@ impl Resolver<'_, '_> {
             }
         }
         if let Role::Test { host: Some(name) } = &module.role {
-            match self.lookup.in_family(id, module.platform, name, ManifestKind::XcodeProject) {
+            match self.lookup.host(id, module.platform, name) {
                 Some(host) => {
-                    let host = self.linked_by(module, host);
+                    let host = self.linked_by(module, host, false);
                     self.resolved.hosts.insert(target, host);
                 }
                 None => self.draft.plan.targets[target]
@@ -229,7 +229,13 @@ impl Resolver<'_, '_> {
                 let package = self.manifests[id.manifest].checkout_of.as_ref();
                 vec![self.draft.prebuilt(&path, platform, package.or(user.target.dependency.as_ref()))]
             }
-            _ => modules.into_iter().map(|module| self.linked_by(user, module)).collect(),
+            _ => {
+                let may_merge = matches!(
+                    library,
+                    Library::Product(Product { is_in_phase: true, .. }) | Library::PackageProduct { .. }
+                );
+                modules.into_iter().map(|module| self.linked_by(user, module, may_merge)).collect()
+            }
         }
     }
 
@@ -262,7 +268,7 @@ impl Resolver<'_, '_> {
     }
 
     /// The target of a library as `user` builds it.
-    fn linked_by(&mut self, user: &Module, id: ModuleId) -> TargetId {
+    fn linked_by(&mut self, user: &Module, id: ModuleId, may_merge: bool) -> TargetId {
         let library = self.manifests.module(id);
         let platform = if library.is_portable { user.platform } else { library.platform };
         let merges = user.merging == Merging::MergesAll
@@ -270,7 +276,7 @@ impl Resolver<'_, '_> {
         self.target(Instance {
             module: id,
             platform,
-            is_merged: merges && library.target.kind == TargetKind::Dylib,
+            is_merged: may_merge && merges && library.target.kind == TargetKind::Dylib,
         })
     }
 }

@@ -5,8 +5,20 @@ use std::path::Path;
 use crate::model::Owner;
 
 /// Folders in which teams keep copies of other people's code, in lower case without `-`, `_` or spaces.
-const VENDOR_FOLDERS: [&str; 8] =
-    ["vendor", "vendors", "vendored", "thirdparty", "3rdparty", "external", "externals", "submodules"];
+const VENDOR_FOLDERS: &str = "vendor vendors vendored vender venders thirdparty thirdparties thirdpart thirdlib \
+    thirdlibs thirdlibrary thirdclass 3rdparty 3rdpart 3rdlib 3rdlibs external externals submodules";
+
+/// Folders that package managers fill.
+const INSTALL_FOLDERS: [&str; 8] = [
+    "Pods",
+    "node_modules",
+    "Carthage",
+    "SourcePackages",
+    ".pub-cache",
+    "pub-cache",
+    ".symlinks",
+    ".packages",
+];
 
 /// The dependency that holds a folder or bundle, given relative to the root of the user's own code.
 pub fn dependency_holding(folder: &Path) -> Option<Owner> {
@@ -18,6 +30,8 @@ pub fn dependency_holding(folder: &Path) -> Option<Owner> {
         ["Pods", "Target Support Files", name, ..]
         | ["Pods" | "node_modules", name, ..]
         | ["Carthage", "Checkouts", name, ..]
+        | [".symlinks", "plugins", name, ..]
+        | ["ephemeral", "Packages", ".packages", name, ..]
         | [".build" | "SourcePackages", "checkouts", name, ..]
         | ["platforms", "ios" | "osx", _, "Plugins", name, ..]
         | ["platforms", "ios" | "osx", name @ "CordovaLib", ..] => Some(name.to_owned()),
@@ -25,7 +39,7 @@ pub fn dependency_holding(folder: &Path) -> Option<Owner> {
             Some(name.to_owned())
         }
         ["Carthage", .., name] | [name @ ("Pods" | "Carthage")] => Some(without_bundle_extension(name)),
-        _ => None,
+        _ => pub_package(&parts[index..]).map(str::to_owned),
     });
     let name = managed.or_else(|| {
         let index = parts.iter().position(|part| is_vendor_folder(part))?;
@@ -34,16 +48,30 @@ pub fn dependency_holding(folder: &Path) -> Option<Owner> {
     Some(Owner::vendored(name))
 }
 
+/// The Dart package that holds a folder anywhere on the machine. A pub cache usually lies outside the checkout.
+pub fn in_pub_cache(folder: &Path) -> Option<Owner> {
+    let parts: Vec<_> = folder.iter().filter_map(|part| part.to_str()).collect();
+    (0..parts.len()).find_map(|index| pub_package(&parts[index..])).map(Owner::vendored)
+}
+
+/// The package whose folder in a pub cache `parts` start at. That folder is `NAME-VERSION` or `NAME-REVISION`.
+fn pub_package<'p>(parts: &[&'p str]) -> Option<&'p str> {
+    let folder = match *parts {
+        ["hosted", server, folder, ..] if server.contains('.') => folder,
+        [cache, "git", folder, ..] | [cache, folder, ..] if cache.ends_with("pub-cache") => folder,
+        _ => return None,
+    };
+    Some(folder.split_once('-')?.0)
+}
+
 /// Whether a package manager put a folder there.
 pub fn is_installed(folder: &Path) -> bool {
-    folder
-        .iter()
-        .any(|part| ["Pods", "node_modules", "Carthage", "SourcePackages"].iter().any(|name| part == *name))
+    folder.iter().any(|part| INSTALL_FOLDERS.iter().any(|name| part == *name))
 }
 
 fn is_vendor_folder(name: &str) -> bool {
     let letters = || name.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
-    VENDOR_FOLDERS.iter().any(|folder| folder.bytes().eq(letters()))
+    VENDOR_FOLDERS.split(' ').any(|folder| folder.bytes().eq(letters()))
 }
 
 fn without_bundle_extension(name: &str) -> String {
@@ -66,6 +94,8 @@ mod tests {
             ("node_modules/a/node_modules/@acme/maps/ios", Some("@acme/maps")),
             ("Carthage/Build/iOS/Chime.framework", Some("Chime")),
             ("Third-Party/Zip/src", Some("Zip")),
+            ("ios/.symlinks/plugins/camera/ios", Some("camera")),
+            (".pub-cache/hosted/pub.dev/url_launcher-6.1.0-dev/ios", Some("url_launcher")),
             ("Vendor", Some("Vendor")),
             ("App/VendorList", None),
         ] {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::file_kind::{self, BINARY, FileKind, ManifestKind};
 use super::paths::{common_folder, name_of, stem_of};
+use super::repository::repository_of;
 use super::tree::Tree;
 use crate::project::error::Error;
 use crate::source::{ReadError, Sources, read_start};
@@ -48,8 +49,10 @@ impl NamedPaths {
                     Some(kind) => named.files.push((path.clone(), kind)),
                     None => named.folders.push(path.clone()),
                 }
-            } else if let (b"project.pbxproj" | b"contents.xcworkspacedata", Some(bundle)) =
-                (name, path.parent())
+            } else if let (
+                b"project.pbxproj" | b"project.xcproj" | b"contents.xcworkspacedata",
+                Some(bundle),
+            ) = (name, path.parent())
             {
                 named.files.extend(file_kind::of_path(bundle).map(|kind| (bundle.to_owned(), kind)));
             } else if let Some(kind) = file_kind::of_file(name) {
@@ -103,11 +106,14 @@ impl NamedPaths {
         self.folders.is_empty() && !self.files.is_empty() && self.binaries().count() == self.files.len()
     }
 
-    /// The folders whose projects may compile the named files.
-    pub fn search_roots(&self) -> Vec<PathBuf> {
-        let working_folder = self.working_folder.as_path();
+    /// The folders whose projects may compile the named files. `settings_folder` holds `loadlint.toml`.
+    pub fn search_roots(&self, settings_folder: Option<&Path>) -> Vec<PathBuf> {
+        // Outside a repository, settings beside a project mark its root for runs from any folder below.
+        let marked =
+            settings_folder.filter(|folder| self.working_folder.starts_with(folder) && holds_project(folder));
+        let working_folder = marked.unwrap_or(&self.working_folder);
         if self.is_focus {
-            return vec![repository_of(working_folder).unwrap_or(working_folder).to_owned()];
+            return vec![repository_of(&self.working_folder).unwrap_or(working_folder).to_owned()];
         }
         let root_of = |folder: &'_ Path| {
             let root = repository_of(folder).or(folder.starts_with(working_folder).then_some(working_folder));
@@ -131,10 +137,6 @@ impl NamedPaths {
     }
 }
 
-pub fn repository_of(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join(".git").exists())
-}
-
 fn holds_project(folder: &Path) -> bool {
     std::fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| {
         let kind = file_kind::of_path(Path::new(&entry.file_name()));
@@ -147,18 +149,61 @@ fn holds_project(folder: &Path) -> bool {
     })
 }
 
+/// The files besides manifests that decide what is built or checked. The hook's pattern must match each of them.
+const BUILD_FILES: [&str; 18] = [
+    ".flutter-plugins-dependencies",
+    "Cartfile.resolved",
+    "Package.resolved",
+    "Podfile",
+    "Podfile.lock",
+    "Podfile.properties.json",
+    "contents.xcworkspacedata",
+    "expo-module.config.json",
+    "loadlint.toml",
+    "package-lock.json",
+    "package.json",
+    "pnpm-lock.yaml",
+    "project.pbxproj",
+    "project.xcproj",
+    "pubspec.lock",
+    "react-native.config.js",
+    "spm.config.json",
+    "yarn.lock",
+];
+
 fn is_build_file(path: &Path) -> bool {
     let name = name_of(path);
     matches!(file_kind::of_path(path), Some(FileKind::Manifest(_)))
         || name.ends_with(b".xcconfig")
-        || matches!(
-            name,
-            b"project.pbxproj"
-                | b"contents.xcworkspacedata"
-                | b"Podfile"
-                | b"Podfile.lock"
-                | b"Package.resolved"
-                | b"Cartfile.resolved"
-                | b"loadlint.toml"
-        )
+        || name.starts_with(b"Package@swift")
+        || BUILD_FILES.iter().any(|known| known.as_bytes() == name)
+}
+
+#[cfg(test)]
+mod tests {
+    use regex::Regex;
+
+    use super::*;
+
+    #[test]
+    fn the_hook_starts_for_every_file_that_is_read() {
+        let hooks =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/.pre-commit-hooks.yaml")).unwrap();
+        let pattern = hooks.lines().find_map(|line| line.trim().strip_prefix("files: ")).unwrap();
+        let pattern = Regex::new(pattern.trim_matches('\'')).unwrap();
+        let others = "Package.swift Package@swift-6.0.swift Kit.podspec Kit.podspec.json plugin.xml \
+            compile_commands.json A.xcconfig";
+        for name in BUILD_FILES.into_iter().chain(others.split(' ')) {
+            assert!(is_build_file(Path::new(name)) && pattern.is_match(&format!("ios/{name}")), "{name}");
+        }
+        for extension in
+            "m mm M MM c C cc cpp cxx c++ h H hh hpp hxx pch inc inl ipp def swift a o dylib".split(' ')
+        {
+            let name = format!("A.{extension}");
+            assert!(file_kind::of_path(Path::new(&name)).is_some() && pattern.is_match(&name), "{name}");
+        }
+        assert!(
+            !["README.md", "my-package.json", "Main.storyboard"].iter().any(|name| pattern.is_match(name))
+        );
+    }
 }

@@ -42,6 +42,8 @@ pub struct Module {
     pub files: Vec<(PathBuf, Arc<CompileSettings>)>,
     pub links: Vec<Link>,
     pub merging: Merging,
+    /// The folder that Xcode builds its product into.
+    pub build_folder: Option<PathBuf>,
     /// Whether it is a package's product of `type: .static`, which Xcode never turns into a framework.
     pub is_always_static: bool,
     /// Whether it is a pod that a Podfile adds to the project. Such a module is only ever linked.
@@ -61,6 +63,7 @@ impl Module {
             files: Vec::new(),
             links: Vec::new(),
             merging: Merging::default(),
+            build_folder: None,
             is_always_static: false,
             is_pod: false,
             problems: Vec::new(),
@@ -131,6 +134,10 @@ pub struct Product {
     pub built_by: Option<(PathBuf, String)>,
     /// The binary to link if no target builds it.
     pub prebuilt: Option<PathBuf>,
+    /// The folders of build products that the linker searches for it.
+    pub build_folders: Arc<[PathBuf]>,
+    /// Whether the Frameworks phase lists it. Xcode merges no library that only a flag names.
+    pub is_in_phase: bool,
     /// The problem to report if it is neither built nor prebuilt.
     pub if_missing: Option<Problem>,
 }

@@ -84,6 +84,7 @@ pub fn language_named(name: &str) -> Option<Language> {
 
 fn apply_switch(settings: &mut CompileSettings, flag: &str) {
     match flag {
+        "-O0" => settings.defines.push(Define::Unset("__OPTIMIZE__".to_owned())),
         "-fno-objc-arc" => settings.without_arc = true,
         "-fobjc-arc" => settings.without_arc = false,
         _ => {
@@ -125,6 +126,12 @@ pub fn platform_named(name: &str) -> Option<Platform> {
     NAMES.iter().find(|(start, _)| name.starts_with(start)).map(|(_, platform)| *platform)
 }
 
+/// Whether a file with these platform filters is built for a platform. No filter means every platform.
+pub fn is_for<'f>(platform: Platform, filters: impl Iterator<Item = &'f str>) -> bool {
+    let mut filters = filters.peekable();
+    filters.peek().is_none() || filters.any(|filter| platform_named(filter) == Some(platform))
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum LinkerFlag {
     ObjC,
@@ -136,8 +143,10 @@ pub enum LinkerFlag {
         force_load: bool,
     },
     SearchPath(String),
-    /// `-filelist`, `-u` and `@file` bring in what cannot be seen here.
+    /// `-filelist` and `@file` bring in what cannot be seen here.
     Indirect(String),
+    /// `-u` may pull any member out of an archive.
+    RequiredSymbol,
 }
 
 pub fn linker_flags(flags: &[String]) -> Vec<LinkerFlag> {
@@ -149,14 +158,20 @@ pub fn linker_flags(flags: &[String]) -> Vec<LinkerFlag> {
         let mut value = |joined: &str| {
             if joined.is_empty() { flags.next().unwrap_or_default() } else { joined }.to_owned()
         };
-        let library = ["-weak-l", "-reexport-l", "-needed-l", "-hidden-l", "-upward-l", "-l"];
+        let library =
+            ["-weak-l", "-reexport-l", "-needed-l", "-hidden-l", "-upward-l", "-lazy-l", "-merge-l", "-l"];
         parsed.push(match flag {
             "-ObjC" => LinkerFlag::ObjC,
             "-all_load" => LinkerFlag::AllLoad,
             "-force_load" => LinkerFlag::File { path: value(""), force_load: true },
-            "-filelist" | "-u" => LinkerFlag::Indirect(value("")),
-            "-ld_classic" | "-ld_new" | "-ld64" | "-ld_prime" | "-load_hidden" => continue,
-            "-install_name" | "-rpath" | "-dylib_file" | "-lto_library" | "-object_path_lto" => {
+            "-filelist" => LinkerFlag::Indirect(value("")),
+            "-u" => {
+                value("");
+                LinkerFlag::RequiredSymbol
+            }
+            "-ld_classic" | "-ld_new" | "-ld64" | "-ld_prime" | "-load_hidden" | "-lazy_library" => continue,
+            "-install_name" | "-rpath" | "-bundle_loader" | "-dylib_file" | "-lto_library"
+            | "-object_path_lto" => {
                 value("");
                 continue;
             }

@@ -87,12 +87,10 @@ pub struct Manifests {
 }
 
 impl Manifests {
-    pub fn read_all(context: Context<'_>) -> Self {
+    /// Reads the manifests at `paths`, and those that they refer to.
+    pub fn read_all(context: Context<'_>, paths: &[(PathBuf, ManifestKind)]) -> Self {
         let mut manifests = Self::default();
-        manifests.add(
-            context,
-            context.tree.manifests.iter().map(|(path, kind)| Manifest::unread(path, *kind)).collect(),
-        );
+        manifests.add(context, paths.iter().map(|(path, kind)| Manifest::unread(path, *kind)).collect());
         manifests
     }
 

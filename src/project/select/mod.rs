@@ -19,8 +19,10 @@ pub fn select(assembly: Assembly<'_>, survey: &Survey, targets: &[String]) -> Re
     let Assembly { mut draft, method, discovery } = assembly;
     let Survey { named, tree, area, .. } = survey;
 
-    // A file of a program that is about to be dropped is not left over, so this comes first.
-    let left_over = |files| draft.left_over(files, |file| scope.wants(file));
+    // A file of a program that is about to be dropped still has a target, so this comes first.
+    let leftovers = discovery.as_ref().map(|discovery| discovery.leftovers());
+    let is_wanted = |file: &Path| scope.wants(file) && !leftovers.as_ref().is_some_and(|it| it.holds(file));
+    let left_over = |files| draft.left_over(files, is_wanted);
     let unlinked = if method == Method::Whole { Vec::new() } else { left_over(&tree.sources) };
     let mut strays = if method == Method::Discovery { left_over(&tree.binaries) } else { Vec::new() };
 

@@ -44,8 +44,7 @@ fn installed_pods_are_linked_through_the_xcconfig() {
         plan.programs(),
         [
             "App: a.m > Bell(Pods/Bell/b.m) > Maps(Pods/Maps/Lib/Maps.xcframework) > Ads(Pods/Ads/Ads.framework) \
-             > Chime(Pods/Chime/c.m) > Pods-App(Pods/dummy.m)",
-            "sources in no target: Pods/Unused/u.m"
+             > Chime(Pods/Chime/c.m) > Pods-App(Pods/dummy.m)"
         ]
     );
     assert_eq!(
@@ -223,10 +222,7 @@ fn the_plugins_of_a_cordova_app_are_linked_together() {
         ("node_modules/a/plugin.xml", &a),
     ];
     let plan = Plan::of(&tree("config.xml plugins/a/a.m plugins/b/b.m node_modules/a/a.m", &files), &[]);
-    assert_eq!(
-        plan.programs(),
-        [".: > a(node_modules/a/a.m) > b(plugins/b/b.m)", "sources in no target: plugins/a/a.m"]
-    );
+    assert_eq!(plan.programs(), [".: > a(node_modules/a/a.m) > b(plugins/b/b.m)"]);
 }
 
 #[test]

@@ -333,5 +333,5 @@ fn a_source_in_no_target_may_be_for_another_platform() {
         |sources| tree("main.m", &[(PROJECT, &project(&[app(sources)])), ("Port.m", port)]).findings(&[]);
     let rule = "category-replaces-system-method Port.m";
     assert_eq!(findings(&["main.m", "Port.m"]), [format!("error {rule}:2"), format!("error {rule}:3")]);
-    assert_eq!(findings(&["main.m"]), [format!("note {rule}:2"), format!("error {rule}:3")]);
+    assert_eq!(findings(&["main.m"]), [format!("note {rule}:2"), format!("note {rule}:3")]);
 }

@@ -46,7 +46,7 @@ impl Discovery<'_> {
         let mut folders = PathSet::default();
         for manifest in self.manifests.iter().filter(|manifest| area.holds(&manifest.path)) {
             let Some(folder) = self.dependency_folder(manifest) else { continue };
-            let app = area.holder_of(folder).unwrap_or(folder);
+            let app = self.survey.home_of(folder).unwrap_or(folder);
             let has_project = own.holds(folder) || own.iter().any(|described| described.starts_with(app));
             let mut names = self.relative_folder(manifest).iter().map(|name| name.to_string_lossy());
             let is_aside = names.any(|name| folder_roles::is_test_or_example(&name));

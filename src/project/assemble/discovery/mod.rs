@@ -1,6 +1,7 @@
 //! Plans a tree from what is in it: its manifests first, then the layout of the files that they leave.
 
 mod companions;
+mod leftovers;
 mod placement;
 
 use std::path::Path;
@@ -28,7 +29,7 @@ pub struct Discovery<'d> {
 impl<'d> Discovery<'d> {
     /// Reads the manifests, and adds their targets to the draft.
     pub fn new(draft: &mut Draft<'_>, context: Context<'_>, survey: &'d Survey) -> Result<Self, Error> {
-        let mut manifests = Manifests::read_all(context);
+        let mut manifests = Manifests::read_all(context, &leftovers::manifests_worth_reading(survey));
         if let Some(name) = context.configuration {
             check_configuration(name, &manifests)?;
         }
@@ -77,7 +78,9 @@ impl<'d> Discovery<'d> {
     fn add_undescribed(&self, draft: &mut Draft<'_>) {
         let Survey { named, tree, area, .. } = self.survey;
         let described = self.described_folders(|_| true);
-        let files = draft.left_over(&tree.sources, |file| area.holds(file) && !described.holds(file));
+        let leftovers = self.leftovers();
+        let is_loose = |file: &Path| area.holds(file) && !described.holds(file) && !leftovers.holds(file);
+        let files = draft.left_over(&tree.sources, is_loose);
         let mut libraries = self.named_together(draft, &files);
         libraries.extend(self.dependencies_without_project(&files));
         let mut names = FxHashSet::default();

@@ -10,7 +10,7 @@ impl Discovery<'_> {
     /// A manifest's folder, relative to the named folder or the root that holds it.
     pub(super) fn relative_folder<'m>(&self, manifest: &'m Manifest) -> &'m Path {
         let folder = manifest.folder();
-        let home = self.survey.area.holder_of(folder).or_else(|| self.survey.tree.root_of(folder));
+        let home = self.survey.home_of(folder);
         home.and_then(|home| folder.strip_prefix(home).ok()).unwrap_or(Path::new(""))
     }
 

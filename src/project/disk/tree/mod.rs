@@ -27,7 +27,7 @@ pub struct Tree {
     pub unreadable_outside: boxcar::Vec<(PathBuf, String)>,
     /// The folders that were listed.
     roots: Vec<PathBuf>,
-    /// Folders whose files were taken out of the lists.
+    /// Folders whose files are not in the lists, such as package stores and other git worktrees.
     set_aside: Vec<PathBuf>,
     /// Symbolic links to what is listed under another path.
     aliases: FxHashMap<PathBuf, PathBuf>,
@@ -51,6 +51,7 @@ impl Tree {
         for (real, folder) in roots {
             if !(tree.add_alias(folder, &real, &visited) && tree.covers(&tree.listed_path(folder.clone()))) {
                 tree.append(list(folder));
+                tree.set_aside.retain(|other| other != folder);
                 tree.roots.push(folder.clone());
                 visited.push(Visited { real, listed: folder.clone() });
             }
@@ -217,6 +218,7 @@ impl Tree {
         self.manifests.append(&mut other.manifests);
         self.unreadable.append(&mut other.unreadable);
         self.links.append(&mut other.links);
+        self.set_aside.append(&mut other.set_aside);
     }
 
     fn sort(&mut self) {

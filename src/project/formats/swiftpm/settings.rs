@@ -85,6 +85,7 @@ impl Package<'_> {
                 LinkerFlag::Indirect(input) => {
                     module.target.cannot_see(Unseen::files(input, "a linker input that is not followed"));
                 }
+                LinkerFlag::RequiredSymbol => module.target.is_incomplete = true,
                 LinkerFlag::SearchPath(_) => {}
             }
         }

@@ -1,50 +1,81 @@
 //! What an Xcode target links: `OTHER_LDFLAGS`, then its Frameworks phase.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::members::{self, NameFilter};
+use super::members;
+use super::name_filter::NameFilter;
 use super::pbxproj::Object;
 use super::settings::Settings;
+use super::synchronized;
 use super::{Project, packages};
-use crate::model::Unseen;
-use crate::project::disk::{name_of, under};
+use crate::model::{TargetKind, Unseen};
+use crate::project::disk::{file_kind, name_of, under};
 use crate::project::formats::description::{Library, Link, Module, Product, product_name};
 use crate::project::formats::flags::{self, BUILD_FOLDER, LinkerFlag};
 use crate::project::formats::pods;
 use crate::project::formats::system_libraries::{is_system_library, is_system_path};
-use crate::source::is_listed;
+use crate::source::{is_listed, normalize};
 
 pub fn add<'a>(project: &Project<'a>, target: Object<'a>, settings: &Settings<'_>, module: &mut Module) {
-    // An archive is made by libtool, which never sees the linker's flags.
-    let is_linked = module.target.kind.is_image();
-    let flags = if is_linked { flags::linker_flags(&settings.words("OTHER_LDFLAGS")) } else { Vec::new() };
+    let flags = flags::linker_flags(&link_arguments(settings, module.target.kind));
     let mut search_paths =
         [settings.words("LIBRARY_SEARCH_PATHS"), settings.words("FRAMEWORK_SEARCH_PATHS")].concat();
     search_paths.extend(flags.iter().filter_map(|flag| match flag {
         LinkerFlag::SearchPath(path) => Some(path.clone()),
         _ => None,
     }));
-    let mut linker = Linker { project, settings, search_paths, module };
+    let build_folders = search_paths.iter().filter(|path| path.starts_with(BUILD_FOLDER));
+    let build_folders = build_folders.map(|path| normalize(path.as_ref())).collect();
+    let mut linker = Linker { project, settings, search_paths, build_folders, module };
     for flag in flags {
         linker.add_flag(flag);
     }
-    let filter = NameFilter::new(settings);
+    let filter = NameFilter::new(settings, &project.folder);
     for file in members::build_files(project, target, "PBXFrameworksBuildPhase", linker.module) {
         if let Some(product) = packages::linked_product(file) {
             linker.module.link(product);
         } else if let Some(reference) = file.object("fileRef") {
             let path = project.path_of(reference, settings);
             if filter.admits(&path) {
-                linker.add_file(&path, linker.builder_of(reference), false);
+                linker.add_file(&path, linker.builder_of(reference), Mention::InPhase);
             }
         }
     }
+    let binaries =
+        synchronized::members(project, target, settings, linker.module.platform, |tree| &tree.binaries);
+    for binary in binaries.into_iter().map(|member| member.path) {
+        if filter.admits(&binary) && !file_kind::is_app(&binary) && !file_kind::is_foreign_binary(&binary) {
+            linker.module.link(Library::Prebuilt(binary));
+        }
+    }
+}
+
+/// The words of the settings that reach the tool which puts a target together.
+fn link_arguments(settings: &Settings<'_>, kind: TargetKind) -> Vec<String> {
+    match kind {
+        TargetKind::Executable | TargetKind::Dylib => settings.words("ALL_OTHER_LDFLAGS"),
+        // An archive is made by libtool, which never sees the linker's flags.
+        TargetKind::Archive => settings.words("OTHER_LIBTOOLFLAGS"),
+        TargetKind::Objects if settings.is_prelinked() => settings.words("PRELINK_LIBS"),
+        TargetKind::Objects => settings.words("OTHER_LDRFLAGS"),
+    }
+}
+
+/// Where a target names the file of a library.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mention {
+    InPhase,
+    InFlags,
+    ForceLoad,
 }
 
 struct Linker<'l, 'a> {
     project: &'l Project<'a>,
     settings: &'l Settings<'l>,
     search_paths: Vec<String>,
+    /// The search paths that lead to what other targets build.
+    build_folders: Arc<[PathBuf]>,
     module: &'l mut Module,
 }
 
@@ -56,16 +87,24 @@ impl<'a> Linker<'_, 'a> {
             LinkerFlag::Named(name) if is_system_library(&name) => {}
             LinkerFlag::Named(name) => {
                 let prebuilt = self.search(&name);
-                self.module.link(Library::Product(Product { name, prebuilt, ..Product::default() }));
+                let build_folders = Arc::clone(&self.build_folders);
+                self.module.link(Library::Product(Product {
+                    name,
+                    prebuilt,
+                    build_folders,
+                    ..Product::default()
+                }));
             }
             LinkerFlag::File { path, force_load } => {
-                let path = crate::source::normalize(&self.project.folder.join(path));
+                let path = normalize(&self.project.folder.join(path));
                 let is_framework = |part: &&Path| name_of(part).ends_with(b".framework");
-                self.add_file(path.ancestors().find(is_framework).unwrap_or(&path), None, force_load);
+                let mention = if force_load { Mention::ForceLoad } else { Mention::InFlags };
+                self.add_file(path.ancestors().find(is_framework).unwrap_or(&path), None, mention);
             }
             LinkerFlag::Indirect(list) => {
                 self.module.target.cannot_see(Unseen::files(list, "a linker input that is not followed"))
             }
+            LinkerFlag::RequiredSymbol => self.module.target.is_incomplete = true,
             LinkerFlag::SearchPath(_) => {}
         }
     }
@@ -82,7 +121,7 @@ impl<'a> Linker<'_, 'a> {
         ))
     }
 
-    fn add_file(&mut self, path: &Path, built_by: Option<(PathBuf, String)>, force_load: bool) {
+    fn add_file(&mut self, path: &Path, built_by: Option<(PathBuf, String)>, mention: Mention) {
         let Project { context, file, .. } = *self.project;
         let text = path.to_string_lossy();
         let name = product_name(&text);
@@ -109,8 +148,15 @@ impl<'a> Linker<'_, 'a> {
             _ => Some(format!("{}, which does not exist", context.sources.display(path))),
         };
         let if_missing = message.map(|what| context.problem(file, format!("links {what}")));
-        let library = Library::Product(Product { name, built_by, prebuilt, if_missing });
-        self.module.links.push(Link { library, force_load });
+        let library = Library::Product(Product {
+            name,
+            built_by,
+            prebuilt,
+            if_missing,
+            build_folders: Arc::clone(&self.build_folders),
+            is_in_phase: mention == Mention::InPhase,
+        });
+        self.module.links.push(Link { library, force_load: mention == Mention::ForceLoad });
     }
 
     /// The prebuilt library that the search paths offer under a product name.

@@ -1,13 +1,18 @@
 //! Xcode projects and workspaces.
 
+mod compiling;
+mod defaults;
 mod linking;
 mod members;
+mod name_filter;
 mod packages;
 mod pbxproj;
 mod settings;
+mod synchronized;
 mod target;
 pub mod workspace;
 mod xcconfig;
+mod xcproj;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -29,15 +34,18 @@ use crate::source::normalize;
 const MAX_GROUP_DEPTH: usize = 256;
 
 pub fn read(context: Context<'_>, path: &Path, user: Option<Platform>) -> Result<Description, Problem> {
-    let file = path.join("project.pbxproj");
+    let json = path.join("project.xcproj");
+    let is_json = json.exists();
+    let file = if is_json { json } else { path.join("project.pbxproj") };
+    let parse = if is_json { xcproj::parse } else { Graph::parse };
     let text = context.read(&file)?;
     let conflict = conflicts::problem(context, &file, &text);
     let invalid = |cause: &str| {
         conflict.clone().unwrap_or_else(|| context.problem(&file, format!("is not a valid project: {cause}")))
     };
     // In a merge conflict each branch has usually added files, so both sides are kept if that parses.
-    let graph = match Graph::parse(&conflicts::resolved(&text, KeptSides::Both)) {
-        Err(_) if conflict.is_some() => Graph::parse(&conflicts::resolved(&text, KeptSides::Ours)),
+    let graph = match parse(&conflicts::resolved(&text, KeptSides::Both)) {
+        Err(_) if conflict.is_some() => parse(&conflicts::resolved(&text, KeptSides::Ours)),
         parsed => parsed,
     };
     let graph = graph.map_err(|cause| invalid(&cause))?;
@@ -73,7 +81,7 @@ struct Project<'a> {
     context: Context<'a>,
     /// The `.xcodeproj` bundle.
     path: &'a Path,
-    /// The bundle's `project.pbxproj`.
+    /// The bundle's `project.pbxproj` or `project.xcproj`.
     file: &'a Path,
     /// The folder that paths start from, which is `SRCROOT`.
     folder: PathBuf,
@@ -93,24 +101,6 @@ impl<'a> Project<'a> {
             normalize(&path.with_file_name("").join(root.text("projectDirPath").unwrap_or_default()));
         let parents =
             graph.objects().flat_map(|group| group.texts("children").map(move |child| (child, group)));
-        let name = stem_of(path);
-        // The project's own folder is `.`, so that a space in its path never splits a word.
-        let values: [(&str, &str); 4] = [
-            ("SRCROOT SOURCE_ROOT PROJECT_DIR", "."),
-            ("PROJECT PROJECT_NAME", &name),
-            (
-                "DEVELOPER_DIR DEVELOPER_FRAMEWORKS_DIR DEVELOPER_LIBRARY_DIR PLATFORM_DIR SDK_DIR \
-                 TOOLCHAIN_DIR SYSTEM_LIBRARY_DIR LOCAL_LIBRARY_DIR USER_LIBRARY_DIR",
-                SDK_FOLDER,
-            ),
-            (
-                "BUILT_PRODUCTS_DIR BUILD_DIR BUILD_ROOT CONFIGURATION_BUILD_DIR CONFIGURATION_TEMP_DIR DERIVED_FILE_DIR \
-                 DERIVED_SOURCES_DIR OBJROOT PROJECT_TEMP_DIR SYMROOT TARGET_BUILD_DIR TARGET_TEMP_DIR",
-                BUILD_FOLDER,
-            ),
-        ];
-        let defaults =
-            values.iter().flat_map(|(keys, value)| keys.split(' ').map(|key| Assignment::new(key, value)));
         let synchronized =
             graph.objects().filter(|it| it.isa() == "PBXFileSystemSynchronizedRootGroup").collect();
         Self {
@@ -122,7 +112,7 @@ impl<'a> Project<'a> {
             root,
             parents: parents.collect(),
             synchronized,
-            defaults: defaults.collect(),
+            defaults: defaults::of_project(&stem_of(path)),
         }
     }
 

@@ -10,6 +10,8 @@ const MAX_NESTING: usize = 64;
 pub struct Graph {
     objects: Dictionary,
     root: String,
+    /// Whether the build phases list their files in the order in which they are linked.
+    pub has_order: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -31,7 +33,11 @@ impl Graph {
         let mut top = value.into_dictionary().unwrap_or_default();
         let objects = top.remove("objects").and_then(Value::into_dictionary).ok_or("it has no objects")?;
         let root = top.remove("rootObject").and_then(Value::into_string).unwrap_or_default();
-        Ok(Self { objects, root })
+        Ok(Self { objects, root, has_order: true })
+    }
+
+    pub fn without_order(objects: Dictionary, root: String) -> Self {
+        Self { objects, root, has_order: false }
     }
 
     pub fn root(&self) -> Option<Object<'_>> {
@@ -94,6 +100,8 @@ pub fn joined(value: &Value) -> Cow<'_, str> {
     match value {
         Value::String(text) => Cow::Borrowed(text),
         Value::Integer(number) => Cow::Owned(number.to_string()),
+        Value::Real(number) => Cow::Owned(number.to_string()),
+        Value::Boolean(flag) => Cow::Borrowed(if *flag { "YES" } else { "NO" }),
         Value::Array(items) => Cow::Owned(items.iter().map(joined).collect::<Vec<_>>().join(" ")),
         _ => Cow::Borrowed(""),
     }

@@ -30,8 +30,9 @@ impl Assignment {
         }
     }
 
-    pub fn is_conditional(&self) -> bool {
-        !self.conditions.is_empty()
+    /// Within one table, an assignment with more conditions overrides one with fewer.
+    pub fn specificity(&self) -> usize {
+        self.conditions.len()
     }
 }
 
@@ -76,8 +77,14 @@ impl<'a> Settings<'a> {
         flags::words(&self.text(key))
     }
 
+    /// Reads a boolean as `-[NSString boolValue]` does, by its first character.
     pub fn is_yes(&self, key: &str) -> bool {
-        self.text(key).eq_ignore_ascii_case("YES")
+        self.text(key).starts_with(|first| matches!(first, 'y' | 'Y' | 't' | 'T' | '1'..='9'))
+    }
+
+    /// Whether a target's objects are linked into one before they go into its archive.
+    pub fn is_prelinked(&self) -> bool {
+        self.is_yes("GENERATE_PRELINK_OBJECT_FILE") || self.is_yes("GENERATE_MASTER_OBJECT_FILE")
     }
 
     /// Replaces the references in text that is not itself a setting.
@@ -94,12 +101,22 @@ impl<'a> Settings<'a> {
         let open = evaluation.open.iter().rev().find(|index| self.assignments[**index].key == key);
         let candidates = &self.assignments[..open.copied().unwrap_or(self.assignments.len())];
         let Some(index) = candidates.iter().rposition(|it| it.key == key && self.applies(it)) else {
-            return String::new();
+            return self.of_destination(key);
         };
         evaluation.open.push(index);
         let value = self.expand(&self.assignments[index].value, evaluation);
         evaluation.open.pop();
         value
+    }
+
+    /// The settings that follow from the SDK and the architecture. Any other setting without a value is empty.
+    fn of_destination(&self, key: &str) -> String {
+        match key {
+            "PLATFORM_NAME" => self.sdk.to_owned(),
+            "EFFECTIVE_PLATFORM_NAME" if !matches!(self.sdk, "" | "macosx") => format!("-{}", self.sdk),
+            "ARCHS" | "CURRENT_ARCH" | "arch" => self.arch.to_owned(),
+            _ => String::new(),
+        }
     }
 
     fn applies(&self, assignment: &Assignment) -> bool {
@@ -111,10 +128,7 @@ impl<'a> Settings<'a> {
                 "variant" => "normal",
                 _ => "",
             };
-            match pattern.split_once('*') {
-                Some((start, end)) => actual.starts_with(start) && actual.ends_with(end.trim_matches('*')),
-                None => pattern == actual,
-            }
+            matches_wildcards(pattern, actual)
         })
     }
 
@@ -146,13 +160,22 @@ impl<'a> Settings<'a> {
             ("inherited", Some(index)) => self.value(&self.assignments[*index].key, evaluation),
             // `SDKROOT` is set to the name of an SDK, but a reference to it gives that SDK's folder.
             ("SDKROOT", _) if !self.sdk.is_empty() => flags::SDK_FOLDER.to_owned(),
-            ("PLATFORM_NAME", _) => self.sdk.to_owned(),
             (key, _) => self.value(key, evaluation),
         };
         let value = parts.by_ref().take(MAX_DEPTH).fold(value, apply_operator);
         evaluation.work += parts.next().map_or(0, |_| MAX_WORK);
         value
     }
+}
+
+/// Whether a text matches a pattern in which each `*` stands for any characters.
+fn matches_wildcards(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+    between
+        .and_then(|text| middle.split('*').try_fold(text, |rest, part| Some(rest.split_once(part)?.1)))
+        .is_some()
 }
 
 /// Splits what follows a `$` into the reference and the rest.
@@ -173,19 +196,33 @@ fn split_reference(text: &str) -> Option<(&str, &str)> {
     Some((&text[1..end], &text[end + 1..]))
 }
 
+/// Mirrors the operators of swift-build's `MacroEvaluationProgram`, as in `$(NAME:lower)`.
 fn apply_operator(value: String, operator: &str) -> String {
     let replacing = |with: &str| value.replace(|character: char| !character.is_alphanumeric(), with);
-    let (folder, file) = value.rsplit_once('/').unwrap_or((".", &value));
-    match operator {
-        "lower" => value.to_lowercase(),
-        "upper" => value.to_uppercase(),
-        "identifier" | "c99extidentifier" => replacing("_"),
-        "rfc1034identifier" => replacing("-"),
-        "dir" => format!("{folder}/"),
-        "file" => file.to_owned(),
-        "base" => file.rsplit_once('.').map_or(file, |(base, _)| base).to_owned(),
-        "suffix" => file.rfind('.').map_or("", |dot| &file[dot..]).to_owned(),
-        _ => operator.strip_prefix("default=").filter(|_| value.is_empty()).map_or(value, str::to_owned),
+    let (folder, file) = value.split_at(value.rfind('/').map_or(0, |slash| slash + 1));
+    let (base, suffix) = file.split_at(file.rfind('.').unwrap_or(file.len()));
+    match operator.split_once('=') {
+        Some(("default", default)) if value.is_empty() => default.to_owned(),
+        Some(_) if value.is_empty() => value,
+        Some(("dir", new)) => format!("{}/{file}", new.trim_end_matches('/')),
+        Some(("file", new)) => format!("{folder}{new}"),
+        Some(("base", new)) => format!("{folder}{new}{suffix}"),
+        Some(("suffix", new)) => format!("{folder}{base}.{}", new.rsplit('.').next().unwrap_or(new)),
+        Some(_) => value,
+        None => match operator {
+            "lower" => value.to_lowercase(),
+            "upper" => value.to_uppercase(),
+            "identifier" | "c99extidentifier" => replacing("_"),
+            "rfc1034identifier" => replacing("-"),
+            "quote" => value.replace(' ', "\\ "),
+            "not" => if value == "YES" { "NO" } else { "YES" }.to_owned(),
+            "dir" if folder.is_empty() => "./".to_owned(),
+            "dir" => folder.to_owned(),
+            "file" => file.to_owned(),
+            "base" => base.to_owned(),
+            "suffix" => suffix.to_owned(),
+            _ => value,
+        },
     }
 }
 
@@ -216,6 +253,22 @@ mod tests {
         let lines =
             [("K", "My Kit"), ("V_my_kit", "x"), ("A", "$(V_$(K:lower:c99extidentifier))$(N:default=y) $K")];
         assert_eq!(evaluate(&lines, "A").0, "xy My Kit");
+    }
+
+    #[test]
+    fn operators_negate_and_replace_parts_of_a_path() {
+        let value = "$(ON:not) $(P:dir=x) $(P:file=y.m) $(P:base=z) $(P:suffix=.mm) $(NONE:base=z)$(EFFECTIVE_PLATFORM_NAME)";
+        let lines = [("ON", "YES"), ("P", "a/b.m"), ("A", value)];
+        assert_eq!(evaluate(&lines, "A").0, "NO x/b.m a/y.m a/z.m a/b.mm -iphoneos");
+    }
+
+    #[test]
+    fn a_condition_may_have_several_wildcards() {
+        let matches = |pattern| matches_wildcards(pattern, "Beta Release");
+        assert_eq!(
+            ["*", "*Rel*", "B*a*se", "*Debug*", "Beta", "Beta R*Release"].map(matches),
+            [true, true, true, false, false, false]
+        );
     }
 
     #[test]

@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::compiling::Compiler;
 use super::pbxproj::{self, Object};
 use super::settings::{Assignment, Settings};
 use super::xcconfig::{self, Xcconfig};
 use super::{Project, configurations, linking, members};
-use crate::model::{Arch, CompileSettings, Define, LinkOrder, Platform, Target, TargetKind, Unseen};
+use crate::model::{Arch, LinkOrder, Platform, Target, TargetKind, Unseen};
 use crate::project::formats::description::{Merging, Module, Role, product_name, version};
 use crate::project::formats::{flags, pods};
-use crate::source::last_component;
+use crate::source::{last_component, normalize};
 
 pub struct TargetReader<'a> {
     project: &'a Project<'a>,
@@ -58,7 +59,7 @@ impl<'a> TargetReader<'a> {
         }
         let project = self.project;
         let name = target.text("name").or(target.text("productName")).unwrap_or(target.id);
-        let own = [("TARGET_NAME", name), ("PRODUCT_NAME", name), ("CONFIGURATION", self.configuration)];
+        let own = [("TARGET_NAME", name), ("CONFIGURATION", self.configuration)];
         let own = own.map(|(key, value)| Assignment::new(key, value));
         let level = self.level(target);
         let levels = [&*self.project_level, &level];
@@ -72,20 +73,27 @@ impl<'a> TargetReader<'a> {
             settings.text("SDKROOT") == "auto" || settings.words("SUPPORTED_PLATFORMS").len() > 2;
         let platform = project.context.platform.or(user.filter(|_| is_portable));
         let platform = platform.unwrap_or_else(|| platform_of(&settings, target));
-        settings.sdk = sdk_and_version_key(platform).0;
+        let (sdk, version_key) = sdk_and_version_key(platform);
+        settings.sdk = sdk;
         if project.context.arch == Some(Arch::X86_64) {
             settings.arch = "x86_64";
+            settings.sdk = simulator_of(sdk);
         }
 
         let (kind, role) = kind_and_role(target, &settings);
-        let order = LinkOrder::Known(project.context.sources.display(project.path));
+        let order = if project.graph.has_order {
+            LinkOrder::Known(project.context.sources.display(project.path))
+        } else {
+            LinkOrder::Assumed("project.xcproj records no order".to_owned())
+        };
         let mut module = Module::new(Target::new(name, kind, order), role, platform);
         module.is_portable = is_portable;
         module.products = products(target, &settings);
         module.merging = merging(&settings);
+        module.build_folder = Some(normalize(settings.text("CONFIGURATION_BUILD_DIR").as_ref()));
         levels.iter().for_each(|level| self.report(&level.xcconfig, &mut module));
-        let compile_settings = self.compile_settings(&settings, &mut module);
-        members::add(project, target, &settings, compile_settings, &mut module);
+        let compiler = Compiler::new(project, &settings, version(&settings.text(version_key)), &mut module);
+        members::add(project, target, &settings, compiler, &mut module);
         linking::add(project, target, &settings, &mut module);
         if let Some(trouble) = settings.trouble() {
             module.target.is_incomplete = true;
@@ -116,7 +124,7 @@ impl<'a> TargetReader<'a> {
         let table = configuration.table("buildSettings").into_iter().flatten();
         let mut own: Vec<_> =
             table.map(|(key, value)| Assignment::new(key, &pbxproj::joined(value))).collect();
-        own.sort_by_key(Assignment::is_conditional);
+        own.sort_by_key(Assignment::specificity);
         SettingsLevel { xcconfig: xcconfig.unwrap_or_default(), own }
     }
 
@@ -133,32 +141,6 @@ impl<'a> TargetReader<'a> {
                 module.target.cannot_see(Unseen::files(name, "a settings file that does not exist"));
             }
         }
-    }
-
-    fn compile_settings(&self, settings: &Settings<'_>, module: &mut Module) -> CompileSettings {
-        let Project { context, folder, file, .. } = self.project;
-        let defines = ["GCC_PREPROCESSOR_DEFINITIONS", "GCC_PREPROCESSOR_DEFINITIONS_NOT_USED_IN_PRECOMPS"];
-        let mut compile = CompileSettings {
-            platform: module.platform,
-            deployment_target: version(&settings.text(sdk_and_version_key(module.platform).1)),
-            defines: defines.iter().flat_map(|key| settings.words(key)).map(Define::Set).collect(),
-            without_arc: !settings.is_yes("CLANG_ENABLE_OBJC_ARC"),
-            ..CompileSettings::default()
-        };
-        for key in ["USER_HEADER_SEARCH_PATHS", "HEADER_SEARCH_PATHS", "SYSTEM_HEADER_SEARCH_PATHS"] {
-            settings.words(key).iter().for_each(|path| flags::add_include_folder(&mut compile, folder, path));
-        }
-        if let Some(header) = flags::path_in(folder, settings.text("GCC_PREFIX_HEADER").trim_matches('"')) {
-            match context.find(&header, file, &mut module.problems) {
-                Some(header) => compile.prefix_headers.push(header),
-                None => {
-                    let name = context.sources.display(&header);
-                    let message = format!("names the prefix header {name}, which does not exist");
-                    module.problems.push(context.problem(file, message));
-                }
-            }
-        }
-        compile
     }
 }
 
@@ -187,9 +169,7 @@ fn kind_and_role(target: Object<'_>, settings: &Settings<'_>) -> (TargetKind, Ro
         _ => kind,
     };
     // A prelinked archive has one member, so whatever pulls in a part of it pulls in all.
-    let is_prelinked =
-        settings.is_yes("GENERATE_PRELINK_OBJECT_FILE") || settings.is_yes("GENERATE_MASTER_OBJECT_FILE");
-    (if kind == TargetKind::Archive && is_prelinked { TargetKind::Objects } else { kind }, role)
+    (if kind == TargetKind::Archive && settings.is_prelinked() { TargetKind::Objects } else { kind }, role)
 }
 
 /// The product that a test bundle is loaded into.
@@ -218,9 +198,11 @@ fn products(target: Object<'_>, settings: &Settings<'_>) -> Vec<String> {
 }
 
 fn merging(settings: &Settings<'_>) -> Merging {
+    let is_unoptimized = settings.text("GCC_OPTIMIZATION_LEVEL") == "0"
+        || settings.text("SWIFT_OPTIMIZATION_LEVEL") == "-Onone";
     match settings.text("MERGED_BINARY_TYPE").as_str() {
         // A build without optimization reexports the frameworks instead.
-        _ if settings.text("GCC_OPTIMIZATION_LEVEL") == "0" => Merging::None,
+        _ if is_unoptimized => Merging::None,
         "automatic" => Merging::MergesAll,
         "manual" => Merging::MergesMergeable,
         _ if settings.is_yes("MERGEABLE_LIBRARY") => Merging::Mergeable,
@@ -259,5 +241,16 @@ fn sdk_and_version_key(platform: Platform) -> (&'static str, &'static str) {
         Platform::Tvos => ("appletvos", "TVOS_DEPLOYMENT_TARGET"),
         Platform::Watchos => ("watchos", "WATCHOS_DEPLOYMENT_TARGET"),
         Platform::Visionos => ("xros", "XROS_DEPLOYMENT_TARGET"),
+    }
+}
+
+/// The SDK that an Intel build uses, since only simulators and Macs run it.
+fn simulator_of(sdk: &'static str) -> &'static str {
+    match sdk {
+        "iphoneos" => "iphonesimulator",
+        "appletvos" => "appletvsimulator",
+        "watchos" => "watchsimulator",
+        "xros" => "xrsimulator",
+        other => other,
     }
 }

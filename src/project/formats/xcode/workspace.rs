@@ -14,6 +14,10 @@ const MAX_PATH_BYTES: usize = 4096;
 pub fn read(context: Context<'_>, workspace: &Path) -> Result<Description, Problem> {
     let mut description = Description::default();
     let file = workspace.join("contents.xcworkspacedata");
+    // Templates commit only a workspace's settings, and `pod install` writes the rest.
+    if !file.exists() && workspace.with_file_name("Podfile").exists() {
+        return Ok(description);
+    }
     let text = context.read(&file)?;
     description.problems.extend(conflicts::problem(context, &file, &text));
     let (elements, mistake) = xml::elements(&conflicts::resolved(&text, conflicts::KeptSides::Both));

@@ -1,0 +1,75 @@
+//! What lies around an app, and where loadlint is run from, changes nothing about the app.
+
+use super::pbxproj::{app, project};
+use super::{PROJECT, Plan, tree};
+use crate::support::{Tree, json_in};
+
+const RISKY: &str = "@implementation Probe\n+ (void)load { [NSUserDefaults standardUserDefaults]; }\n@end\n";
+
+#[test]
+fn what_is_left_over_in_installed_folders_forms_nothing() {
+    let leftovers = [
+        "node_modules/kit/Stubs/Bar.m",
+        "node_modules/bare/ios/Bar.m",
+        "node_modules/kit/libSpare.a",
+        "ios/Pods/Old/Bar.m",
+        "ios/.symlinks/plugins/camera/macos/Bar.m",
+        ".pub-cache/hosted/pub.dev/maps-1.0.0/example/main.m",
+    ];
+    let files = [
+        ("ios/App.xcodeproj/project.pbxproj", &*project(&[app(&["main.m"])])),
+        ("node_modules/kit/Kit.podspec", "Pod::Spec.new do |s|\n s.source_files = 'ios/*.m'\nend"),
+        ("node_modules/kit/example/Demo.xcodeproj/project.pbxproj", "{ broken"),
+    ];
+    let tree = tree(&format!("ios/main.m node_modules/kit/ios/Kit.m {}", leftovers.join(" ")), &files);
+    for args in [&[][..], &["ios", "node_modules"], &["--focus", "ios/main.m", "ios/Pods/Old/Bar.m"]] {
+        let plan = Plan::of(&tree, args);
+        assert_eq!(plan.programs(), ["App: ios/main.m"], "{args:?}");
+        assert_eq!(plan.problems(), [""; 0]);
+    }
+    assert_eq!(Plan::of(&tree, &["node_modules/bare"]).programs(), ["bare: node_modules/bare/ios/Bar.m"]);
+}
+
+#[test]
+fn a_pub_cache_outside_the_checkout_holds_dependencies() {
+    let plugin = "../cache/hosted/pub.dev/tap-1.0.0/ios/Tap.m";
+    let files = [("app/App.xcodeproj/project.pbxproj", &*project(&[app(&[plugin])])), (&plugin[3..], RISKY)];
+    let plan = Plan::from_folder(&Tree::new(&files), "app", &[]);
+    assert_eq!(plan.file(plugin)["owner"], "tap");
+}
+
+#[test]
+fn another_worktree_is_left_out_but_a_submodule_is_not() {
+    let text = project(&[app(&["a.m"])]);
+    let files = [
+        (PROJECT, text.as_str()),
+        (".worktrees/topic/App.xcodeproj/project.pbxproj", &text),
+        (".worktrees/topic/.git", "gitdir: /elsewhere/.git/worktrees/topic\n"),
+        ("Kit/.git", "gitdir: ../.git/worktrees/topic/modules/Kit\n"),
+    ];
+    let tree = tree("a.m Kit/k.m .worktrees/topic/a.m", &files);
+    assert_eq!(Plan::of(&tree, &[]).programs(), ["App: a.m", "sources in no target: Kit/k.m"]);
+    assert_eq!(Plan::of(&tree, &[".worktrees/topic"]).programs(), ["App: .worktrees/topic/a.m"]);
+    assert_eq!(Plan::from_folder(&tree, ".worktrees/topic", &[]).programs(), ["App: a.m"]);
+}
+
+#[test]
+fn results_are_the_same_from_every_working_folder() {
+    for marker in [".git/HEAD", "loadlint.toml"] {
+        let text = project(&[app(&["Own/a.m", "Pods/Kit/k.m"])]);
+        let kit = RISKY.replace("Probe", "Kit");
+        let files = [(marker, ""), (PROJECT, &text), ("Own/a.m", RISKY), ("Pods/Kit/k.m", &kit)];
+        let tree = Tree::new(&[]);
+        files.iter().for_each(|(path, text)| tree.write(&format!("vendor/app/{path}"), text));
+        let app = tree.root().join("vendor/app");
+        let results = |folder: &str, path: &str| {
+            let document = json_in(&tree.root().join(folder), &[app.join(path).to_str().unwrap()]);
+            let findings = document["findings"].as_array().unwrap().iter();
+            findings.map(|it| format!("{} {}", it["severity"], it["programs"])).collect::<Vec<_>>()
+        };
+        for folder in ["", "vendor/app", "vendor/app/Own", "vendor/app/Pods/Kit"] {
+            assert_eq!(results(folder, "Own"), [r#""warning" ["App"]"#], "{marker} from {folder}");
+            assert_eq!(results(folder, "Pods/Kit"), [r#""note" ["App"]"#], "{marker} from {folder}");
+        }
+    }
+}
