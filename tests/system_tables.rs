@@ -66,6 +66,8 @@ fn regenerate() {
             let header = path.file_stem().unwrap().to_string_lossy();
             let table = match framework {
                 "WebKit" if !header.starts_with("WK") => continue,
+                // These hold the crates' own helpers and Apple's private methods.
+                _ if matches!(&*header, "copying" | "lib" | "private") => continue,
                 _ if !has_macos => &mut uikit,
                 _ if !has_ios || regex!(MACOS_HEADERS).is_match(&header) => &mut appkit,
                 _ => &mut shared,
@@ -73,7 +75,7 @@ fn regenerate() {
             table.read(&fs::read_to_string(&path).unwrap(), framework);
         }
     }
-    // The crates write these two by hand, outside the generated files.
+    // The crates give these two a method that Apple's protocols lack, so they are not read.
     for (name, method) in [("NSCopying", "-copyWithZone:"), ("NSMutableCopying", "-mutableCopyWithZone:")] {
         shared.protocol(name).add(method.to_owned(), false);
     }

@@ -139,6 +139,8 @@ pub struct Hazard<'a> {
     pub does: &'a str,
     /// The call as users see it, such as `+[NSUserDefaults standardUserDefaults]`.
     pub call: String,
+    /// Whether the call waits for another thread of the process.
+    pub awaits_thread: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -77,6 +77,8 @@ pub struct Initialize<'a> {
     pub definition: Definition<'a>,
     /// What the method does when a subclass inherits it.
     pub for_subclass: NodeId,
+    /// What the method does when the first message to its class comes from another thread.
+    pub off_main_thread: NodeId,
 }
 
 pub fn simulate<'a>(evidence: Evidence<'a>, programs: &'a [Program]) -> Simulation<'a> {
@@ -145,7 +147,14 @@ fn trace<'a>(evidence: Evidence<'a>, process: &Process<'a>, apis: &OnceLock<ApiT
     let initializes = process.initializes().map(|definition| {
         // The send to the class itself counts for what it swizzles.
         tracer.initialize(definition, false);
-        Initialize { definition, for_subclass: tracer.initialize(definition, true) }
+        (definition, tracer.initialize(definition, true))
+    });
+    let initializes: Vec<_> = initializes.collect();
+    tracer.leave_main_thread();
+    let initializes = initializes.into_iter().map(|(definition, for_subclass)| Initialize {
+        definition,
+        for_subclass,
+        off_main_thread: tracer.initialize(definition, false),
     });
     let initializes = initializes.collect();
     let memory = tracer.take_memory();

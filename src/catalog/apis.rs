@@ -29,6 +29,9 @@ pub struct Api {
     pub does: String,
     /// The severity of a finding about the call. `None` means a warning.
     pub severity: Option<Severity>,
+    /// Whether a blocking call waits for another thread of the process, and not for time or another process.
+    #[serde(default)]
+    pub awaits_thread: bool,
     /// False for a team's row, which names the team's own code. That code is reported instead of followed.
     #[serde(skip)]
     pub is_built_in: bool,
@@ -42,6 +45,7 @@ pub enum ApiKind {
     Ui,
     Io,
     ClassScan,
+    Clock,
 }
 
 /// The rows of `rules/apis/`.
@@ -54,6 +58,7 @@ fn apis() -> &'static [Api] {
     const TEXT: &str = concat!(
         include_str!("../../rules/apis/blocking.toml"),
         include_str!("../../rules/apis/class-scan.toml"),
+        include_str!("../../rules/apis/clock.toml"),
         include_str!("../../rules/apis/concurrency.toml"),
         include_str!("../../rules/apis/io.toml"),
         include_str!("../../rules/apis/ui.toml"),

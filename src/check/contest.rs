@@ -4,11 +4,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
+use super::enclosing::enclosing;
 use super::same_body::have_one_body;
 use super::senders::system_may_send;
 use crate::analysis::SelectorIndex;
+use crate::link::ObjectId;
 use crate::model::SelectorUse;
 use crate::runtime::Definition;
+use crate::source::Place;
 
 /// The definition that runs, and those of the same method that it hides.
 pub struct Contest<'a> {
@@ -74,6 +77,7 @@ fn look_for_senders<'a>(context: &Context<'_, 'a>, contests: &mut [Contest<'a>])
         let is_served = contest.is_decided
             && contest.losers.iter().all(|loser| context.process.owner_of(*loser) != winning);
         let uses = index.uses(&contest.winner.method.selector).iter();
+        let uses = uses.filter(|(object, found)| !is_in_hidden_method(context, *object, found.place));
         let misled =
             uses.filter(|(object, _)| !is_served || context.process.link.objects[*object].owner != winning);
         contest.effect = match misled.map(|(_, found)| found).min_by_key(|found| found.form) {
@@ -81,4 +85,21 @@ fn look_for_senders<'a>(context: &Context<'_, 'a>, contests: &mut [Contest<'a>])
             None => ContestEffect::NotSent,
         };
     }
+}
+
+/// Whether a place lies in a category's method that is sure to lose a collision, and so never runs.
+fn is_in_hidden_method(context: &Context<'_, '_>, object: ObjectId, place: Place) -> bool {
+    let process = context.process;
+    let around = enclosing(process.link.objects[object].unit, place);
+    let Some((category, method)) = around.and_then(|it| it.category_method) else { return false };
+    let definitions =
+        process.definitions(process.class_named(object, &category.class), method.side, &method.selector);
+    let Some((winner, hidden)) = definitions.split_first().filter(|_| !method.is_load()) else {
+        return false;
+    };
+    hidden.iter().any(|it| {
+        it.method.place == method.place
+            && context.are_rivals(*winner, *it)
+            && process.is_winner_known(*winner, *it)
+    })
 }

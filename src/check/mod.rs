@@ -3,11 +3,14 @@
 mod before_main;
 mod budget;
 mod budget_names;
+mod clock;
 mod contest;
 mod context;
 mod duplicate_class;
+mod enclosing;
 mod inherited;
 mod initialize;
+mod initialize_waits;
 mod load;
 mod load_order;
 mod not_linked;
@@ -36,12 +39,14 @@ type Check = fn(&Context<'_, '_>) -> Vec<Finding>;
 
 const CHECKS: &[(&str, Check)] = &[
     ("blocking-before-main", before_main::blocking),
+    ("blocking-in-initialize", initialize_waits::check),
     ("category-collision", shadowing::between_categories),
     ("category-hides-inherited-method", inherited::check),
     ("category-not-linked", not_linked::check),
     ("category-replaces-class-method", shadowing::of_class_methods),
     ("category-replaces-system-method", system_methods::replaced),
     ("class-scan-before-main", before_main::class_scan),
+    ("clock-before-main", clock::check),
     ("concurrency-before-main", before_main::concurrency),
     ("duplicate-class", duplicate_class::check),
     ("duplicate-system-class", system_classes::check),

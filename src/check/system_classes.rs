@@ -3,6 +3,9 @@
 use super::context::Context;
 use crate::finding::{Finding, Group, Label, Severity};
 
+/// Xcode's templates give every app these classes. So only Apple's own apps have them, and no other app loads those.
+const TEMPLATE_NAMES: [&str; 3] = ["AppDelegate", "SceneDelegate", "ViewController"];
+
 pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     let link = &context.process.link;
     let findings = link.classes.iter_enumerated().filter_map(|(id, (_, class))| {
@@ -20,6 +23,9 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
             "give the class a prefix",
         );
         finding.group = Some(Group { title: framework.to_owned(), item: class.name.to_string() });
+        if TEMPLATE_NAMES.contains(&class.name.as_str()) {
+            finding.lower_to_note("nearly every app has a class of this name");
+        }
         Some(finding)
     });
     findings.collect()

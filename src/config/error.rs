@@ -76,6 +76,7 @@ const TOP_KEYS: &[&str] = &[
     "baseline-notes",
     "fail-on-incomplete",
     "exclude",
+    "system",
     "packages",
     "vendored",
     "prefixes",

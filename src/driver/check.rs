@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::programs::{self, CheckedPrograms};
-use super::{BaselineChange, BaselineFile, Error, Reading, Run, baseline, other_build};
+use super::{BaselineChange, BaselineFile, Error, Reading, Run, baseline, other_build, siblings};
 use crate::filter::{self, Selection};
 use crate::finding::Finding;
 use crate::model::{Basis, BuildPlan, Problem};
@@ -48,6 +48,7 @@ impl Reading<'_> {
                 suppressed: selection.suppressed,
                 in_baseline: effect.accepted,
                 stale_in_baseline: effect.stale,
+                unpaired_libraries: siblings::unpaired_libraries(&self.run.plan, &self.run.sources),
                 ..overview(&self.run.plan, summaries)
             },
             baseline_change: effect.change,

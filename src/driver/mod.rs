@@ -13,6 +13,7 @@ mod problems;
 mod programs;
 pub mod replace;
 mod saved;
+mod siblings;
 #[cfg(test)]
 mod tests;
 mod version;

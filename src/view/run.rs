@@ -15,5 +15,8 @@ pub struct RunView {
     pub in_baseline: usize,
     /// Entries of the baseline whose findings are gone.
     pub stale_in_baseline: usize,
+    /// The folders of sibling libraries that were each checked alone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unpaired_libraries: Vec<String>,
     pub programs: Vec<SummaryView>,
 }

@@ -1,6 +1,7 @@
 //! End-to-end tests, which run the built program. One binary, since each would be linked apart.
 
 mod example;
+mod noise;
 mod projects;
 mod support;
 

@@ -1,6 +1,6 @@
 //! `--system` and `loadlint distil`: what a dump of the system adds to the built-in table.
 
-use crate::support::Tree;
+use crate::support::{Tree, testdata};
 
 const SOURCE: &str = "@implementation NSString (Shop)
 - (id)fromKit { return nil; }
@@ -80,4 +80,25 @@ fn what_describes_no_system_stops_the_run() {
     }
     assert_eq!(tree.run(&["distil", "OS", "-o", "App/A.m"]).status, 2);
     assert_eq!(tree.read("App/A.m"), SOURCE);
+}
+
+#[test]
+fn frameworks_give_their_classes_and_categories() {
+    let source =
+        "@implementation Cart\n@end\n@implementation NSObject (Shop)\n- (int)price { return 1; }\n@end";
+    for (framework, severity) in [("Sales", "note"), ("Foundation", "warning")] {
+        let tree = Tree::new(&[("A.m", source), ("OS/Broken.framework/Info.plist", "")]);
+        let image = std::fs::read(testdata("macho/Kit")).unwrap();
+        tree.write(&format!("OS/{framework}.framework/{framework}"), &image);
+        tree.write("OS/Broken.framework/Broken", &image[..40]);
+        let expected = [
+            "warning duplicate-system-class A.m:1".to_owned(),
+            format!("{severity} category-replaces-system-method A.m:4"),
+        ];
+        assert_eq!(tree.findings(&["--system", "OS"]), expected);
+        assert_eq!(
+            tree.json(&["check", "--system", "OS"])["problems"][0]["file"],
+            "OS/Broken.framework/Broken"
+        );
+    }
 }

@@ -90,6 +90,7 @@ impl<'a> Tracer<'_, 'a> {
             symbol => symbol.is_some(),
         };
         match api {
+            _ if name == "dlopen" && loads_nothing(frame, &values, arguments) => {}
             Some(api) if !is_defined || !api.is_built_in => hazard(frame, api, None, name.to_owned(), place),
             _ if !is_defined && is_system_function(name) => {}
             _ => {
@@ -105,7 +106,7 @@ impl<'a> Tracer<'_, 'a> {
     /// Launch code runs on the main thread. A hook can run on any.
     pub(super) fn main_thread_answer(&self, frame: &mut Frame<'a>) -> Value<'a> {
         if self.probe.is_none() {
-            return Value::Integer(1);
+            return Value::Integer(self.is_on_main_thread.into());
         }
         frame.state_uses += 1;
         Value::Unknown
@@ -121,7 +122,16 @@ pub(super) fn hazard<'a>(
     place: Place,
 ) {
     let severity = severity.or(api.severity).unwrap_or(Severity::Warning);
-    frame.record(Effect::Hazard(Box::new(Hazard { kind: api.kind, severity, does: &api.does, call })), place);
+    frame.record(
+        Effect::Hazard(Box::new(Hazard {
+            kind: api.kind,
+            severity,
+            does: &api.does,
+            call,
+            awaits_thread: api.awaits_thread,
+        })),
+        place,
+    );
 }
 
 /// Whether a name asks if this is the main thread, however a project words the question.
@@ -131,6 +141,19 @@ pub fn asks_for_main_thread(name: &str) -> bool {
     };
     let start = start.strip_suffix("RunningOn").or_else(|| start.strip_suffix("On")).unwrap_or(start);
     start.ends_with("Is") || start == "is" || start.ends_with("_is")
+}
+
+/// `dlopen` only gives a handle to what is loaded already if it has no path, or has `RTLD_NOLOAD`.
+fn loads_nothing<'a>(frame: &mut Frame<'a>, values: &[Value<'a>], arguments: &[Expr]) -> bool {
+    const RTLD_NOLOAD: i64 = 0x10;
+    let ([path, _], [_, mode]) = (values, arguments) else { return false };
+    let mut has_flag = false;
+    mode.walk(&mut |part| match part {
+        Expr::Name(name, _) => has_flag |= name == "RTLD_NOLOAD",
+        Expr::Integer(bits) => has_flag |= bits & RTLD_NOLOAD != 0,
+        _ => {}
+    });
+    has_flag || frame.observe(*path) == Value::Integer(0)
 }
 
 fn is_system_function(name: &str) -> bool {

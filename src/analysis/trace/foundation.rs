@@ -3,6 +3,7 @@
 use super::Tracer;
 use super::calls::hazard;
 use super::frame::Frame;
+use super::queues::wait_for_main_thread;
 use super::sends::Receiver;
 use super::value::{NIL, Queue, Value};
 use crate::analysis::graph::{Effect, Hazard, Obstacle};
@@ -97,7 +98,13 @@ impl<'a> Tracer<'_, 'a> {
             Some(Some(false)) if is_background => {
                 let (kind, does) = (ApiKind::Concurrency, "sends work to an operation queue");
                 frame.record(
-                    Effect::Hazard(Box::new(Hazard { kind, severity: Severity::Warning, does, call })),
+                    Effect::Hazard(Box::new(Hazard {
+                        kind,
+                        severity: Severity::Warning,
+                        does,
+                        call,
+                        awaits_thread: false,
+                    })),
                     place,
                 );
             }
@@ -127,6 +134,9 @@ impl<'a> Tracer<'_, 'a> {
             (_, [_, object, waits, ..]) if selector.starts_with("performSelectorOnMainThread:") => {
                 if frame.observe(*waits).truth() != Some(true) {
                     return Some(Value::Unknown);
+                }
+                if !self.is_on_main_thread {
+                    wait_for_main_thread(frame, &format!("-{selector}"), place);
                 }
                 std::slice::from_ref(object)
             }

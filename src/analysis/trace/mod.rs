@@ -57,6 +57,8 @@ pub struct Tracer<'t, 'a> {
     arrays: OrderedSet<Vec<Value<'a>>>,
     /// The private queues that have been given work to do in the background.
     busy_queues: FxHashSet<Place>,
+    /// Whether the code runs on the main thread, as all launch code does.
+    is_on_main_thread: bool,
     summaries: Summaries<'a>,
     pub rewirer: Rewirer<'a>,
     /// Set while a hook is traced to see how it calls on.
@@ -119,6 +121,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
             closures: OrderedSet::default(),
             arrays: OrderedSet::default(),
             busy_queues: FxHashSet::default(),
+            is_on_main_thread: true,
             summaries: Summaries::default(),
             rewirer: Rewirer::default(),
             probe: None,
@@ -181,6 +184,14 @@ impl<'t, 'a> Tracer<'t, 'a> {
                 tracer.call(frame, tracer.method(definition), &[receiver], place)
             });
         })
+    }
+
+    /// Has all later code traced as if it ran on a background thread. What bodies did on the main thread no
+    /// longer holds.
+    pub fn leave_main_thread(&mut self) {
+        self.is_on_main_thread = false;
+        self.summaries = Summaries::default();
+        self.busy_queues.clear();
     }
 
     /// Traces code with or without effect on the method table.

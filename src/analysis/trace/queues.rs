@@ -96,11 +96,20 @@ impl<'a> Tracer<'_, 'a> {
 
     fn wait_for_queue(&mut self, frame: &mut Frame<'a>, name: &str, queue: Value<'a>, place: Place) {
         match queue {
+            Value::Queue(Queue::Main) if !self.is_on_main_thread => wait_for_main_thread(frame, name, place),
+            // A global queue runs the block on the thread that waits, which only the main thread should avoid.
+            Value::Queue(Queue::Global) if !self.is_on_main_thread => {}
             // The usual way to avoid the deadlock is to ask which queue this is.
             Value::Queue(Queue::Main) if frame.asks_thread && frame.is_conditional() => {}
             Value::Queue(Queue::Main) => {
                 let (kind, does) = (ApiKind::Blocking, "deadlocks on the main queue");
-                let deadlock = Hazard { kind, severity: Severity::Error, does, call: name.to_owned() };
+                let deadlock = Hazard {
+                    kind,
+                    severity: Severity::Error,
+                    does,
+                    call: name.to_owned(),
+                    awaits_thread: false,
+                };
                 frame.record(Effect::Hazard(Box::new(deadlock)), place);
             }
             Value::Queue(Queue::Global) => self.report(frame, name, Severity::Warning, place),
@@ -140,6 +149,13 @@ impl<'a> Tracer<'_, 'a> {
             hazard(frame, api, Some(severity), name.to_owned(), place);
         }
     }
+}
+
+/// Records that code on a background thread waits for the main one.
+pub(super) fn wait_for_main_thread(frame: &mut Frame<'_>, call: &str, place: Place) {
+    let (kind, does) = (ApiKind::Blocking, "waits for the main queue");
+    let wait = Hazard { kind, severity: Severity::Warning, does, call: call.to_owned(), awaits_thread: true };
+    frame.record(Effect::Hazard(Box::new(wait)), place);
 }
 
 /// Whether a block only adds to or removes from collections, so that its queue serves as their lock.

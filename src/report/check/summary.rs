@@ -129,6 +129,13 @@ pub fn next_steps(checked: &Checked<'_>) -> Vec<String> {
     if run.files > 0 && run.files_in_no_target == run.files {
         steps.push("A file in no target is linted alone; add it to one to find its collisions.".to_owned());
     }
+    if let [first, second, rest @ ..] = &run.unpaired_libraries[..] {
+        let paths = shlex::try_join([first.as_str(), second]).unwrap_or_default();
+        let (count, more) = (run.unpaired_libraries.len(), if rest.is_empty() { "" } else { " …" });
+        steps.push(format!(
+            "{count} libraries were each checked alone. To pair them, name them: `loadlint {paths}{more}`."
+        ));
+    }
     if run.stale_in_baseline > 0 {
         let entries = counted(run.stale_in_baseline, "baseline entry is", "baseline entries are");
         steps.push(format!("{entries} no longer needed; `--prune-baseline` removes what is stale."));

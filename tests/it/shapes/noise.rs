@@ -1,6 +1,6 @@
 //! Findings that are true and change nothing, which are notes, beside their twins that stay loud.
 
-use super::{ERROR, WARNING, each};
+use super::{ERROR, QUIET, WARNING, each, in_load};
 
 const NOTE: &str = "// expect: note";
 
@@ -124,4 +124,64 @@ shapes! { duplicate_system_class, "duplicate-system-class";
         "// file: A.swift\n@objc(UITab) class Tab: NSObject {} // expect: warning",
     ];
     other_names: ["@implementation NSWindow\n@end", "// file: A.swift\nclass UITab: NSObject {}"];
+}
+
+fn in_initialize<const N: usize>(mark: &str, statements: [&str; N]) -> [String; N] {
+    in_load(mark, statements).map(|text| text.replace("(void)load", "(void)initialize"))
+}
+
+shapes! { blocking_in_initialize, "blocking-in-initialize";
+    waits: in_initialize(WARNING, [
+        "dispatch_sync(dispatch_get_main_queue(), ^{});",
+        "if ([NSThread isMainThread]) Read(); else dispatch_sync(dispatch_get_main_queue(), ^{ Read(); });",
+        "if (!dispatch_get_specific(key)) dispatch_sync(dispatch_get_main_queue(), ^{});",
+        "[self performSelectorOnMainThread:@selector(read) withObject:nil waitUntilDone:YES];",
+        "dispatch_semaphore_wait(dispatch_semaphore_create(0), DISPATCH_TIME_FOREVER);",
+        "pthread_join(worker, NULL);",
+    ]);
+    does_not_wait: in_initialize(QUIET, [
+        "dispatch_async(dispatch_get_main_queue(), ^{});",
+        "[self performSelectorOnMainThread:@selector(read) withObject:nil waitUntilDone:NO];",
+        "dispatch_sync(dispatch_queue_create(\"lock\", NULL), ^{});",
+        "dispatch_sync(dispatch_get_global_queue(0, 0), ^{});",
+        "usleep(10);",
+    ]);
+}
+
+fn with_clock<const N: usize>(mark: &str, statements: [&str; N]) -> [String; N] {
+    let start =
+        "static double sStart;\nstatic double Now(void) { return CFAbsoluteTimeGetCurrent() * 1000; }\n";
+    in_load(mark, statements).map(|text| format!("{start}{text}"))
+}
+
+shapes! { clock, "clock-before-main";
+    stored: with_clock(NOTE, [
+        "sStart = mach_absolute_time();",
+        "sStart = [[NSDate date] timeIntervalSince1970] * 1000.0;",
+        "sStart = Now();",
+        "Timer.shared.start = NSDate.date;",
+        "[Timer setStart:NSProcessInfo.processInfo.systemUptime];",
+        "gettimeofday(&sStart, NULL);",
+    ]);
+    not_stored: with_clock(QUIET, [
+        "double begun = Now(); Work(); sStart = Now() - begun;",
+        "NSLog(@\"%@\", [NSDate date]);",
+        "dispatch_async(dispatch_get_main_queue(), ^{ sStart = Now(); });",
+        "sStart = Now(); getenv(\"ActivePrewarm\");",
+    ]);
+}
+
+shapes! { io, "io-before-main";
+    look_ups: in_load(WARNING, [
+        "[[NSProcessInfo processInfo] hostName];",
+        "[[NSHost currentHost] name];",
+        "[NSFileManager.defaultManager containerURLForSecurityApplicationGroupIdentifier:@\"shop\"];",
+        "dlopen(\"/usr/lib/libz.dylib\", RTLD_LAZY);",
+    ]);
+    bundle_search: in_load(NOTE, ["[NSBundle.mainBundle pathForResource:@\"a\" ofType:@\"b\"];"]);
+    nothing_is_loaded: in_load(QUIET, ["dlopen(NULL, RTLD_LAZY);", "dlopen(path, RTLD_LAZY | RTLD_NOLOAD);"]);
+}
+
+shapes! { concurrency, "concurrency-before-main";
+    session_callback: in_load(WARNING, ["NSURLSession *session = Session(); [session getAllTasksWithCompletionHandler:^(id all) {}];"]);
 }
