@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::analysis::Evidence;
 use crate::model::{Input, Program, Unseen, UnseenPart};
+use crate::source::last_component;
 use crate::view::{CoverageView, UnseenView};
 
 pub fn coverage(program: &Program, evidence: Evidence<'_>) -> CoverageView {
@@ -44,8 +45,9 @@ fn missing_part(unseen: &Unseen) -> UnseenView {
 
 fn unread_file(input: &Input, evidence: Evidence<'_>) -> UnseenView {
     let owner = &evidence.plan.owners[input.owner];
+    let path = evidence.sources.name(input.file);
     UnseenView {
-        name: evidence.sources.name(input.file).to_owned(),
+        name: if owner.is_vendored { last_component(path) } else { path }.to_owned(),
         reason: "a file that could not be read".to_owned(),
         next_step: None,
         dependency: owner.is_vendored.then(|| owner.name.to_string()),

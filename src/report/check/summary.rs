@@ -37,7 +37,7 @@ fn launch_work(programs: &[SummaryView]) -> Vec<String> {
         _ => {
             let mut lines = vec![format!(
                 "Before main, {}{} of {} programs {} work. See `loadlint cost`.",
-                if is_whole { "" } else { "at least " },
+                if is_whole || busy.len() == programs.len() { "" } else { "at least " },
                 busy.len(),
                 programs.len(),
                 if busy.len() == 1 { "does" } else { "do" }

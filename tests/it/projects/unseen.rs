@@ -56,7 +56,7 @@ fn a_binary_that_cannot_be_read_is_unseen() {
     ];
     let output = tree("", &files).run(&[]).stdout;
     assert!(
-        output.contains("Read 0 of 1 dependency; not read: Sdk/libAds.a") && !output.contains("no +load"),
+        output.contains("Read 0 of 1 dependency; not read: libAds.a") && !output.contains("no +load"),
         "{output}"
     );
 }

@@ -40,7 +40,7 @@ pub fn add<'a>(
             module.target.cannot_see(Unseen::files(name, "a source that the build generates"));
         } else if let Some(path) = project.context.find(path, project.file, &mut module.problems) {
             module.files.push((path, compiler.settings_for(member)));
-        } else if pods::is_generated(path) && pods::installed_project(project.path).is_none() {
+        } else if pods::is_generated(path) && lacks_pods(project) {
             pods::note_not_installed(module);
         } else {
             missing.push(project.context.sources.display(path));
@@ -55,6 +55,11 @@ pub fn add<'a>(
     for file in missing {
         module.target.cannot_see(Unseen::files(file, "a source that does not exist"));
     }
+}
+
+/// Whether `pod install` has not been run for a project, which it did not itself generate.
+fn lacks_pods(project: &Project<'_>) -> bool {
+    !pods::is_generated(project.path) && pods::installed_project(project.path).is_none()
 }
 
 fn listed_member<'a>(
