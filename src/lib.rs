@@ -24,8 +24,6 @@ mod project;
 mod query;
 mod report;
 mod runtime;
-#[cfg(test)]
-mod seeds;
 mod source;
 mod swift;
 mod view;

@@ -10,10 +10,10 @@ use walkdir::WalkDir;
 
 /// A module may import only those before it on a line that names it.
 const CHAINS: [&str; 4] = [
-    "seeds source swift model catalog finding view config project frontend",
-    "seeds source model catalog finding view config link runtime analysis query check filter",
-    "seeds source model catalog finding view config report",
-    "seeds source swift model catalog finding view config project frontend link runtime analysis query check filter report \
+    "source swift model catalog finding view config project frontend",
+    "source model catalog finding view config link runtime analysis query check filter",
+    "source model catalog finding view config report",
+    "source swift model catalog finding view config project frontend link runtime analysis query check filter report \
      driver cli fuzzing",
 ];
 

@@ -11,8 +11,6 @@ mod assemble;
 mod disk;
 mod error;
 mod formats;
-#[cfg(test)]
-mod fuzz;
 mod select;
 
 use std::path::{Path, PathBuf};

@@ -12,6 +12,8 @@ use std::path::Path;
 
 pub use self::literal::{Call, Literal};
 
+const MAX_DECLARATIONS: usize = 4096;
+
 /// Why a manifest gives no package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -23,13 +25,19 @@ pub enum Refusal {
     TooRecursive,
     #[error("its values and steps pass the limit of {} MiB", evaluator::MAX_WORK >> 20)]
     TooMuchWork,
+    #[error("it has more targets, products, dependencies or traits than the limit of {MAX_DECLARATIONS}")]
+    TooLarge,
     #[error("it has no `Package(…)`")]
     NoPackage,
 }
 
 /// The package as it is once the whole manifest in `folder` has been evaluated.
 pub fn evaluate(text: &str, folder: &Path) -> Result<Call, Refusal> {
-    evaluator::package(&parser::parse(text)?, folder)
+    let package = evaluator::package(&parser::parse(text)?, folder)?;
+    if package.arguments.iter().any(|(_, list)| list.items().len() > MAX_DECLARATIONS) {
+        return Err(Refusal::TooLarge);
+    }
+    Ok(package)
 }
 
 #[cfg(test)]

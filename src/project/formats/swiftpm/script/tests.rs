@@ -155,6 +155,8 @@ fn runaway_manifests_are_refused() {
         (format!("var a = \"x\"\n{}", "a = a + a\n".repeat(60)), Refusal::TooMuchWork),
         ("[".repeat(1000) + &"]".repeat(1000), Refusal::TooDeep),
         (format!("let a = {}0", "b ? 1 : ".repeat(1000)), Refusal::TooDeep),
+        (format!("let package = Package(targets: [{}])", ".a,".repeat(5000)), Refusal::TooLarge),
+        (format!("var a = [:]\n{}", "a[1] = 1\n".repeat(20_000)), Refusal::TooMuchWork),
         ("[".repeat(200_000), Refusal::Unclosed),
         ("func f() { f() }\nf()".to_owned(), Refusal::TooRecursive),
         ("let package = Package()\npackage.targets = [package]".to_owned(), Refusal::TooRecursive),

@@ -144,6 +144,7 @@ impl<'s> Evaluator<'s> {
         receiver: Option<Value>,
         values: Vec<Value>,
     ) -> Evaluated<()> {
+        self.charge_steps(function.parameters.len())?;
         match receiver {
             Some(Value::Type(_)) => self.declare("self", Value::Type(function.owner.clone())),
             Some(receiver) => self.declare("self", receiver),

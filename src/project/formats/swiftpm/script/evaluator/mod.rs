@@ -53,6 +53,7 @@ struct Evaluator<'s> {
     variable_types: FxHashMap<&'s str, &'s str>,
     /// Whether the code may not run at all, because a condition was unknown. What it changes becomes unknown.
     is_unsure: bool,
+    item_assignments: usize,
     depth: usize,
     work: usize,
 }
@@ -74,6 +75,7 @@ impl<'s> Evaluator<'s> {
             expected_type: "",
             variable_types: FxHashMap::default(),
             is_unsure: false,
+            item_assignments: 0,
             depth: 0,
             work: 0,
         }

@@ -65,6 +65,9 @@ impl<'s> Evaluator<'s> {
             }
             (Some((holder, Suffix::Subscript(key))), _) if holder.suffixes.len() < super::MAX_DEPTH => {
                 let key = self.evaluate(key)?;
+                // Each assignment may add an entry to a dictionary, and the next one searches them all.
+                self.item_assignments += 1;
+                self.charge(self.item_assignments)?;
                 Ok(self.slot(holder)?.and_then(|holder| item_slot(holder, key)))
             }
             (None, Expression::Name(name)) if self.variable(name).is_some() => Ok(self.variable(name)),
