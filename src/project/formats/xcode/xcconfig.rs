@@ -141,7 +141,6 @@ fn parse_assignment(line: &str) -> Option<Assignment> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::formats::xcode::settings::Settings;
 
     const SAMPLE: &str =
         "#include? \"a//b.xcconfig\" // c\nA [sdk=iphoneos*][arch=*] = x=1 \\\n  y; // z\n\nwhat\n";
