@@ -104,7 +104,7 @@ fn a_podspec_can_ask_node_for_react_natives_version() {
     add_react_native(&tree, "0.76.9");
     let body = "folder = File.dirname(`node --print \"require.resolve('react-native/package.json')\"`)\n  \
         minor = `node --print \"require('#{folder}/package.json').version\"`.split('.')[1].to_i\n  \
-        s.compiler_flags = \"-DMINOR=#{minor}\"";
+        s.compiler_flags = \"-DMINOR=#{minor}\" if `node -p \"require.resolve('absent/package.json')\"`.empty?";
     add_pod(&tree, "node_modules/kit", "Kit", body);
     assert!(Plan::of(&tree, &[]).flags("node_modules/kit/Kit.mm").contains("-DMINOR=76"));
 }

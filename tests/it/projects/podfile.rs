@@ -60,18 +60,17 @@ fn subspecs_are_built_together_with_their_own_flags() {
 }
 
 #[test]
-fn configurations_limit_a_pod_and_a_dependency() {
-    let podfile =
-        "target 'App' do\n  pod 'A', path: 'A'\n  pod 'B', path: 'B', :configurations => ['Debug']\nend";
-    let tree = app_with(
-        podfile,
-        &[("A", "s.dependency 'B'\n  s.dependency 'Far', :configurations => :debug"), ("B", "")],
-    );
+fn configurations_limit_a_pod_but_not_its_dependencies() {
+    let podfile = "target 'App' do
+  pod 'A', path: 'A'
+  pod 'B', path: 'B', :configurations => ['Debug']
+  \
+        pod 'Inspector', :configuration => 'Debug'
+end";
+    let tree = app_with(podfile, &[("A", "s.dependency 'B'"), ("B", "s.dependency 'Far'")]);
     assert_eq!(links(&Plan::of(&tree, &[]), "App"), "A");
-    assert_eq!(unseen(&tree), [""; 0]);
-    let debug = Plan::of(&tree, &["--configuration", "Debug"]);
-    assert_eq!(links(&debug, "App"), "A B");
-    assert_eq!(debug.problems().len(), 1);
+    assert_eq!(unseen(&tree), ["Far"]);
+    assert_eq!(links(&Plan::of(&tree, &["--configuration", "Debug"]), "App"), "A B");
 }
 
 #[test]

@@ -102,7 +102,7 @@ impl Pod<'_> {
         module.is_portable = true;
         let requirements = members.iter().flat_map(|spec| specs.requirements(*spec));
         let others =
-            requirements.filter(|it| pod_of(&it.name) != specs.podspec.name() && it.holds_in(configuration));
+            requirements.filter(|it| pod_of(&it.name) != specs.podspec.name());
         let mut others: Vec<_> = others.map(|requirement| requirement.name).collect();
         others.sort_unstable();
         others.dedup();

@@ -43,18 +43,19 @@ impl Resolver<'_> {
         let mut resolution = Resolution::default();
         let mut pending: Vec<_> =
             podfile.contributors(definition).flat_map(|it| it.pods.iter().cloned()).collect();
-        // What the Podfile keeps out of a configuration stays out, even if another pod depends on it.
+        // What the Podfile keeps out of a configuration stays out, but its dependencies are linked in all.
         let (wanted, unwanted): (Vec<_>, Vec<_>) =
             pending.iter().partition(|it| it.holds_in(self.configuration));
         let mut left_out: FxHashSet<_> = unwanted.iter().map(|it| pod_of(&it.name).to_owned()).collect();
         left_out.retain(|pod| wanted.iter().all(|it| pod_of(&it.name) != pod));
 
         let mut seen = FxHashSet::default();
+        let mut unlinked = Resolution::default();
         while let Some(requirement) = pending.pop() {
-            let is_linked =
-                requirement.holds_in(self.configuration) && !left_out.contains(pod_of(&requirement.name));
-            if is_linked && seen.insert(requirement.name.clone()) {
-                pending.extend(self.add(&requirement.name, platform, &mut resolution));
+            if seen.insert(requirement.name.clone()) {
+                let is_linked = !left_out.contains(pod_of(&requirement.name));
+                let into = if is_linked { &mut resolution } else { &mut unlinked };
+                pending.extend(self.add(&requirement.name, platform, into));
             }
         }
         resolution.unseen.sort_by(|a, b| a.name().cmp(b.name()));

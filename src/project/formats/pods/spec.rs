@@ -33,7 +33,7 @@ pub struct Spec {
 #[derive(Clone, Debug)]
 pub struct Requirement {
     pub name: String,
-    /// The configurations that link it, or none for all.
+    /// The configurations that link it, or none for all. Only a Podfile can limit them.
     pub configurations: Vec<String>,
 }
 
@@ -189,13 +189,9 @@ impl<'p> PlatformSpecs<'p> {
             .filter(|(id, child)| child.role == Role::Library && is_default(child) && self.supports(*id));
         let mut requirements: Vec<_> = children.map(|(_, child)| Requirement::new(&child.name)).collect();
 
-        let limits = self.inherited(spec, "configuration_pod_whitelist");
         let names =
             self.inherited(spec, "dependencies").into_iter().filter_map(Json::as_object).flat_map(Map::keys);
-        requirements.extend(names.filter(|name| !name.contains(HOLE)).map(|name| Requirement {
-            name: name.clone(),
-            configurations: limits.iter().flat_map(|limits| strings(&limits[name])).collect(),
-        }));
+        requirements.extend(names.filter(|name| !name.contains(HOLE)).map(Requirement::new));
         requirements
     }
 }

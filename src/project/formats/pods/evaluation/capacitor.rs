@@ -4,7 +4,7 @@
 use super::super::npm;
 use super::super::podfile::PodSource;
 use super::Session;
-use crate::model::{Dependency, DependencyKind};
+use crate::model::{Dependency, DependencyKind, Unseen};
 
 const COPIES: &str = "capacitor-cordova-ios-plugins";
 /// The pod that most Cordova plugins go into. The others are for static ones and for resources.
@@ -45,7 +45,7 @@ fn installed_plugins(session: &mut Session<'_>) -> PodSource {
         }
     }
     if plugins.is_empty() {
-        let unseen = crate::model::Unseen::files(COPIES, "Cordova plugins that have not been copied");
+        let unseen = Unseen::files(COPIES, "Cordova plugins that have not been copied");
         return PodSource::Missing(unseen.with_next_step("run `npx cap sync`"));
     }
     PodSource::Plugins(plugins)

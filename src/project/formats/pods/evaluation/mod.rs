@@ -28,6 +28,9 @@ use crate::project::disk::name_of;
 use crate::project::formats::conflicts;
 use crate::project::formats::context::Context;
 
+/// How many places of one target or podspec are reported as not evaluated.
+const MAX_GAPS: usize = 3;
+
 /// One `pod install`. Its podspecs see the methods, globals and environment that its Podfile leaves.
 pub type Evaluator<'a> = Ruby<Session<'a>>;
 
@@ -118,6 +121,11 @@ impl<'a> Evaluator<'a> {
 impl Session<'_> {
     fn definition(&mut self) -> &mut TargetDefinition {
         &mut self.podfile.definitions[self.current]
+    }
+
+    /// Whether a Podfile with targets is being evaluated, rather than a podspec by itself.
+    fn is_app(&self) -> bool {
+        self.podfile.definitions.len() > 1
     }
 
     /// Whether the current target has a pod already. Autolinking then leaves it as it is.
@@ -281,5 +289,3 @@ impl Host for Session<'_> {
     }
 }
 
-/// The places that are reported of one target or podspec.
-const MAX_GAPS: usize = 3;

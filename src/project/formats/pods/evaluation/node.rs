@@ -30,7 +30,12 @@ pub fn call(ruby: &mut Evaluator<'_>, call: &Invocation<'_>) -> Outcome<Option<V
 fn answer(ruby: &Evaluator<'_>, command: &str) -> Option<String> {
     let question = QUESTION.captures(command)?;
     let from = ruby.working_folder.join(question.name("cd").map_or("", |folder| folder.as_str()));
-    let file = resolve(ruby, &normalize(&from), &question["path"])?;
+    let Some(file) = resolve(ruby, &normalize(&from), &question["path"]) else {
+        // Podspecs probe for optional packages. Only an installed app shows that one is absent.
+        let is_installed = ruby.host.is_app() && npm::resolve(ruby.host.context, &ruby.host.root, "react-native").is_some();
+        let printed = if command.contains("catch") { "undefined" } else { "" };
+        return (is_installed && question["path"].contains('/')).then(|| printed.to_owned());
+    };
     if question.name("resolve").is_none() {
         question.name("version")?;
         return Package::read(ruby.host.context, file.parent()?).ok()?.version();

@@ -55,8 +55,7 @@ pub fn assume_app(ruby: &mut Evaluator<'_>) {
 /// The release as its minor version: 76 for 0.76.9.
 fn release_in(session: &Session<'_>, folder: Option<&Path>) -> u32 {
     let installed = folder.and_then(|folder| Package::read(session.context, folder).ok()?.version());
-    let is_app = session.lockfile.is_some() || session.podfile.definitions.len() > 1;
-    let written = installed.or_else(|| is_app.then(|| session.locked_version(PACKAGE)).flatten());
+    let written = installed.or_else(|| session.is_app().then(|| session.locked_version(PACKAGE)).flatten());
     match written.as_deref().and_then(version) {
         Some((0, minor)) => minor,
         _ => u32::MAX,

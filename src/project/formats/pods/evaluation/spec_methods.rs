@@ -4,8 +4,7 @@ use super::super::ruby::{Invocation, Outcome, TableId, Value};
 use super::Evaluator;
 
 /// The methods that change what a pod builds or links.
-pub const DECISIVE: [&str; 5] =
-    ["dependency", "source_files", "subspec", "vendored_frameworks", "vendored_libraries"];
+pub const DECISIVE: [&str; 9] = ["default_subspec", "default_subspecs", "dependency", "exclude_files", "install_modules_dependencies", "source_files", "subspec", "vendored_frameworks", "vendored_libraries"];
 
 const SPEC: &str = "Specification";
 /// What `spec.ios` gives.
@@ -52,6 +51,8 @@ fn method_of_spec(ruby: &mut Evaluator<'_>, spec: TableId, call: &Invocation<'_>
             first
         }
         "to_hash" | "attributes_hash" => Value::Table(spec),
+        // Podspecs use this only to drop some of React Native's own pods, which the app links anyway.
+        "dependencies=" if first == Value::Unknown => first,
         "respond_to?" => Value::Flag(true),
         name if PLATFORMS.contains(&name) => {
             let fields = [("spec", Value::Table(spec)), ("platform", ruby.heap.text(name))];
@@ -78,10 +79,7 @@ fn attribute(ruby: &mut Evaluator<'_>, attributes: TableId, call: &Invocation<'_
     let key = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, key)| key);
     let first = call.argument(0);
     if call.name == "dependency" {
-        let pod = ruby.heap.display(first);
-        add_dependency(ruby, attributes, &pod);
-        let limits = table_in(ruby, attributes, "configuration_pod_whitelist");
-        ruby.heap.set(limits, pod, ruby.heap.field(call.options(), "configurations"));
+        add_dependency(ruby, attributes, &ruby.heap.display(first));
     } else if call.name.ends_with('=') {
         ruby.heap.set(attributes, key, first);
     }

@@ -23,6 +23,8 @@ impl<H: Host> Ruby<H> {
             ("Pathname", "pwd") => Value::Path(self.heap.text_id(self.working_folder.to_string_lossy())),
             ("Array", "new") if call.arguments.is_empty() => self.heap.list(Vec::new()),
             ("Hash", "new") if call.arguments.is_empty() => self.heap.table::<String>([]),
+            // Each object is a namespace of its own, so that it can be given methods.
+            ("Object", "new") => Value::Namespace(self.heap.text_id(format!("object {}", self.heap.spent()))),
             ("Proc", "new") => call.block.unwrap_or_default(),
             ("Dir", "pwd" | "getwd") => self.heap.text(self.working_folder.to_string_lossy()),
             ("Dir", "chdir") => return self.change_folder(call),

@@ -55,6 +55,10 @@ impl<H: Host> Ruby<H> {
             "eval" | "instance_eval" => return self.eval(frame, first),
             "raise" | "fail" | "abort" | "exit" => self.raise()?,
             "system" => Value::Unknown,
+            "loop" => loop {
+                self.call_block(call.block, &[])?;
+                self.spend(size_of::<Value>())?;
+            },
             "lambda" | "proc" => call.block.unwrap_or_default(),
             "block_given?" => Value::Flag(frame.block.is_some()),
             "respond_to?" => {

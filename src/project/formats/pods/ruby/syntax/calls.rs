@@ -29,7 +29,7 @@ impl<'t> Parser<'t> {
                 TokenKind::Sign(sign @ ("." | "&." | "::")) => {
                     self.advance();
                     self.skip_line_ends();
-                    let name = if *self.peek() == TokenKind::Sign("(") { "call" } else { self.name()? };
+                    let name = self.method_name()?;
                     value = if sign == "::" && name.starts_with(char::is_uppercase) {
                         self.add(Node::Global(name.to_owned()))
                     } else {
@@ -39,6 +39,18 @@ impl<'t> Parser<'t> {
                 }
                 _ => return Ok(value),
             }
+        }
+    }
+
+    /// What follows a dot: a name, an operator as in `path.+(name)`, or nothing as in `lambda.()`.
+    fn method_name(&mut self) -> Parsed<&'t str> {
+        match *self.peek() {
+            TokenKind::Sign("(") => Ok("call"),
+            TokenKind::Sign(operator @ ("+" | "-" | "<<" | "==")) => {
+                self.advance();
+                Ok(operator)
+            }
+            _ => self.name(),
         }
     }
 

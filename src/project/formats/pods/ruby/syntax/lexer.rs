@@ -77,6 +77,7 @@ impl<'t> Lexer<'t> {
             '\n' => return self.line_end(),
             ';' => Some((TokenKind::LineEnd, after)),
             '"' | '\'' => Some(self.string(first, after)),
+            '`' if self.previous() == Some(&TokenKind::Word("def")) => None,
             '`' => Some(strings::delimited(after, first, Quoting::Double, TokenKind::Command)),
             '/' if starts_value => Some(regex(after, first)),
             '%' if starts_value => percent_literal(after),

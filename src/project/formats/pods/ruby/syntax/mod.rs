@@ -133,7 +133,7 @@ impl<'t> Parser<'t> {
 
     fn comma_list(&mut self, first: NodeId, item: fn(&mut Self) -> Parsed) -> Parsed {
         let mut items = vec![first];
-        while self.eat_sign(",") {
+        while self.eat_sign(",") && *self.peek() != TokenKind::Sign("=") {
             self.skip_line_ends();
             items.push(item(self)?);
         }
