@@ -51,7 +51,7 @@ fn react_native_links_its_own_pods_and_sets_its_macros_by_release() {
             "install_modules_dependencies(s) if defined?(install_modules_dependencies)",
         );
         let plan = Plan::of(&tree, &[]);
-        assert_eq!(links(&plan, "App"), pods, "{version}");
+        assert_eq!((links(&plan, "App").as_str(), plan.programs().len()), (pods, 1), "{version}");
         for file in ["node_modules/blur/Blur.mm", "node_modules/react-native/React-Core.mm", "ios/b.mm"] {
             assert_eq!(
                 plan.flags(file).contains("-DRCT_NEW_ARCH_ENABLED=1"),

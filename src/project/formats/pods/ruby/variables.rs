@@ -44,14 +44,18 @@ impl<H: Host> Ruby<H> {
             None if name == "ENV" => Value::Table(self.environment),
             None if name == "$?" => Value::Unknown,
             None if name.starts_with(['$', '@']) => Value::Nil,
-            None if name.contains(char::is_lowercase) || BUILT_IN.contains(&name) => {
+            None if name.contains(char::is_lowercase) || self.is_namespace(name) => {
                 Value::Namespace(self.heap.text_id(name))
             }
             None => Value::Unknown,
         }
     }
 
-    /// `defined?`.
+    fn is_namespace(&self, name: &str) -> bool {
+        self.methods.contains_key(name) || BUILT_IN.contains(&name)
+    }
+
+    /// Answers Ruby's `defined?`.
     pub(super) fn is_defined(&self, frame: &Frame, mut node: NodeId) -> bool {
         let nodes = &frame.script.nodes;
         while let Node::Sequence(inner) = &nodes[node]
@@ -61,9 +65,7 @@ impl<H: Host> Ruby<H> {
         }
         match &nodes[node] {
             Node::Global(name) => {
-                let is_namespace =
-                    self.methods.contains_key(name.as_str()) || BUILT_IN.contains(&name.as_str());
-                is_namespace || name == "ENV" || self.globals.contains_key(name) || self.host.defines(name)
+                self.is_namespace(name) || name == "ENV" || self.globals.contains_key(name) || self.host.defines(name)
             }
             Node::Call(call) => {
                 let receiver = call.receiver.map(|receiver| &nodes[receiver]);
