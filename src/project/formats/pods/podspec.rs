@@ -101,8 +101,7 @@ impl Pod<'_> {
         let mut module = PodBuild { context, specs, members, surroundings }.module(name, kind, role);
         module.is_portable = true;
         let requirements = members.iter().flat_map(|spec| specs.requirements(*spec));
-        let others =
-            requirements.filter(|it| pod_of(&it.name) != specs.podspec.name());
+        let others = requirements.filter(|it| pod_of(&it.name) != specs.podspec.name());
         let mut others: Vec<_> = others.map(|requirement| requirement.name).collect();
         others.sort_unstable();
         others.dedup();

@@ -288,4 +288,3 @@ impl Host for Session<'_> {
         }
     }
 }
-

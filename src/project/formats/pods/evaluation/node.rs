@@ -32,7 +32,8 @@ fn answer(ruby: &Evaluator<'_>, command: &str) -> Option<String> {
     let from = ruby.working_folder.join(question.name("cd").map_or("", |folder| folder.as_str()));
     let Some(file) = resolve(ruby, &normalize(&from), &question["path"]) else {
         // Podspecs probe for optional packages. Only an installed app shows that one is absent.
-        let is_installed = ruby.host.is_app() && npm::resolve(ruby.host.context, &ruby.host.root, "react-native").is_some();
+        let is_installed =
+            ruby.host.is_app() && npm::resolve(ruby.host.context, &ruby.host.root, "react-native").is_some();
         let printed = if command.contains("catch") { "undefined" } else { "" };
         return (is_installed && question["path"].contains('/')).then(|| printed.to_owned());
     };

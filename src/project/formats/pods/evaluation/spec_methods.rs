@@ -4,7 +4,17 @@ use super::super::ruby::{Invocation, Outcome, TableId, Value};
 use super::Evaluator;
 
 /// The methods that change what a pod builds or links.
-pub const DECISIVE: [&str; 9] = ["default_subspec", "default_subspecs", "dependency", "exclude_files", "install_modules_dependencies", "source_files", "subspec", "vendored_frameworks", "vendored_libraries"];
+pub const DECISIVE: [&str; 9] = [
+    "default_subspec",
+    "default_subspecs",
+    "dependency",
+    "exclude_files",
+    "install_modules_dependencies",
+    "source_files",
+    "subspec",
+    "vendored_frameworks",
+    "vendored_libraries",
+];
 
 const SPEC: &str = "Specification";
 /// What `spec.ios` gives.

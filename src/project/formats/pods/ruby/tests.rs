@@ -75,9 +75,9 @@ fn control_flow_and_methods_work_as_in_ruby() {
         ),
         ("def f\n  [1, 2].each { |n| return yield(n) if n > 1 }\nend\nf do |n| n * 3 end", json!("6")),
         ("module M\n  K = 'k'\n  def self.f() = g\n  def g; K end\nend\nM::f + M::K", json!("kk")),
- ("$o = Object.new\ndef $o.f() g end\ndef $o.g; 1 end\n$o.f", json!("1")),
+        ("$o = Object.new\ndef $o.f() g end\ndef $o.g; 1 end\n$o.f", json!("1")),
         ("n = 0\nloop do\n  break n if (n += 1) > 2\nend", json!("3")),
-("a, = 'x.y'.split('.'); b, *c = 1, 2; [a.+('z'), b, c]", json!(["xz", "1", ["2"]])),
+        ("a, = 'x.y'.split('.'); b, *c = 1, 2; [a.+('z'), b, c]", json!(["xz", "1", ["2"]])),
         ("case '0.76.1'.split('.')[1].to_i\nwhen 0..72, 75 then 'old'\nelse 'new'\nend", json!("new")),
         ("x = JSON.parse(File.read('absent')) rescue { 'a' => 1 }\nx['a']", json!("1")),
         (
@@ -134,7 +134,7 @@ fn runaway_input_is_refused() {
         "a = []\na << a\na.join".to_owned(),
         "(0..9999999999).each {}".to_owned(),
         "1 while true".to_owned(),
-"loop".to_owned(),
+        "loop".to_owned(),
     ] {
         assert!(run(&text).unwrap_err().contains("limit"), "{}", &text[..text.len().min(40)]);
     }

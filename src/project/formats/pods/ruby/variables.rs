@@ -65,7 +65,10 @@ impl<H: Host> Ruby<H> {
         }
         match &nodes[node] {
             Node::Global(name) => {
-                self.is_namespace(name) || name == "ENV" || self.globals.contains_key(name) || self.host.defines(name)
+                self.is_namespace(name)
+                    || name == "ENV"
+                    || self.globals.contains_key(name)
+                    || self.host.defines(name)
             }
             Node::Call(call) => {
                 let receiver = call.receiver.map(|receiver| &nodes[receiver]);
