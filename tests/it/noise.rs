@@ -83,7 +83,7 @@ fn no_finding_says_that_a_hidden_method_runs() {
 fn a_send_in_a_method_that_never_runs_does_not_count() {
     let category = |name: &str| {
         format!(
-            "@implementation NSData ({name})\n- (id)hex {{ return {name}; }}\n- (id)text {{ return [{name} hex]; }}\n@end"
+            "@implementation NSData ({name})\n- (id)hex {{ return {name}; }}\n- (id)hexLine {{ return [{name} hex]; }}\n@end"
         )
     };
     let tree = Tree::new(&[

@@ -228,8 +228,9 @@ fn wait_flag(selector: &str) -> Option<usize> {
 /// The result of a class method of the system's. By convention an accessor, or a method that is
 /// named after its class, gives an instance.
 fn made_by<'a>(class: &'a str, selector: &str) -> Value<'a> {
-    let noun = class.rfind(char::is_uppercase).map_or(class, |start| &class[start..]);
-    let is_named_after = selector.get(..noun.len()).is_some_and(|start| start.eq_ignore_ascii_case(noun));
+    // The name may be the class's last word or its last two, as in `+[NSProcessInfo processInfo]`.
+    let mut nouns = class.rmatch_indices(char::is_uppercase).take(2).map(|(start, _)| &class[start..]);
+    let is_named_after = nouns.any(|noun| selector.get(..noun.len()).is_some_and(|start| start.eq_ignore_ascii_case(noun)));
     if is_named_after || ACCESSORS.iter().any(|start| selector.starts_with(start)) {
         return Value::some_instance(ClassRef::External(class));
     }

@@ -11,7 +11,7 @@ use super::macho;
 use super::panics::catching_panics;
 use crate::catalog::{Detail, DumpedClass, check_table, write_table};
 use crate::model::{Members, Name, Problem, Unit};
-use crate::source::{Place, Sources, extension, read_start, read_text};
+use crate::source::{Place, Sources, read_start, read_text};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[error("{path} {cause}")]
@@ -132,12 +132,12 @@ fn framework_of(path: &str) -> Option<Name> {
 }
 
 fn is_header(path: &Path) -> bool {
-    extension(path).eq_ignore_ascii_case(b"h")
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("h"))
 }
 
 /// Whether a file is a 64-bit or fat Mach-O image. Other extensions are not opened, since a system has many files.
 fn is_binary(path: &Path) -> bool {
-    matches!(extension(path), b"" | b"dylib")
+    path.extension().is_none_or(|extension| extension == "dylib")
         && read_start(path).is_ok_and(|start| {
             matches!(start[..], [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe | 0xbf, ..])
         })
