@@ -34,6 +34,10 @@ pub fn replaced(context: &Context<'_, '_>) -> Vec<Finding> {
             Some(Provider { is_harmless: true, .. }) => {
                 finding.lower_to_note("a category with this name usually does just what Apple's method does");
             }
+            _ if is_log_format(context, definition) => {
+                finding
+                    .lower_to_note("it is usually replaced on purpose, to change how collections are logged");
+            }
             _ => lower_if_deliberate(context, &mut finding, definition),
         }
         Some(finding)
@@ -91,6 +95,12 @@ fn replacement<'a>(context: &Context<'_, 'a>, definition: Definition<'a>, hidden
     let mut finding = context.finding(severity, context.definition(definition), message, primary, help);
     finding.group = Some(Group { title: origin + kind, item: name });
     finding
+}
+
+/// Apps replace these methods so that logs show text outside ASCII as it is.
+fn is_log_format<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> bool {
+    matches!(context.class_of(definition), ClassRef::External("NSArray" | "NSDictionary" | "NSSet"))
+        && definition.method.selector.starts_with("descriptionWithLocale:")
 }
 
 pub fn unprefixed(context: &Context<'_, '_>) -> Vec<Finding> {

@@ -230,7 +230,8 @@ fn wait_flag(selector: &str) -> Option<usize> {
 fn made_by<'a>(class: &'a str, selector: &str) -> Value<'a> {
     // The name may be the class's last word or its last two, as in `+[NSProcessInfo processInfo]`.
     let mut nouns = class.rmatch_indices(char::is_uppercase).take(2).map(|(start, _)| &class[start..]);
-    let is_named_after = nouns.any(|noun| selector.get(..noun.len()).is_some_and(|start| start.eq_ignore_ascii_case(noun)));
+    let is_named_after =
+        nouns.any(|noun| selector.get(..noun.len()).is_some_and(|start| start.eq_ignore_ascii_case(noun)));
     if is_named_after || ACCESSORS.iter().any(|start| selector.starts_with(start)) {
         return Value::some_instance(ClassRef::External(class));
     }

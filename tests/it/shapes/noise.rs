@@ -74,6 +74,7 @@ shapes! { replaces_system_method, "category-replaces-system-method";
         "CLLocation (A)\n- (double)distanceFromLocation:(id)other", "NSManagedObject (A)\n- (BOOL)isDeleted",
         "MKMapView (A)\n- (id)annotations", "NSObject (A)\n- (void)awakeFromNib",
     ]);
+    log_format: ["@implementation NSArray (Log)\n- (id)descriptionWithLocale:(id)locale {} // expect: note\n@end"];
     private_names: [
         format!("@implementation UINavigationController (A)\n- (BOOL)navigationBar:(id)a shouldPopItem:(id)b {{}} {WARNING}\n@end"),
         format!("@implementation NSObject (A)\n- (id)safeValueForKey:(id)key {{}} {NOTE}\n@end"),
