@@ -1,9 +1,10 @@
 //! Times a whole check beside other tools, and shows how that time grows.
 //!
-//! `cargo bench` generates its input; `cargo bench -- FOLDER` compares the tools on a folder.
+//! `cargo bench` generates its input; `cargo bench -- PATH` compares the tools on a folder or a binary.
 
 #![allow(clippy::print_stdout)]
 
+mod framework;
 mod generate;
 
 use std::path::{Path, PathBuf};
@@ -27,10 +28,13 @@ struct Usage {
 }
 
 fn main() {
-    if let Some(folder) = std::env::args_os().skip(1).find(|argument| argument != "--bench") {
-        return compare(Path::new(&folder));
+    if let Some(path) = std::env::args_os().skip(1).find(|argument| argument != "--bench") {
+        let path = Path::new(&path);
+        return if path.is_file() { framework::compare(path) } else { compare(path) };
     }
     compare(generate::app(APP_CLASSES).path());
+    println!();
+    framework::compare_generated();
     println!(
         "\n{:<34}{:>8}{:>10}{:>8}{:>10}{:>8}{:>10}{:>10}",
         "Growth with", "size", "time", "size", "time", "ratio", "memory", "allowed"

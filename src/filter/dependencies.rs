@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::Evidence;
 use crate::finding::{Finding, Severity};
 use crate::model::OwnerId;
-use crate::source::FileId;
+use crate::source::{At, FileId};
 
 pub fn lower(findings: &mut [Finding], evidence: &Evidence<'_>) {
     let Evidence { plan, facts, config, .. } = evidence;
@@ -34,9 +34,22 @@ pub fn lower(findings: &mut [Finding], evidence: &Evidence<'_>) {
         let is_contained =
             finding.severity == Severity::Warning || (finding.harmed_owner == Some(id) && !is_made_an_error);
         let owner = &plan.owners[id];
-        if is_contained && owner.is_vendored && involved.iter().all(|other| **other == id) {
-            finding.severity = Severity::Note;
-            finding.notes.push(format!("a note, since all of it is inside the dependency {}", owner.name));
-        }
+        let note = if is_contained && owner.is_vendored && involved.iter().all(|other| **other == id) {
+            format!("a note, since all of it is inside the dependency {}", owner.name)
+        } else if is_hazard_in_binary(finding) && involved.iter().all(|id| plan.owners[**id].is_vendored) {
+            "a note, since all of it is inside dependencies".to_owned()
+        } else {
+            continue;
+        };
+        finding.severity = Severity::Note;
+        finding.notes.push(note);
     }
+}
+
+/// Whether a warning is of a hazardous call in machine code. One closed SDK is often several binaries, each with an
+/// owner of its own.
+fn is_hazard_in_binary(finding: &Finding) -> bool {
+    finding.severity == Severity::Warning
+        && finding.rule.ends_with("-before-main")
+        && matches!(finding.primary.place.at, At::Address(_))
 }

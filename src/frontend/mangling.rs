@@ -77,6 +77,11 @@ pub fn function_name(symbol: &str) -> &str {
     }
 }
 
+/// The name by which a source calls a C++ function at file scope: `start` for `__Z5startib`.
+pub fn cxx_free_function(symbol: &str) -> Option<&str> {
+    counted_identifier(symbol.strip_prefix("__Z")?).map(|(name, _)| name)
+}
+
 /// The name under which an imported function is looked for. The system's are named as a source would call them.
 pub fn imported_function(symbol: &str) -> Name {
     const VARIANTS: [&str; 3] = ["$UNIX2003", "$INODE64", "$DARWIN_EXTSN"];

@@ -65,6 +65,7 @@ impl<'s, 'a> Program<'s, 'a> {
             is_test: self.evidence.plan.targets[link.program.root].is_test,
             loads,
             constructors: roots.len() - loads,
+            bodies_not_read: roots.iter().filter(|root| !self.is_read(root.object, root.body())).count(),
             classes: link.classes.len(),
             classes_realized: self.launch.timeline.realized.len(),
             heaviest: self.ranked_roots().first().map(|(root, _)| self.labels().root(root)),

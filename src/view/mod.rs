@@ -50,6 +50,8 @@ pub struct SummaryView {
     pub loads: usize,
     /// Constructors and C++ global initializers.
     pub constructors: usize,
+    /// How many of the `+load`s and constructors have a body that was not read, as in an x86_64 binary.
+    pub bodies_not_read: usize,
     pub classes: usize,
     pub classes_realized: usize,
     /// The root that ranks first in `cost`.

@@ -1,11 +1,11 @@
 // Globals, guards and `super` keep their meaning.
-// finds: error +[Early load] reads name before start sets it
+// finds: error +[Early load] reads name before setUp sets it
 // finds: error +[Child load] runs +[Early load] a second time
 // finds: warning +[Unguarded initialize] exchanges two methods again for each subclass, which swaps them back
 
 NSString *name;
 
-__attribute__((constructor)) void start(void) { name = [NSString stringWithFormat:@"%d", rand()]; }
+__attribute__((constructor)) void setUp(void) { name = [NSString stringWithFormat:@"%d", rand()]; }
 
 @interface Early : NSObject
 @end

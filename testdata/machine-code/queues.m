@@ -1,6 +1,7 @@
 // A block is followed where it runs at once, and its queue decides what the call means.
 // finds: error +[Deadlock load] deadlocks on the main queue before main
 // finds: warning +[Background load] sends work to a background queue before main
+// finds: warning +[Shared load] sleeps before main
 // finds: warning +[Passed load] sleeps before main
 
 @interface Deadlock : NSObject
@@ -31,5 +32,18 @@
         if (isSlow) [self nap];
         else [UIScreen mainScreen];
     }];
+}
+@end
+
+@interface Shared : NSObject
+@end
+@implementation Shared
+- (void)nap { sleep(1); }
++ (void)load {
+    __block id made = nil;
+    __block BOOL isReady = NO;
+    static dispatch_once_t token;
+    dispatch_once(&token, ^{ made = [Shared new]; isReady = YES; });
+    if (isReady) [made nap];
 }
 @end

@@ -1,6 +1,14 @@
 // Selectors reach the runtime through helpers, blocks, flags, tables and calls that two branches share.
-// swizzles: -[Page safe] +[Page flagged] -[Page left] -[Page right] -[Page one] -[Page two]
-// swizzles: -[Page red] -[Page green] -[Page blue] -[Page saved]
+// swizzles: -[Page safe]
+// swizzles: +[Page flagged]
+// swizzles: -[Page left]
+// swizzles: -[Page right]
+// swizzles: -[Page one]
+// swizzles: -[Page two]
+// swizzles: -[Page red]
+// swizzles: -[Page green]
+// swizzles: -[Page blue]
+// swizzles: -[Page saved]
 
 #define PAIR(sign, name) sign(void)name { rand(); } sign(void)my_##name { [self my_##name]; }
 

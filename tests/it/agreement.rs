@@ -3,6 +3,7 @@
 //! `LOADLINT_SEEDS` sets how many programs are generated.
 
 pub mod generate;
+mod launch_code;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -95,17 +96,23 @@ impl Build {
 
     #[track_caller]
     fn expect_same(&self, left: Vec<String>, right: Vec<String>, what: &str) {
-        let only = |these: &[String], those: &[String]| {
-            these.iter().filter(|line| !those.contains(line)).cloned().collect::<Vec<_>>().join("\n")
-        };
-        let (header, sources) = (&self.program.header, self.program.sources.join("// next file\n"));
-        assert!(
-            left == right,
-            "{what}:\n{}\nagainst\n{}\n\n{header}{sources}",
-            only(&left, &right),
-            only(&right, &left)
-        );
+        let program = self.program.header.clone() + &self.program.sources.join("// next file\n");
+        expect_same(left, right, what, &program);
     }
+}
+
+#[track_caller]
+fn expect_same(left: Vec<String>, right: Vec<String>, what: &str, program: &str) {
+    let count = |lines: &[String], line: &String| lines.iter().filter(|other| *other == line).count();
+    let only = |these: &[String], those: &[String]| {
+        these
+            .iter()
+            .filter(|line| count(these, line) > count(those, line))
+            .cloned()
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    assert!(left == right, "{what}:\n{}\nagainst\n{}\n\n{program}", only(&left, &right), only(&right, &left));
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
@@ -145,6 +152,12 @@ fn followed(model: &Value) -> Vec<String> {
     [vec![json!(events).to_string()], realized].concat()
 }
 
+fn without_constructors(model: &Value) -> Value {
+    let mut model = model.clone();
+    model["programs"][0]["events"].as_array_mut().unwrap().retain(|event| event["kind"] != "constructor");
+    model
+}
+
 #[test]
 fn the_front_ends_give_one_model() {
     let (Some(clang), true) = (require_tool(&["clang-19"]), has_libclang()) else { return };
@@ -154,6 +167,14 @@ fn the_front_ends_give_one_model() {
         let (objects, scanned) = (build.model("o", &[]), build.model("m", &[]));
         let mut others =
             vec![("scan", scanned.clone()), ("libclang", build.model("m", &["--frontend", "libclang"]))];
+        others.push(("its objects", objects.clone()));
+        for level in ["-Os", "-Oz"] {
+            build.compile("o", &["-c", level]);
+            let what = format!("seed {seed} at {level}");
+            // An optimizer drops a constructor that does nothing.
+            let called = |model: &Value| followed(&without_constructors(model));
+            build.expect_same(called(&build.model("o", &[])), called(&scanned), &what);
+        }
         if !build.program.has_attributes {
             build.compile("cpp", &["-rewrite-objc", "-g"]);
             others.push(("the rewriter", build.model("cpp", &[])));
@@ -167,6 +188,49 @@ fn the_front_ends_give_one_model() {
         initializes += followed(&scanned)[0].matches("initialize]").count();
     }
     assert!(initializes > 0, "no body was followed");
+}
+
+/// The roots in order, then the `+initialize`s, swizzles, hazards and realized classes. Those are sorted, because a
+/// compiler may lay out the arms of an `if` in either order.
+fn launch_of(tree: &Tree, path: &str) -> Vec<String> {
+    let (model, check) = (tree.json(&["model", path]), tree.json(&["check", path]));
+    assert_eq!(model["problems"], json!([]));
+    let program = &model["programs"][0];
+    let roots =
+        items(&program["events"]).filter(|event| event["depth"] == 0).map(|event| event["label"].to_string());
+    let events = items(&program["events"]).map(|it| format!("event {}", it["label"]));
+    let swizzles = items(&program["swizzles"]).map(|it| format!("swizzle {} {}", it["root"], it["method"]));
+    let hazards = items(&check["findings"]).map(|it| format!("hazard {} {}", it["severity"], it["message"]));
+    let realized = items(&program["realized"]).map(|it| format!("realized {}", it["class"]));
+    roots.chain(sorted(events.chain(swizzles).chain(hazards).chain(realized))).collect()
+}
+
+#[test]
+fn compiled_launch_code_does_what_its_source_does() {
+    let Some(clang) = require_tool(&["clang-19"]) else { return };
+    let mut all = Vec::new();
+    for seed in seeds() {
+        let source = launch_code::program(seed);
+        let tree = Tree::new(&[("App.m", &source)]);
+        let expected = launch_of(&tree, "App.m");
+        for level in ["-O0", "-Os", "-Oz"] {
+            let flags =
+                ["-target", "arm64-apple-ios15", "-fobjc-arc", "-w", level, "-c", "App.m", "-include"];
+            let mut compile = Command::new(&clang);
+            Run::of(compile.args(flags).arg(testdata("machine-code/Sdk.h")).current_dir(tree.root()))
+                .expect_status(0);
+            expect_same(
+                launch_of(&tree, "App.o"),
+                expected.clone(),
+                &format!("seed {seed} at {level}"),
+                &source,
+            );
+        }
+        all.extend(expected);
+    }
+    for kind in ["swizzle ", "hazard ", " initialize]"] {
+        assert!(all.iter().any(|line| line.contains(kind)), "no program has a {kind}");
+    }
 }
 
 /// Each mode is `--linker`'s name for it and the real linker's flags.

@@ -39,6 +39,8 @@ fn x86_64_bodies_are_not_read_and_say_so() {
     let order = tree.run(&["order", "--arch", "x86_64", "libKit.a"]).expect_status(0).stdout;
     let is_marked = |line: &str| line.contains("+[Store(Sale) load]") && line.contains("body not read");
     assert!(order.lines().any(is_marked), "{order}");
+    let check = tree.run(&["--arch", "x86_64", "libKit.a"]).stdout;
+    assert!(check.contains("bodies not read)"), "{check}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Lifter;
 use super::binary::{Binary, Contents};
 use crate::model::body::Body;
-use crate::model::{BodyId, Function, Global, Name, Problem, Symbol, Variable};
+use crate::model::{BodyId, Function, Global, Name, Problem, Side, Symbol, Variable};
 use crate::source::{FileId, Place};
 
 #[derive(Debug)]
@@ -28,8 +28,8 @@ pub enum BodySource {
     Function(u64),
     Method {
         address: u64,
-        /// The class, for an instance method.
-        instance_of: Option<Name>,
+        class: Name,
+        side: Side,
         selector: Name,
         /// The method's type encoding.
         types: Name,

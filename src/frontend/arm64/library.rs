@@ -5,6 +5,11 @@
 pub enum Helper<'n> {
     /// `objc_msgSend`, with the selector in `x1` unless the symbol names it.
     Send(Option<&'n str>),
+    /// A stub that names both the selector and the symbol of the receiving class.
+    SendToClass {
+        selector: &'n str,
+        class: &'n str,
+    },
     /// `objc_msgSendSuper2`.
     SendToSuper,
     /// A fast path for these messages, each sent to the result of the one before.
@@ -65,6 +70,11 @@ pub const TOOLCHAIN_STRINGS: [&str; 2] = ["CFPropertyListCreateFromXMLData", "LL
 pub fn helper(name: &str) -> Option<Helper<'_>> {
     if let Some(selector) = name.strip_prefix("objc_msgSend$") {
         return Some(Helper::Send(Some(selector)));
+    }
+    if let Some((selector, class)) =
+        name.strip_prefix("objc_msgSendClass$").and_then(|rest| rest.split_once('$'))
+    {
+        return Some(Helper::SendToClass { selector, class });
     }
     if let Some(register) = name.strip_prefix("objc_retain_x") {
         return register.parse().ok().map(Helper::Identity);
@@ -131,11 +141,19 @@ pub fn never_returns(name: &str) -> bool {
         || name.starts_with("$ss18_fatalErrorMessage")
 }
 
-/// How many arguments a function takes, for those whose last one matters. Machine code does not show it.
+/// How many arguments a function takes, where that matters. Machine code does not show it, so what an
+/// earlier call left in `x0` looks like an argument.
 pub fn argument_count(name: &str) -> Option<u16> {
     // The `_f` forms take a context and a function where the others take a block.
     let (name, extra) = name.strip_suffix("_f").map_or((name, 0), |plain| (plain, 1));
     let count = match name {
+        "rand" | "random" | "arc4random" | "getpid" | "getppid" | "mach_absolute_time" | "pthread_self"
+        | "pthread_main_np" => 0,
+        "_dyld_image_count"
+        | "CFAbsoluteTimeGetCurrent"
+        | "CACurrentMediaTime"
+        | "NSHomeDirectory"
+        | "NSTemporaryDirectory" => 0,
         "dispatch_semaphore_create" | "dispatch_semaphore_signal" | "imp_implementationWithBlock" => 1,
         "dispatch_once"
         | "pthread_once"

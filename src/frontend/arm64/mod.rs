@@ -30,8 +30,8 @@ pub use self::code::{BodySource, MachineCode};
 use self::signature::Entry;
 use self::state::POINTER_BYTES;
 use self::value::{Terms, Value};
-use crate::model::Name;
 use crate::model::body::Body;
+use crate::model::{Name, Side};
 use crate::source::FileId;
 
 /// How much work one function may take, with its blocks. A unit is about one simple operation.
@@ -101,10 +101,14 @@ impl<'b> Lifter<'b> {
     }
 
     fn lift(&mut self, source: &BodySource) -> Option<Body> {
+        let mut return_type = None;
         let (address, entry) = match source {
             BodySource::Function(address) => (*address, Entry::of_function(&mut self.terms)),
-            BodySource::Method { address, instance_of, selector, types } => {
-                self.class.clone_from(instance_of);
+            BodySource::Method { address, class, side, selector, types } => {
+                self.class = (*side == Side::Instance).then(|| class.clone());
+                if *side == Side::Class && signature::gives_instance(class, selector) {
+                    return_type = Some("instancetype".into());
+                }
                 (*address, Entry::of_method(selector, types, &mut self.terms))
             }
             BodySource::InitialValue(address) => {
@@ -121,7 +125,7 @@ impl<'b> Lifter<'b> {
             return Some(Body::default());
         }
         let body = self.function(address, &entry)?;
-        Some(if self.is_toolchain_code { Body::default() } else { body })
+        Some(if self.is_toolchain_code { Body::default() } else { Body { return_type, ..body } })
     }
 
     fn function(&mut self, address: u64, entry: &Entry) -> Option<Body> {

@@ -79,6 +79,14 @@ impl Entry {
     }
 }
 
+/// Whether a class method gives an instance of its class by convention, as `+[CartStore sharedStore]` does. Its declared
+/// return type is gone.
+pub fn gives_instance(class: &str, selector: &str) -> bool {
+    let noun =
+        ["shared", "default", "current", "standard"].iter().find_map(|start| selector.strip_prefix(start));
+    noun.is_some_and(|noun| noun == "Instance" || class.ends_with(noun))
+}
+
 pub fn argument_count(selector: &str) -> u16 {
     selector.matches(':').count().min(MAX_PARAMETERS) as u16
 }

@@ -50,6 +50,11 @@ pub enum Term {
         function: u64,
         captures: Vec<(i64, u8, Value)>,
     },
+    /// The address through which a block shares a `__block` variable, which lies `offset` bytes further on.
+    Shared {
+        variable: VariableId,
+        offset: i64,
+    },
     Sum(Value, Value),
     Shifted(Value, u8),
     /// What is stored at an address that is neither a variable nor on the stack.
@@ -88,6 +93,7 @@ impl Term {
         match *self {
             Self::Import(_) | Self::Selector(_) | Self::IvarOffset(_) | Self::StackGuard => Vec::new(),
             Self::Enumeration { .. } | Self::BatchSize { .. } => Vec::new(),
+            Self::Shared { variable, .. } => vec![Value::Variable(variable)],
             Self::Array(ref elements) => elements.clone(),
             Self::Block { ref captures, .. } => captures.iter().map(|(_, _, value)| *value).collect(),
             Self::Shifted(value, _)
@@ -152,6 +158,13 @@ impl Terms {
 
     pub fn new_variable(&mut self) -> VariableId {
         self.homes.push(None)
+    }
+
+    /// The `__block` variables.
+    pub fn shared_variables(&self) -> impl Iterator<Item = VariableId> {
+        self.terms
+            .iter()
+            .filter_map(|term| if let Term::Shared { variable, .. } = term { Some(*variable) } else { None })
     }
 
     pub fn home(&self, value: Value) -> Option<Value> {

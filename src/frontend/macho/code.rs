@@ -11,7 +11,7 @@ use super::image::{Image, Section, SymbolKind};
 use super::pointers::Pointers;
 use crate::frontend::arm64::{self, Binary, BodySource, Contents, MachineCode, Relocation};
 use crate::frontend::mangling::c_name;
-use crate::model::{Arch, BodyId, Method, Name, Side, Types};
+use crate::model::{Arch, BodyId, Method, Name, Types};
 use crate::source::FileId;
 
 /// Gives out the ids of an image's bodies while its metadata is read. An x86_64 image gets none.
@@ -46,7 +46,8 @@ impl CodeBuilder {
     pub fn add_method(&self, address: u64, class: &Name, method: &mut Method) {
         method.body = self.add(BodySource::Method {
             address,
-            instance_of: (method.side == Side::Instance).then(|| class.clone()),
+            class: class.clone(),
+            side: method.side,
             selector: method.selector.clone(),
             types: if let Types::Encoded(types) = &method.types { types.clone() } else { Name::default() },
         });

@@ -8,10 +8,11 @@ use super::pointers::Pointers;
 use super::symbols::Symbols;
 use super::{Error, objc};
 use crate::frontend::arm64::Pointee;
-use crate::frontend::mangling::{c_name, function_name, owning_class};
+use crate::frontend::mangling::{c_name, cxx_free_function, function_name, owning_class};
 use crate::frontend::{ReadUnit, References, UnitBodies};
 use crate::model::{
-    Abilities, Function, Global, Initializer, InitializerKind, Linkage, LinkedImage, Name, Unit, Variable,
+    Abilities, Function, Global, Initializer, InitializerKind, Linkage, LinkedImage, Name, OrderedMap, Unit,
+    Variable,
 };
 use crate::source::{FileId, Place, last_component};
 
@@ -118,6 +119,7 @@ fn add_exports(
     place: Place,
 ) -> Vec<Name> {
     let mut references = Vec::new();
+    let mut overloads = OrderedMap::<Name, Vec<_>>::default();
     for symbol in image.symbols.iter().filter(|symbol| symbol.is_external) {
         let text = String::from_utf8_lossy(symbol.name);
         let name = Name::new(owning_class(&text).unwrap_or(c_name(&text)));
@@ -126,12 +128,13 @@ fn add_exports(
             SymbolKind::Debug => {}
             // Class, metaclass and ivar symbols are covered by the unit's classes.
             _ if text.trim_start_matches('_').starts_with("OBJC_") => {}
-            SymbolKind::Code(address) => unit.functions.push(Function {
-                name,
-                is_static: false,
-                place,
-                body: code.add_function(address),
-            }),
+            SymbolKind::Code(address) => {
+                let body = code.add_function(address);
+                unit.functions.push(Function { name, is_static: false, place, body });
+                if let Some(name) = cxx_free_function(&text) {
+                    overloads.entry(name.into()).or_default().push(body);
+                }
+            }
             SymbolKind::Data(_) | SymbolKind::Unplaced => {
                 let variable = Variable { name, type_name: None };
                 let is_set = |address: &u64| {
@@ -142,6 +145,11 @@ fn add_exports(
                 unit.globals.push(Global { variable, is_static: false, place, initial });
             }
         }
+    }
+    // A source calls a C++ function by its plain name, which says which is meant only if there is no overload.
+    for (name, bodies) in overloads {
+        let body = if let [only] = bodies[..] { only } else { None };
+        unit.functions.push(Function { name, is_static: false, place, body });
     }
     references
 }

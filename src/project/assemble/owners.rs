@@ -15,6 +15,8 @@ pub struct Ownership<'a> {
     config: &'a Config,
     /// Folders of the user's own code. What lies above the first that holds a file says nothing about its owner.
     homes: Vec<PathBuf>,
+    /// The binaries that the user asked about, which count as their own code wherever they lie.
+    named_binaries: Vec<PathBuf>,
     of_file: FxHashMap<FileId, OwnerId>,
     ids: FxHashMap<(Name, bool), OwnerId>,
     /// The last folder that was looked up, and its dependency. Files come folder by folder.
@@ -39,6 +41,12 @@ impl<'a> Ownership<'a> {
         Self {
             config,
             homes,
+            named_binaries: survey
+                .named
+                .binaries()
+                .filter(|_| !survey.named.is_focus)
+                .map(Path::to_owned)
+                .collect(),
             of_file: FxHashMap::default(),
             ids: FxHashMap::default(),
             last_folder: Default::default(),
@@ -60,6 +68,9 @@ impl<'a> Ownership<'a> {
         }
         let by_path = if of_target.dependency.is_some() { None } else { self.by_path(path, kind) };
         let owner = by_path.as_ref().unwrap_or(of_target);
+        let is_named = kind == InputKind::Binary && self.named_binaries.iter().any(|named| named == path);
+        let as_own = is_named.then(|| Owner::own(owner.name.clone()));
+        let owner = as_own.as_ref().unwrap_or(owner);
         let id = *self
             .ids
             .entry((owner.name.clone(), owner.is_vendored))

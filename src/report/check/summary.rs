@@ -61,7 +61,13 @@ fn work(program: &SummaryView) -> String {
     let classes = counted(program.classes, "class", "classes");
     let heaviest = program.heaviest.as_ref().map(|root| format!(" Heaviest: {root}.")).unwrap_or_default();
     let part = if program.coverage.is_whole() { "" } else { " in the part that was read" };
-    format!("{loads} +load, {constructors}{part}; {classes_realized} of {classes} realized.{heaviest}")
+    let unread = match program.bodies_not_read {
+        0 => String::new(),
+        count => format!(" ({} not read)", counted(count, "body", "bodies")),
+    };
+    format!(
+        "{loads} +load, {constructors}{unread}{part}; {classes_realized} of {classes} realized.{heaviest}"
+    )
 }
 
 /// `1 error, 1 warning (9 notes hidden) in 628 files; link order from Shop.xcodeproj`.

@@ -120,6 +120,14 @@ fn stored_objects_are_followed() {
 #[test]
 fn swizzles_keep_their_targets() {
     expect_same_as_source("swizzles.m");
+    let Some(shop) = Workshop::new() else { return };
+    shop.compile("swizzles.m", "Case.o", &["-Oz"]);
+    let model = shop.tree.json(&["model", "Case.o"]);
+    let mut methods: Vec<_> =
+        items(&model["programs"][0]["swizzles"]).map(|it| it["method"].as_str()).collect();
+    methods.sort_unstable();
+    let expected = shop.expected("swizzles.m", "swizzles");
+    assert_eq!(methods, Vec::from_iter(expected.iter().map(|method| Some(method.as_str()))));
 }
 
 #[test]
@@ -175,7 +183,19 @@ fn calls_cross_between_sources_and_binaries() {
 }
 
 #[test]
-fn a_hazard_in_a_dependency_is_a_note() {
+fn a_source_calls_a_cxx_function_of_a_binary() {
+    let Some(shop) = Workshop::new() else { return };
+    shop.tree.write(
+        "App/main.mm",
+        "void warm(int);\n__attribute__((constructor)) void start() { warm(1); }\nint main() {}",
+    );
+    shop.tree.write("Core.cpp", "extern \"C\" void sleep(int);\nvoid warm(int seconds) { sleep(seconds); }");
+    shop.compile("Core.cpp", "Core.o", &["-Os"]);
+    assert_eq!(shop.chain(&["App", "Core.o"]), ["start", "warm", "sleep"]);
+}
+
+#[test]
+fn a_hazard_in_a_dependency_is_a_note_unless_the_binary_is_named() {
     let Some(shop) = Workshop::new() else { return };
     shop.tree.write("Ads.m", "__attribute__((constructor)) void start(void) { sleep(1); }");
     shop.tree.write("App/main.m", "int main(void) { return 0; }");
@@ -186,6 +206,7 @@ fn a_hazard_in_a_dependency_is_a_note() {
         "[[image]]\nname = 'App'\nkind = 'executable'\nsources = ['main.m', 'Pods/Ads/Ads.o']",
     );
     assert_eq!(shop.findings(&["App"]), ["note start sleeps before main"]);
+    assert_eq!(shop.findings(&["App/Pods/Ads/Ads.o"]), ["warning start sleeps before main"]);
 }
 
 fn constructor(code: &str) -> String {

@@ -73,6 +73,7 @@ impl Emitter<'_, '_> {
             Term::Block { function, captures } => {
                 self.lifter.block(value, function, &captures).map_or(UNKNOWN, Expr::Block)
             }
+            Term::Shared { .. } => Expr::AddressOf(Box::new(self.variable_at(value))),
             Term::Not(inner) => Expr::Not(self.boxed(inner)),
             Term::Equal(left, right) => self.binary(Operator::Equal, left, right),
             Term::Masked(inner, mask) => self.binary(Operator::BitAnd, inner, Value::Integer(mask)),
@@ -125,6 +126,7 @@ impl Emitter<'_, '_> {
         let terms = &self.lifter.terms;
         match (pointer, terms.get(pointer)) {
             (Value::Address(address), _) => Expr::Name(self.lifter.mention(address), self.place()),
+            (_, Some(Term::Shared { variable, .. })) => Expr::Name(variable_name(*variable), self.place()),
             (Value::Variable(_), _) => Expr::Deref(self.boxed(pointer)),
             (_, Some(Term::Import(symbol))) => Expr::Name(mangling::c_name(symbol).into(), self.place()),
             (_, Some(&Term::Sum(object, offset))) => match terms.get(offset) {

@@ -25,10 +25,10 @@ pub fn emit(lifter: &mut Lifter<'_>, mut flow: Flow, parameters: &[VariableId]) 
     let mut emitter = Emitter::new(lifter, uses);
     emitter.labels = labelled(&flow, &nodes);
     emitter.nodes(&flow, &nodes);
-    let declare = |id: &VariableId| Statement::Declare {
-        variable: variable(*id),
-        storage: Storage::Automatic,
-        value: None,
+    let shared: FxHashSet<VariableId> = emitter.lifter.terms.shared_variables().collect();
+    let declare = |id: &VariableId| {
+        let storage = if shared.contains(id) { Storage::Shared } else { Storage::Automatic };
+        Statement::Declare { variable: variable(*id), storage, value: None }
     };
     let statements = emitter.assigned.iter().map(declare).chain(emitter.statements).collect();
     Body { parameters: parameters.iter().map(|id| variable(*id)).collect(), statements, ..Body::default() }

@@ -46,14 +46,14 @@ impl Runner<'_> {
         let [first, second, third, fourth] = [0, 1, 2, 3].map(|number| path.state.x(number));
         match helper {
             Helper::Send(selector) => return self.send_message(path, selector),
+            Helper::SendToClass { selector, class } => {
+                path.state[Register::x(0)] = self.terms.add(Term::Import(class.into()));
+                return self.send_message(path, Some(selector));
+            }
             Helper::SendToSuper => return self.send_to_super(path),
             Helper::Sends(selectors) => return self.send_by_fast_path(path, selectors),
             Helper::Identity(register) => return path.state.x(register),
-            Helper::CopyBlock if matches!(first, Value::Stack(_)) => {
-                let block = self.give_away(&mut path.state, first);
-                return self.record_result(path.node, Action::Copy(block));
-            }
-            Helper::CopyBlock => return first,
+            Helper::CopyBlock => return self.give_away(path, first),
             Helper::Store => {
                 self.store(path, first, POINTER_BYTES, second);
                 return second;
@@ -85,7 +85,7 @@ impl Runner<'_> {
                 );
             }
             Helper::Nothing | Helper::StackProbe => {
-                self.arguments(&mut path.state, 0..ARGUMENT_REGISTERS);
+                self.arguments(path, 0..ARGUMENT_REGISTERS);
             }
         }
         Value::Unknown
@@ -93,8 +93,12 @@ impl Runner<'_> {
 
     fn call_function(&mut self, path: &mut Path, callee: Value, name: Option<&str>) -> Value {
         let count = name.and_then(library::argument_count);
-        let mut arguments = self.arguments(&mut path.state, 0..count.unwrap_or(ARGUMENT_REGISTERS));
-        let callee = if self.is_function_of(callee, arguments[0]) { arguments.remove(0) } else { callee };
+        let mut arguments = self.arguments(path, 0..count.unwrap_or(ARGUMENT_REGISTERS));
+        let callee = if arguments.first().is_some_and(|first| self.is_function_of(callee, *first)) {
+            arguments.remove(0)
+        } else {
+            callee
+        };
         if count.is_none() {
             // The definition may be a source, whose parameters include the floating-point ones.
             if path.state.has_float_argument && self.terms.import(callee).is_some() {
@@ -118,16 +122,16 @@ impl Runner<'_> {
     }
 
     /// The values of a call's argument registers. The call may change whatever it or an earlier one was pointed to.
-    pub(super) fn arguments(&mut self, state: &mut State, registers: std::ops::Range<u16>) -> Vec<Value> {
+    pub(super) fn arguments(&mut self, path: &mut Path, registers: std::ops::Range<u16>) -> Vec<Value> {
         let value = |number| {
-            let value = if number < ARGUMENT_REGISTERS { state.x(number) } else { Value::Unknown };
-            self.give_away(state, value)
+            let value = if number < ARGUMENT_REGISTERS { path.state.x(number) } else { Value::Unknown };
+            self.give_away(path, value)
         };
         let arguments = registers.map(value).collect();
-        if let Value::Stack(result) = state.x(RESULT_ADDRESS) {
-            state.forget_numbers_from(result);
+        if let Value::Stack(result) = path.state.x(RESULT_ADDRESS) {
+            path.state.forget_numbers_from(result);
         }
-        self.escaped.iter().for_each(|offset| state.forget_numbers_from(*offset));
+        self.escaped.iter().for_each(|offset| path.state.forget_numbers_from(*offset));
         arguments
     }
 

@@ -1,5 +1,6 @@
 //! Loads and stores. The stack and constants are followed here; globals and instance variables are left to the tracer.
 
+use super::objects::shared;
 use super::{Path, Runner};
 use crate::frontend::arm64::binary::{Binary, Contents, Pointee};
 use crate::frontend::arm64::flow::{Action, NodeId};
@@ -14,8 +15,13 @@ impl Runner<'_> {
         if let Some(known) = self.known_at(&path.state, pointer, size) {
             return known;
         }
-        match (self.ivar(pointer), self.is_global(pointer)) {
-            (Some(ivar), _) => self.load_variable(path.node, ivar, false),
+        if let Some(&Term::Sum(base, Value::Integer(shared::FORWARDING))) = self.terms.get(pointer)
+            && let Some(Term::Shared { offset: 1.., .. }) = self.terms.get(base)
+        {
+            return base;
+        }
+        match (self.field(pointer), self.is_global(pointer)) {
+            (Some(field), _) => self.load_variable(path.node, field, false),
             // Reading a global too early is a hazard, whatever becomes of the value.
             (None, true) => self.load_variable(path.node, pointer, true),
             (None, false) => self.terms.add(Term::Stored { pointer, size }),
@@ -73,11 +79,11 @@ impl Runner<'_> {
         if let Value::Stack(offset) = pointer {
             return path.state.store(offset, size, value);
         }
-        let value = self.give_away(&mut path.state, value);
+        let value = self.give_away(path, value);
         // The tracer may know what a pointer parameter points to, such as the variable for a saved `IMP`.
         let is_followed =
             self.is_global(pointer) || matches!((pointer, size), (Value::Variable(_), POINTER_BYTES));
-        let Some(pointer) = self.ivar(pointer).or(is_followed.then_some(pointer)) else { return };
+        let Some(pointer) = self.field(pointer).or(is_followed.then_some(pointer)) else { return };
         // ARC loads the old value to release it.
         self.excuse_loads(path.node, pointer);
         let mut is_update = false;
@@ -112,14 +118,18 @@ impl Runner<'_> {
         }
     }
 
-    /// The address of an instance variable, as its object plus a [`Term::IvarOffset`]. Where a class's layout is
-    /// fixed, the code has the offset as a plain number.
-    fn ivar(&mut self, pointer: Value) -> Option<Value> {
+    /// The address of an instance variable, as its object plus a [`Term::IvarOffset`], or the struct of a `__block`
+    /// variable. Where a class's layout is fixed, the code has an ivar's offset as a plain number.
+    fn field(&mut self, pointer: Value) -> Option<Value> {
         match *self.terms.get(pointer)? {
             Term::Sum(object @ Value::Variable(SELF), Value::Integer(offset)) => {
                 let name = self.binary.ivars.get(&(self.class?.clone(), offset.try_into().ok()?))?;
                 let offset = self.terms.add(Term::IvarOffset(name.clone()));
                 Some(self.terms.sum(object, offset))
+            }
+            Term::Shared { offset: 0, .. } => Some(pointer),
+            Term::Sum(base, Value::Integer(at)) => {
+                matches!(self.terms.get(base)?, Term::Shared { offset, .. } if *offset == at).then_some(base)
             }
             Term::Sum(_, offset) => matches!(self.terms.get(offset)?, Term::IvarOffset(_)).then_some(pointer),
             _ => None,

@@ -1,16 +1,25 @@
 //! Blocks and literal arrays, which are built in memory, and what becomes of a stack address that is given away.
 
-use super::Runner;
 use super::memory::constant;
+use super::{Path, Runner};
 use crate::frontend::arm64::binary::{Binary, Contents, Pointee};
+use crate::frontend::arm64::flow::Action;
 use crate::frontend::arm64::state::{POINTER_BYTES, State};
-use crate::frontend::arm64::value::{Term, Terms, Value};
+use crate::frontend::arm64::value::{Term, Terms, Value, VariableId};
 
 /// The fields of a block.
 pub mod block {
     pub const FUNCTION: i64 = 16;
     pub const DESCRIPTOR: i64 = 24;
     pub const CAPTURES: i64 = 32;
+}
+
+/// The fields of a `__block` variable's struct, in which the variable itself comes last.
+pub mod shared {
+    pub const FORWARDING: i64 = 8;
+    pub const SIZE: i64 = 20;
+    /// The size of the struct for an object. A larger one holds more than one value.
+    pub const MAX_BYTES: i64 = 48;
 }
 
 const MAX_BLOCK_BYTES: u64 = 1024;
@@ -26,31 +35,62 @@ impl Runner<'_> {
     }
 
     /// The same for a value that is passed or stored. Whoever gets an address may change what is there.
-    pub(super) fn give_away(&mut self, state: &mut State, value: Value) -> Value {
-        let portable = self.portable(state, value);
-        let Value::Stack(offset) = value else { return portable };
-        let Some(captures) = self.capture_range(state, offset) else {
-            self.escape(state, offset);
-            return portable;
-        };
-        for (_, _, captured) in state.slots_in(captures) {
-            if let Value::Stack(variable) = captured {
-                self.escape(state, variable);
+    pub(super) fn give_away(&mut self, path: &mut Path, value: Value) -> Value {
+        if let Value::Stack(start) = value {
+            match self.capture_range(&path.state, start) {
+                Some(captures) => {
+                    path.state.slots_in(captures).into_iter().for_each(|slot| self.share(path, slot))
+                }
+                None => self.escape(&mut path.state, start),
             }
         }
-        portable
+        self.portable(&path.state, value)
+    }
+
+    /// Turns a `__block` variable that a block captures into a variable of the body.
+    fn share(&mut self, path: &mut Path, (capture, _, captured): (i64, u8, Value)) {
+        let Value::Stack(start) = captured else { return };
+        let forwarding = path.state.field(start, shared::FORWARDING);
+        let pointer = match self.terms.get(forwarding) {
+            Some(Term::Shared { offset, .. }) if *offset != 0 => forwarding,
+            _ if forwarding == captured => self.share_struct(path, start),
+            // Where the block cannot escape, the variable is a plain slot.
+            _ => {
+                let (size, variable) = self.shared_variable(path, start);
+                self.escape(&mut path.state, start);
+                path.state.store(start, size, Value::Variable(variable));
+                self.terms.add(Term::Shared { variable, offset: 0 })
+            }
+        };
+        path.state.store(capture, POINTER_BYTES, pointer);
+    }
+
+    /// Where the block can escape, code reaches the variable through the pointer that its struct has to itself.
+    fn share_struct(&mut self, path: &mut Path, start: i64) -> Value {
+        let pointer = match path.state.load(start.wrapping_add(shared::SIZE), 4) {
+            Value::Integer(size @ 32..=shared::MAX_BYTES) => {
+                let offset = size - i64::from(POINTER_BYTES);
+                let (_, variable) = self.shared_variable(path, start.wrapping_add(offset));
+                self.terms.add(Term::Shared { variable, offset })
+            }
+            _ => Value::Unknown,
+        };
+        path.state.store(start.wrapping_add(shared::FORWARDING), POINTER_BYTES, pointer);
+        pointer
+    }
+
+    /// The size of the slot at an offset, and a new variable that starts with its value.
+    fn shared_variable(&mut self, path: &Path, offset: i64) -> (u8, VariableId) {
+        let slot = path.state.slots_in(offset..offset.saturating_add(1)).pop();
+        let (size, first) = slot.map_or((POINTER_BYTES, Value::Unknown), |(_, size, value)| (size, value));
+        let variable = self.terms.new_variable();
+        self.record(path.node, Action::Copy(first), Some(variable));
+        (size, variable)
     }
 
     pub(super) fn escape(&mut self, state: &mut State, offset: i64) {
-        /// A `__block` variable comes last in a struct that points to itself and gives its own size.
-        const FORWARDING: i64 = 8;
-        const SIZE: i64 = 20;
-        let size = match state.load(offset.wrapping_add(SIZE), 4) {
-            Value::Integer(size) if state.field(offset, FORWARDING) == Value::Stack(offset) => size,
-            _ => 1,
-        };
         state.forget_numbers_from(offset);
-        state.forget(offset..offset.saturating_add(size));
+        state.forget(offset..offset.saturating_add(1));
         self.escaped.insert(offset);
     }
 

@@ -50,7 +50,7 @@ impl Runner<'_> {
     /// Leaves a send whose selector is not a constant to the tracer, which may know it from the caller.
     fn send_unknown(&mut self, path: &mut Path, known_registers: u16) -> Value {
         let callee = self.terms.add(Term::Import("_objc_msgSend".into()));
-        let mut arguments = self.arguments(&mut path.state, 0..known_registers);
+        let mut arguments = self.arguments(path, 0..known_registers);
         arguments.resize(arguments.len().max(FIRST_ARGUMENT.into()), Value::Unknown);
         self.record_result(path.node, Action::Call { callee, arguments })
     }
@@ -64,8 +64,7 @@ impl Runner<'_> {
     }
 
     fn message_arguments(&mut self, path: &mut Path, selector: &str) -> Vec<Value> {
-        let mut arguments =
-            self.arguments(&mut path.state, FIRST_ARGUMENT..FIRST_ARGUMENT + argument_count(selector));
+        let mut arguments = self.arguments(path, FIRST_ARGUMENT..FIRST_ARGUMENT + argument_count(selector));
         // A floating-point argument takes no `x` register, so it is not known which argument the others are.
         if path.state.has_float_argument {
             arguments.fill(Value::Unknown);

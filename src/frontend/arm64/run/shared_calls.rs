@@ -1,7 +1,7 @@
 //! Runs a block, and undoes the sharing of calls between branches.
 //!
-//! An optimizer gives the two arms of an `if` one call, with the selector or method of either. Merged, that would be a
-//! call with an unknown selector, so the paths are kept apart until they have made it.
+//! An optimizer gives the two arms of an `if` one call, with the receiver, selector or method of either. Merged,
+//! that would be a call of something unknown, so the paths are kept apart until they have made it.
 
 use rustc_hash::FxHashSet;
 
@@ -9,8 +9,11 @@ use super::merge::Merged;
 use super::{Path, Runner};
 use crate::frontend::arm64::decode::{Operation, Register};
 use crate::frontend::arm64::graph::{BlockEnd, BlockId};
+use crate::frontend::arm64::library::Helper;
+use crate::frontend::arm64::signature::ARGUMENT_REGISTERS;
 use crate::frontend::arm64::value::{Term, Value, VariableId};
 use crate::frontend::arm64::{Failure, library};
+use crate::model::OrderedMap;
 
 const MAX_PATHS_APART: usize = 8;
 
@@ -20,6 +23,14 @@ struct Differences {
     constants: FxHashSet<VariableId>,
     /// All of them, and the results of the calls that took them.
     all: FxHashSet<VariableId>,
+}
+
+/// How a block's operations depend on the path into it.
+struct Dependence {
+    /// How many operations it takes to get past the last one that does.
+    operations: usize,
+    /// For each path, the values that they depend on.
+    values: Vec<Vec<Value>>,
 }
 
 impl Runner<'_> {
@@ -39,8 +50,10 @@ impl Runner<'_> {
                 .try_for_each(|path| self.end_block(path, block.end));
         }
         loop {
-            let (apart, together) = rest.split_at(self.operations_to_run_apart(&paths, rest)?);
+            let dependence = self.dependence(&paths, rest)?;
+            let (apart, together) = rest.split_at(dependence.operations);
             if !apart.is_empty() {
+                paths = self.merge_alike(paths, dependence.values)?;
                 paths = self.run_apart(paths, apart)?;
             }
             let mut path = self.merge(paths)?;
@@ -81,56 +94,80 @@ impl Runner<'_> {
         Ok(None)
     }
 
-    /// How many operations it takes to get past the last one that depends on the path. A trial run finds out.
-    fn operations_to_run_apart(
-        &mut self,
-        paths: &[Path],
-        operations: &[(u64, Operation)],
-    ) -> Result<usize, Failure> {
+    /// Finds out by a trial run which operations depend on the path, and on what.
+    fn dependence(&mut self, paths: &[Path], operations: &[(u64, Operation)]) -> Result<Dependence, Failure> {
+        let mut dependence = Dependence { operations: 0, values: vec![Vec::new(); paths.len()] };
         if !(2..=MAX_PATHS_APART).contains(&paths.len()) {
-            return Ok(0);
+            return Ok(dependence);
         }
         let nodes = self.flow.len();
         let (mut path, merged) = self.merge_with_variables(paths.to_vec())?;
-        let constants = merged.iter().filter(|it| self.are_constants(&it.values));
+        let is_constant = |it: &&Merged| self.are_constants(&it.values);
         let mut differences = Differences {
-            constants: constants.map(|it| it.variable).collect(),
-            all: merged.iter().map(|&Merged { variable, .. }| variable).collect(),
+            constants: merged.iter().filter(is_constant).map(|it| it.variable).collect(),
+            all: merged.iter().map(|it| it.variable).collect(),
         };
-        let mut count = 0;
-        for (index, (_, operation)) in operations.iter().enumerate().take_while(|_| !merged.is_empty()) {
-            let depends = self.depends_on(&differences, &path, operation);
+        let mut used = FxHashSet::default();
+        for index in (0..operations.len()).take_while(|_| !merged.is_empty()) {
+            let operation = &operations[index].1;
+            let variables = self.differences_used(&differences, &path, operation);
             self.execute_all(&mut path, &operations[index..=index])?;
-            if depends {
-                count = index + 1;
+            if !variables.is_empty() {
+                dependence.operations = index + 1;
+                used.extend(variables);
                 if let (Operation::Call(_), Value::Variable(result)) = (operation, path.state.x(0)) {
                     differences.all.insert(result);
                 }
             }
         }
         self.flow.truncate(nodes);
-        Ok(count)
+        for Merged { values, .. } in merged.iter().filter(|it| used.contains(&it.variable)) {
+            dependence.values.iter_mut().zip(values).for_each(|(of_path, value)| of_path.push(*value));
+        }
+        Ok(dependence)
     }
 
-    fn depends_on(&mut self, differences: &Differences, path: &Path, operation: &Operation) -> bool {
-        let (values, variables) = match operation {
-            Operation::Load { .. } | Operation::Store { .. } => {
-                (vec![path.state[Register::ADDRESS]], &differences.constants)
-            }
+    /// The differences that an operation takes, if one of them decides what it does.
+    fn differences_used(
+        &mut self,
+        differences: &Differences,
+        path: &Path,
+        operation: &Operation,
+    ) -> Vec<VariableId> {
+        let (operands, deciding) = match operation {
+            Operation::Load { .. } | Operation::Store { .. } => (vec![path.state[Register::ADDRESS]], 0),
             Operation::Call(callee) => {
                 let callee = self.value(path, callee);
-                let handles_methods =
-                    self.function_name(callee).is_some_and(|name| library::handles_methods(&name));
-                let values = (0..8).map(|number| path.state.x(number)).chain([callee]).collect();
-                (values, if handles_methods { &differences.all } else { &differences.constants })
+                let name = self.function_name(callee).unwrap_or_default();
+                // How many of the first arguments decide even if they are not constants.
+                let deciding = match library::helper(&name) {
+                    Some(Helper::Send(_) | Helper::Sends(_)) => 1,
+                    None if library::handles_methods(&name) => ARGUMENT_REGISTERS.into(),
+                    _ => 0,
+                };
+                (
+                    (0..ARGUMENT_REGISTERS).map(|number| path.state.x(number)).chain([callee]).collect(),
+                    deciding,
+                )
             }
-            _ => return false,
+            _ => return Vec::new(),
         };
-        let mut depends = false;
-        for value in values {
-            self.terms.visit_variables(value, &mut |variable| depends |= variables.contains(&variable));
+        let (mut used, mut decides) = (Vec::new(), false);
+        for (index, operand) in operands.into_iter().enumerate() {
+            self.terms.visit_variables(operand, &mut |variable| {
+                let differs = differences.all.contains(&variable);
+                used.extend(differs.then_some(variable));
+                decides |= differences.constants.contains(&variable) || (differs && index < deciding);
+            });
         }
-        depends
+        if decides { used } else { Vec::new() }
+    }
+
+    /// Merges the paths that have the same values.
+    fn merge_alike(&mut self, paths: Vec<Path>, values: Vec<Vec<Value>>) -> Result<Vec<Path>, Failure> {
+        let mut groups = OrderedMap::<_, Vec<Path>>::default();
+        values.into_iter().zip(paths).for_each(|(values, path)| groups.entry(values).or_default().push(path));
+        groups.into_values().map(|alike| self.merge(alike)).collect()
     }
 
     fn are_constants(&self, values: &[Value]) -> bool {
