@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use crate::driver::{Error, Options, Run, on_workers};
+use crate::frontend::recording::{read_load_log, read_profile};
 use crate::{project, query};
 
 /// Reads the settings and the project files in `folder`, with the link map `link.map` if there is one.
@@ -13,11 +14,20 @@ pub fn plan(folder: &Path) -> bool {
     after_planning(folder, |_| Ok(()))
 }
 
-/// Plans, reads every source and binary, traces the launch, and runs the rules.
+/// Plans, reads every source and binary, traces the launch, and runs the rules. The launch is set beside
+/// the profile `launch.profile` and the log `load.log`, where they can be read.
 pub fn analyze(folder: &Path) -> bool {
     after_planning(folder, |run| {
         let reading = run.read()?;
-        query::model(&reading.simulate());
+        let (simulation, folder) = (reading.simulate(), run.sources.working_folder());
+        let mut model = query::model(&simulation);
+        query::call_trees(&simulation);
+        if let Ok(profile) = read_profile(&folder.join("launch.profile")) {
+            query::measure(&simulation, &mut model.programs, &profile).ok();
+        }
+        if let Ok(log) = read_load_log(&folder.join("load.log")) {
+            query::observed(&simulation, &log);
+        }
         reading.check().map(drop)
     })
 }

@@ -4,7 +4,7 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use super::Launch;
-use super::graph::{NodeId, Nodes};
+use super::graph::{Effect, NodeId, Nodes};
 use super::work::{Work, own_work};
 use crate::model::{OrderedMap, OrderedSet, OwnerId};
 
@@ -46,6 +46,46 @@ impl Launch<'_> {
         costs
     }
 
+    /// The cost of each group of roots, taken together. No root may be in two groups.
+    pub fn group_costs(&self, groups: &[Vec<usize>]) -> Vec<RootCost> {
+        let mut needers = vec![NeededBy::Several; self.entries.len()];
+        for (group, roots) in groups.iter().enumerate() {
+            roots.iter().for_each(|root| needers[*root] = NeededBy::Root(group));
+        }
+        let unprompted = self.unprompted.iter().map(|(_, node)| (*node, NeededBy::Several));
+        let users = spread_users(&self.nodes, self.entries.iter().copied().zip(needers).chain(unprompted));
+        let entries = |roots: &Vec<usize>| roots.iter().map(|root| self.entries[*root]).collect();
+        let tally = Tally::new(self);
+        let needs = tally.reach(&groups.iter().map(entries).collect::<Vec<_>>());
+        let mut costs: Vec<_> =
+            needs.into_iter().map(|needs| RootCost { needs, saves: Work::default() }).collect();
+        for (node, user) in users.iter_enumerated() {
+            if let NeededBy::Root(group) = *user {
+                costs[group].saves += tally.work[node];
+            }
+        }
+        costs
+    }
+
+    /// The work that each root is the first to need, in launch order.
+    pub fn first_costs(&self) -> Vec<Work> {
+        let tally = Tally::new(self);
+        let mut is_listed = index_vec![false; self.nodes.len()];
+        let costs = self.entries.iter().map(|entry| {
+            let new = tally.callers_first(vec![*entry], &mut is_listed);
+            new.into_iter().fold(Work::default(), |sum, node| sum + tally.work[node])
+        });
+        costs.collect()
+    }
+
+    /// How many of the calls in launch code lead into a body that was traced.
+    pub fn calls_followed(&self) -> usize {
+        let is_traced = |id: NodeId| self.nodes[id].routine.is_some() && self.obstacle_at(id).is_none();
+        let bodies = self.nodes.indices().filter(|id| self.users[*id] != NeededBy::Nobody && is_traced(*id));
+        let steps = bodies.flat_map(|id| self.nodes[id].steps.iter());
+        steps.filter(|step| matches!(step.effect, Effect::Call(node) | Effect::Resend { node, .. } if is_traced(node))).count()
+    }
+
     /// What each owner's roots need, in the order of their first roots.
     pub fn owner_costs(&self) -> Vec<(OwnerId, Work)> {
         let link = &self.process.link;
@@ -79,9 +119,16 @@ pub fn users(
     entries: &[NodeId],
     unprompted: impl Iterator<Item = NodeId>,
 ) -> IndexVec<NodeId, NeededBy> {
-    let mut users = index_vec![NeededBy::Nobody; nodes.len()];
     let by_roots = entries.iter().enumerate().map(|(root, entry)| (*entry, NeededBy::Root(root)));
-    let mut pending: Vec<_> = by_roots.chain(unprompted.map(|node| (node, NeededBy::Several))).collect();
+    spread_users(nodes, by_roots.chain(unprompted.map(|node| (node, NeededBy::Several))))
+}
+
+fn spread_users(
+    nodes: &Nodes<'_>,
+    starts: impl Iterator<Item = (NodeId, NeededBy)>,
+) -> IndexVec<NodeId, NeededBy> {
+    let mut users = index_vec![NeededBy::Nobody; nodes.len()];
+    let mut pending: Vec<_> = starts.collect();
     while let Some((node, user)) = pending.pop() {
         let joined =
             if users[node] == NeededBy::Nobody || users[node] == user { user } else { NeededBy::Several };

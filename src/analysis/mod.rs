@@ -1,5 +1,6 @@
 //! What runs before `main`: each program's launch, computed once for all rules and queries.
 
+mod call_tree;
 mod cost;
 mod graph;
 mod paths;
@@ -15,6 +16,7 @@ use std::sync::{Arc, OnceLock};
 use index_vec::IndexVec;
 use rayon::prelude::*;
 
+pub use self::call_tree::{Branch, CallTrees};
 pub use self::cost::{NeededBy, RootCost};
 pub use self::graph::*;
 pub use self::paths::Paths;

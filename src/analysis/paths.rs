@@ -172,7 +172,7 @@ impl<'a> Launch<'a> {
     }
 
     /// What a step calls, or `None` for the runtime's own bookkeeping.
-    fn step_label(&self, step: &Step<'a>, labels: Labels<'_, 'a>) -> Option<String> {
+    pub fn step_label(&self, step: &Step<'a>, labels: Labels<'_, 'a>) -> Option<String> {
         Some(match &step.effect {
             Effect::Hazard(hazard) => hazard.call.clone(),
             Effect::Swizzle { call, .. } => (*call).to_owned(),

@@ -7,6 +7,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::Error;
 use super::defines::Defines;
+use super::launch::{CostArgs, OrderArgs, ProfileArgs};
 use crate::driver::{BaselineChoice, BaselineRequest};
 use crate::finding::Severity;
 use crate::frontend::{self, Frontend};
@@ -56,14 +57,14 @@ pub enum Command {
         view: ViewArgs,
     },
     /// List what runs before main, in order
-    Order(ViewArgs),
-    /// Rank launch work by root and by owner
-    Cost(ViewArgs),
+    Order(OrderArgs),
+    /// List the changes that would save most, then launch work by owner and by root
+    Cost(CostArgs),
     /// Show each swizzled method as the chain of bodies that one message runs
     Swizzles(ViewArgs),
-    /// Explain which method runs, or when a class is realized
+    /// Explain what a +load or constructor does, which method runs, or when a class is realized
     Why {
-        /// '-[Class selector]', '+[Class selector]', 'Class' or 'Class(Category)'
+        /// '-[Class selector]', '+[Class selector]', 'Class', 'Class(Category)', or a constructor or C++ global
         #[arg(allow_hyphen_values = true)]
         subject: String,
         #[command(flatten)]
@@ -78,6 +79,8 @@ pub enum Command {
         /// The page to write
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+        #[command(flatten)]
+        profile: ProfileArgs,
         #[command(flatten)]
         input: InputArgs,
     },

@@ -9,11 +9,13 @@ use serde::Serialize;
 
 use super::args::{Cli, Command, InputArgs, ViewArgs, ViewFormat};
 use super::console::Console;
+use super::launch;
 use super::{Error, Status, check, diff, last_run};
 use crate::analysis::Simulation;
 use crate::catalog::{self, RulePage, did_you_mean, unknown_rule_help};
 use crate::driver::replace::{HTML_PAGE, OutputKind, replace_file};
 use crate::driver::{self, Reading, Run, SYSTEM_TABLE};
+use crate::model::Profile;
 use crate::report::terminal::printable;
 use crate::report::{html, views};
 use crate::view::{CategoryView, ModelView, ProblemView, ProgramView};
@@ -23,8 +25,8 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
     match command {
         Command::Check(args) => return check::run(&args, console),
         Command::Model { only, view } => show_model(&view, only.as_deref(), console)?,
-        Command::Order(view) => show_programs(&view, views::write_order, console)?,
-        Command::Cost(view) => show_programs(&view, views::write_cost, console)?,
+        Command::Order(args) => launch::order(&args, console)?,
+        Command::Cost(args) => launch::cost(&args, console)?,
         Command::Swizzles(view) => show_programs(&view, views::write_swizzles, console)?,
         Command::Why { subject, view } => analyze(&view.input, console, |reading, simulation| {
             let why = query::why(simulation, &subject, view.input.build.runtime)?;
@@ -38,9 +40,10 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
             show(console, view.format, &plan, &run.problems(), |out| views::write_plan(out, &plan))?;
         }
         Command::Diff(args) => return diff::run(&args, console),
-        Command::Report { output, input } => {
+        Command::Report { output, profile, input } => {
+            let profile = profile.read()?;
             analyze(&input, console, |reading, simulation| {
-                write_report(&output, reading, simulation, console)
+                write_report(&output, profile.as_ref(), reading, simulation, console)
             })?;
         }
         Command::Distil { dumps, output } => write_system_table(&dumps, &output, console)?,
@@ -79,7 +82,7 @@ fn write_system_table(dumps: &[PathBuf], output: &Path, console: &Console) -> Re
     write_file(output, SYSTEM_TABLE, &distilled.table, console)
 }
 
-fn analyze(
+pub(super) fn analyze(
     input: &InputArgs,
     console: &Console,
     answer: impl FnOnce(&Reading<'_>, &Simulation<'_>) -> Result<(), Error>,
@@ -116,11 +119,12 @@ fn show_programs(
 
 fn write_report(
     output: &Path,
+    profile: Option<&Profile>,
     reading: &Reading<'_>,
     simulation: &Simulation<'_>,
     console: &Console,
 ) -> Result<(), Error> {
-    let (programs, findings) = (query::programs(simulation), reading.check()?.findings);
+    let (programs, findings) = (launch::measured_programs(simulation, profile)?, reading.check()?.findings);
     let (problems, sources) = (reading.problems(&simulation.problems), &reading.run.sources);
     let page =
         html::page(&html::Report { programs: &programs, findings: &findings, problems: &problems, sources });
@@ -137,7 +141,7 @@ fn write_file(output: &Path, kind: OutputKind, text: &str, console: &Console) ->
 }
 
 /// Prints a view as JSON, or through `human` with the problems on standard error.
-fn show(
+pub(super) fn show(
     console: &Console,
     format: ViewFormat,
     view: &impl Serialize,

@@ -7,6 +7,7 @@ mod console;
 mod defines;
 mod diff;
 mod last_run;
+mod launch;
 mod parse;
 
 use std::io;
@@ -59,6 +60,12 @@ enum Error {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Query(#[from] query::Error),
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Recording(#[from] crate::frontend::recording::Error),
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Unsymbolicated(#[from] query::Unsymbolicated),
     #[error("loadlint has a bug, and the run was not finished")]
     #[diagnostic(help("please report the message above; `exclude` in loadlint.toml can leave a file out"))]
     Panicked,

@@ -12,6 +12,7 @@ mod noescape;
 mod panics;
 mod pragmas;
 mod reader;
+pub mod recording;
 mod repeats;
 mod rewrite;
 mod scan;

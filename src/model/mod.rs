@@ -9,6 +9,7 @@ mod ids;
 mod name;
 mod plan;
 mod platform;
+mod recording;
 mod selector_use;
 
 pub use dependency::*;
@@ -17,6 +18,7 @@ pub use ids::*;
 pub use name::Name;
 pub use plan::*;
 pub use platform::*;
+pub use recording::*;
 pub use selector_use::*;
 
 use serde::{Deserialize, Serialize};

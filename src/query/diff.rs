@@ -104,7 +104,7 @@ fn moves(old_events: &[EventView], events: &Matching<'_, EventView>) -> Vec<Move
 }
 
 /// The indices of a longest rising subsequence.
-fn longest_rising_run(values: &[usize]) -> BTreeSet<usize> {
+pub(super) fn longest_rising_run(values: &[usize]) -> BTreeSet<usize> {
     // `ends[n]` is the index of the least value that ends a run of n + 1.
     let mut ends: Vec<usize> = Vec::new();
     let mut previous = Vec::with_capacity(values.len());

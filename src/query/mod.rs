@@ -1,8 +1,10 @@
 //! The simulation as views. It words and arranges what analysis computed, and decides nothing.
 
+mod calls;
 mod cost;
 mod coverage;
 mod diff;
+mod observed;
 mod plan;
 mod program;
 mod structs;
@@ -11,7 +13,10 @@ mod why;
 
 use rayon::prelude::*;
 
+pub use self::calls::call_trees;
+pub use self::cost::{Unsymbolicated, measure};
 pub use self::diff::diff;
+pub use self::observed::observed;
 pub use self::plan::plan;
 pub use self::why::{Error, why};
 use crate::analysis::Simulation;

@@ -80,7 +80,8 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
 
     /// The spaces that put a line of its own under `column`.
     pub fn indent(&self, column: usize) -> String {
-        " ".repeat(2 + self.widths[..column].iter().map(|width| width + 2).sum::<usize>())
+        let shown = self.widths[..column].iter().filter(|width| **width > 0);
+        " ".repeat(2 + shown.map(|width| width + 2).sum::<usize>())
     }
 }
 

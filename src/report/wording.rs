@@ -52,6 +52,11 @@ pub fn heavy_calls(kind: &str, count: usize) -> String {
     counted(count, &format!("{kind} call"), &format!("{kind} calls"))
 }
 
+/// `12.0 ms`.
+pub fn milliseconds(time: f64) -> String {
+    format!("{time:.1} ms")
+}
+
 /// What an event's label does not say.
 pub fn remarks(event: &EventView) -> Vec<&str> {
     let remarks = [

@@ -134,9 +134,11 @@ pub struct DefinitionView {
 }
 
 impl ProgramView {
+    /// The programs by score, after the one that a profile measured.
     pub fn heaviest_first(programs: &[Self]) -> Vec<&Self> {
         let mut programs: Vec<_> = programs.iter().collect();
         programs.sort_by(|a, b| b.cost.total.score.total_cmp(&a.cost.total.score));
+        programs.sort_by_key(|program| program.cost.measured.is_none());
         programs
     }
 

@@ -1,10 +1,12 @@
 //! What the commands show, as plain data. The JSON of `model`, `order`, `cost` and `why` is these
 //! types, so a field may be added but never renamed or removed.
 
+mod calls;
 mod cost;
 mod coverage;
 mod diff;
 mod launch;
+mod observed;
 mod plan;
 mod run;
 mod structs;
@@ -13,10 +15,12 @@ mod why;
 
 use serde::{Deserialize, Serialize};
 
+pub use calls::*;
 pub use cost::*;
 pub use coverage::*;
 pub use diff::*;
 pub use launch::*;
+pub use observed::*;
 pub use plan::*;
 pub use run::*;
 pub use structs::*;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{DefinitionView, HookedView, OrderView};
+use super::{CallTreeView, Counts, DefinitionView, EventKind, HookedView, OrderView};
 use crate::source::Location;
 
 #[derive(Clone, Debug, Serialize)]
@@ -29,6 +29,22 @@ pub struct AnswerView {
     pub chain: Vec<StepView>,
     /// The runtime functions that do the work, each path from the outermost call.
     pub runtime_paths: Vec<RuntimePathView>,
+    /// For a `+load`, a constructor or a C++ initializer: what it does.
+    pub roots: Vec<RootAnswerView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RootAnswerView {
+    pub label: String,
+    pub kind: EventKind,
+    pub owner: String,
+    pub body_read: bool,
+    #[serde(flatten)]
+    pub location: Location,
+    pub counts: Counts,
+    pub saved: Counts,
+    #[serde(flatten)]
+    pub tree: CallTreeView,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -1,6 +1,21 @@
 //! What `model`, `order`, `cost`, `why`, `explain` and `rules` print for people.
 
+mod call_trees;
+mod observed;
+mod profiles;
+mod savings;
+
 use crate::support::{Tree, testdata};
+
+/// A class whose `+load` has this body.
+fn loader(class: &str, body: &str) -> String {
+    format!("@interface {class} : NSObject\n@end\n@implementation {class}\n+ (void)load {{ {body} }}\n@end\n")
+}
+
+/// One text field of each row.
+fn texts<'v>(rows: &'v serde_json::Value, field: &str) -> Vec<&'v str> {
+    rows.as_array().unwrap().iter().map(|row| row[field].as_str().unwrap()).collect()
+}
 
 #[test]
 fn the_demo_in_each_view() {
@@ -12,6 +27,7 @@ fn the_demo_in_each_view() {
         ("order", &["order"]),
         ("cost", &["cost"]),
         ("why_method", &["why", "-[NSDate year]"]),
+        ("why_root", &["why", "+[SHPMetrics load]"]),
         ("why_class", &["why", "SHPSettings"]),
     ] {
         let run = demo.run(args).expect_status(0);

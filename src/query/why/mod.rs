@@ -1,9 +1,10 @@
-//! `loadlint why`: which method runs, and when a class is realized or a category attached.
+//! `loadlint why`: what a root does, which method runs, and when a class is realized or a category attached.
 
 mod category;
 mod class;
 mod method;
 mod realization;
+mod root;
 mod subject;
 
 use std::collections::BTreeSet;
@@ -19,8 +20,8 @@ use crate::runtime::{ClassRef, Holder};
 use crate::source::Place;
 use crate::view::{AnswerView, StepView, WhyView};
 
-const FORMS: &str =
-    "ask about a method as '-[Store refresh]', a class as Store, or a category as 'Store(Sync)'";
+const FORMS: &str = "ask about a method as '-[Store refresh]', a class as Store, a category as 'Store(Sync)', \
+     or a constructor by its name";
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum Error {
@@ -37,10 +38,18 @@ pub enum Error {
 }
 
 pub fn why(simulation: &Simulation<'_>, subject: &str, era: RuntimeEra) -> Result<WhyView, Error> {
-    let subject = Subject::parse(subject).ok_or_else(|| Error::Malformed(subject.to_owned()))?;
     let programs: Vec<_> =
         simulation.launches.iter().map(|launch| Program::new(simulation.evidence, launch)).collect();
-    let answers: Vec<_> = programs.iter().flat_map(|program| program.answers(&subject, era)).collect();
+    let name = subject.trim().trim_end_matches("()");
+    let initializers: Vec<_> =
+        programs.iter().flat_map(|program| program.initializer_answers(name)).collect();
+    let parsed = Subject::parse(subject);
+    let others = parsed.iter().flat_map(|parsed| programs.iter().flat_map(move |it| it.answers(parsed, era)));
+    let answers: Vec<_> = others.collect();
+    if !initializers.is_empty() {
+        return Ok(WhyView { subject: name.to_owned(), answers: [answers, initializers].concat() });
+    }
+    let subject = parsed.ok_or_else(|| Error::Malformed(subject.to_owned()))?;
     if answers.is_empty() {
         return Err(unknown(&subject, &programs));
     }
@@ -69,7 +78,9 @@ fn unknown(subject: &Subject, programs: &[Program<'_, '_>]) -> Error {
         Subject { method: Some(_), .. } if is_class => ("method", subject.to_string()),
         Subject { category: Some(_), .. } if is_class => ("category", subject.to_string()),
         _ => {
-            for Program { process, .. } in programs {
+            for program @ Program { process, .. } in programs {
+                let initializers = process.roots.iter().filter(|root| root.load().is_none());
+                known.extend(initializers.map(|root| program.labels().root(root)));
                 known.extend(process.classes().map(|class| process.name(class).to_owned()));
             }
             ("class", subject.class.clone())
@@ -88,9 +99,10 @@ impl<'a> Program<'_, 'a> {
         let mut answers = Vec::new();
         for class in self.classes_named(&subject.class) {
             match (&subject.method, &subject.category) {
-                (Some(method), _) => answers.extend(
-                    method.sides().filter_map(|side| self.method_answer(class, side, &method.selector)),
-                ),
+                (Some(method), _) => answers.extend(method.sides().filter_map(|side| {
+                    let answer = self.method_answer(class, side, &method.selector)?;
+                    Some(AnswerView { roots: self.loads_asked(class, side, subject), ..answer })
+                })),
                 (None, Some(category)) => answers.extend(self.category_answers(class, category, era)),
                 (None, None) => answers.extend(self.class_answer(class, era)),
             }

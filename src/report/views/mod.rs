@@ -1,18 +1,23 @@
 //! The output for people of `model`, `order`, `cost`, `why`, `plan`, `explain` and `rules`.
 
+mod calls;
 mod cost;
+mod measured;
 mod model;
+mod observed;
 mod order;
 mod plan;
 mod rules;
+mod savings;
 mod structs;
 mod swizzles;
 mod why;
 
 use std::io::{self, Write};
 
-pub use self::cost::write_cost;
+pub use self::cost::{write_cost, write_top_changes};
 pub use self::model::write_model;
+pub use self::observed::write_observed;
 pub use self::order::write_order;
 pub use self::plan::write_plan;
 pub use self::rules::{write_rule, write_rules};
@@ -33,13 +38,14 @@ fn write_programs(
 ) -> io::Result<()> {
     let is_idle = |program: &&ProgramView| {
         let ProgramView { events, realized, dispatch, .. } = program;
-        programs.len() > 1 && events.is_empty() && realized.is_empty() && dispatch.is_empty()
+        let is_measured = program.cost.measured.is_some();
+        programs.len() > 1 && !is_measured && events.is_empty() && realized.is_empty() && dispatch.is_empty()
     };
     let (idle, busy): (Vec<_>, Vec<_>) = ProgramView::heaviest_first(programs).into_iter().partition(is_idle);
     let mut gap = "";
     for program in busy {
-        let (name, basis) = (printable(&program.name), wording::basis(program));
-        writeln!(out, "{gap}{BOLD}{name}{BOLD:#} {DIM}({}){DIM:#}", printable(&basis))?;
+        write!(out, "{gap}")?;
+        write_heading(out, program)?;
         write_body(out, program)?;
         gap = "\n";
     }
@@ -53,6 +59,11 @@ fn write_programs(
         write_not_read(out, "", &idle)?;
     }
     Ok(())
+}
+
+fn write_heading(out: &mut dyn Write, program: &ProgramView) -> io::Result<()> {
+    let (name, basis) = (printable(&program.name), wording::basis(program));
+    writeln!(out, "{BOLD}{name}{BOLD:#} {DIM}({}){DIM:#}", printable(&basis))
 }
 
 /// Says what the totals of some programs leave out, if anything.

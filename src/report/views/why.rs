@@ -51,7 +51,10 @@ fn write_evidence(out: &mut dyn Write, answer: &AnswerView) -> io::Result<()> {
         });
         Table::from_iter(rows).write(out)?;
     }
-    if !answer.chain.is_empty() {
+    for root in &answer.roots {
+        super::calls::write_root(out, root)?;
+    }
+    if !answer.chain.is_empty() && answer.roots.is_empty() {
         writeln!(out, "\n{BOLD}Launch code{BOLD:#}")?;
         let rows = answer.chain.iter().enumerate().map(|(index, step)| {
             let arrow = if index == 0 { "" } else { "→ " };

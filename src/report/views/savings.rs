@@ -1,0 +1,42 @@
+//! The changes that would save most, which `loadlint cost` opens with.
+
+use std::io::{self, Write};
+
+use super::measured::time;
+use crate::report::table::{Cell, Table};
+use crate::report::terminal::{BOLD, DIM, printable};
+use crate::report::wording;
+use crate::view::SavingView;
+
+pub(super) fn write_savings(out: &mut dyn Write, savings: &[SavingView]) -> io::Result<()> {
+    if savings.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "\n{BOLD}Changes that save most{BOLD:#}")?;
+    let rows = savings.iter().enumerate().map(|(index, saving)| {
+        [
+            Cell::styled(&(index + 1).to_string(), DIM).aligned_right(),
+            time(saving.measured_ms),
+            Cell::styled(&saving.label, BOLD),
+            Cell::plain(&owner(&saving.owner, saving.vendored)),
+            Cell::place(&saving.location),
+        ]
+    });
+    let table = Table::from_iter(rows);
+    let indent = table.indent(2);
+    for (index, saving) in savings.iter().enumerate() {
+        table.write_row(out, index)?;
+        writeln!(
+            out,
+            "{indent}Saves {:.1}: {}",
+            saving.saved.score,
+            printable(&wording::work(&saving.saved))
+        )?;
+        writeln!(out, "{indent}{}", printable(&saving.advice))?;
+    }
+    Ok(())
+}
+
+pub(super) fn owner(name: &str, is_vendored: bool) -> String {
+    if is_vendored { format!("{name} (vendored)") } else { name.to_owned() }
+}
