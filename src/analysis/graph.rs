@@ -97,6 +97,7 @@ pub enum Effect<'a> {
 pub enum Obstacle {
     UnreadBody,
     NoDefinition,
+    Overloaded,
     UnknownReceiver,
     UnknownSelector,
     UnknownPointer,
@@ -111,6 +112,7 @@ impl Obstacle {
         match self {
             Self::UnreadBody => "its body could not be read",
             Self::NoDefinition => "no code that was read defines it",
+            Self::Overloaded => "the number of its arguments does not decide between overloads",
             Self::UnknownReceiver => "its receiver is not known",
             Self::UnknownSelector => "its selector is computed at run time",
             Self::UnknownPointer => "the block or function pointer is not known",

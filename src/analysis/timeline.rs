@@ -75,7 +75,7 @@ pub fn timeline<'a>(process: &Process<'a>, nodes: &Nodes<'a>, entries: &[NodeId]
         walk.realize(*class, Cause::Listed(*listing), false);
     }
     for (root, entry) in entries.iter().enumerate() {
-        walk.timeline.events.push(Event { root, triggered: None, depth: 0, may: false });
+        walk.timeline.events.push(Event { root, triggered: None, depth: 0, may: process.roots[root].may() });
         walk.run(root, *entry);
     }
     walk.timeline

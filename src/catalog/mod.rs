@@ -4,6 +4,7 @@ mod apis;
 mod failures;
 mod pages;
 mod pods;
+mod standard_library;
 mod suggest;
 mod swizzlers;
 mod system;
@@ -12,6 +13,7 @@ pub use apis::{Api, ApiKind, ApiTable};
 pub use failures::failure_words;
 pub use pages::{RulePage, rule, rules};
 pub use pods::{HelperDefine, ReleaseCondition, pod_knowledge};
+pub use standard_library::{StandardType, standard_library};
 pub use suggest::{did_you_mean, unknown_rule_help};
 pub use swizzlers::{HookedSide, swizzler};
 pub use system::{

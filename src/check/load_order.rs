@@ -1,13 +1,13 @@
-//! A root that reads a global which only a later or unordered root assigns.
+//! A root that reads a global which only a later or unordered root assigns or constructs.
 
 use index_vec::IndexVec;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use crate::analysis::{Effect, GlobalId, NeededBy, NodeId, Paths, Step, StepId};
 use crate::finding::{Finding, Group, Label, Severity};
-use crate::link::ClassId;
-use crate::model::OrderedMap;
+use crate::link::{ClassId, ObjectId};
+use crate::model::{Global, OrderedMap};
 use crate::runtime::{Holder, Process, Root};
 
 /// The steps of launch code that touch one global.
@@ -22,11 +22,15 @@ struct Accesses {
 pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     let launch = context.launch;
     let mut findings = Vec::new();
-    for (global, accesses) in
-        accesses(context).into_iter().filter(|(_, accesses)| accesses.can_race(&launch.users))
-    {
-        // A global that is tested before it is read is an optional setting, such as a delegate.
-        let is_unguarded = |step: &Step<'_>| !(step.guard.may && step.guard.once);
+    let mut constructed = ConstructedGlobals::default();
+    for (global, accesses) in accesses(context) {
+        if let Some(definition) = constructed.definition(context.process, global) {
+            findings.extend(used_before_construction(context, global, definition, accesses));
+            continue;
+        }
+        if !accesses.can_race(&launch.users) {
+            continue;
+        }
         let unguarded = accesses.reads.into_iter().filter(|read| is_unguarded(launch.step(*read)));
         let reads = launch.paths_to(unguarded.collect(), is_unguarded);
         let any_writes = launch.paths_to(accesses.writes.clone(), |_| true);
@@ -45,6 +49,74 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
             .extend(readers.filter_map(|reader| finding(context, global, reader, &writers, &reads, &writes)));
     }
     findings
+}
+
+/// A global that is tested before it is read is an optional setting, such as a delegate.
+fn is_unguarded(step: &Step<'_>) -> bool {
+    !(step.guard.may && step.guard.once)
+}
+
+/// The C++ globals that get their value at launch, for each object that has been asked about.
+#[derive(Default)]
+struct ConstructedGlobals<'a>(FxHashMap<ObjectId, FxHashMap<&'a str, Option<&'a Global>>>);
+
+impl<'a> ConstructedGlobals<'a> {
+    fn definition(&mut self, process: &Process<'a>, global: GlobalId<'a>) -> Option<&'a Global> {
+        let of_object = self.0.entry(global.object).or_insert_with(|| {
+            let mut by_name = FxHashMap::default();
+            for it in &process.link.objects[global.object].unit.globals {
+                // Namesakes in two namespaces cannot be told apart.
+                let constructed = it.is_constructed_at_launch.then_some(it);
+                by_name
+                    .entry(it.variable.name.as_str())
+                    .and_modify(|first| *first = None)
+                    .or_insert(constructed);
+            }
+            by_name
+        });
+        *of_object.get(global.name)?
+    }
+}
+
+/// Reports each `+load` that uses a C++ global of its own image. All of an image's `+load`s run before its
+/// initializers.
+fn used_before_construction<'a>(
+    context: &Context<'_, 'a>,
+    global: GlobalId<'a>,
+    definition: &Global,
+    accesses: Accesses,
+) -> Vec<Finding> {
+    let (process, launch) = (context.process, context.launch);
+    let uses =
+        accesses.reads.into_iter().chain(accesses.writes).filter(|step| is_unguarded(launch.step(*step)));
+    let paths = launch.paths_to(uses.collect(), is_unguarded);
+    let finding = |index: usize| {
+        let root = &process.roots[index];
+        let is_in_same_image = root.image == process.link.objects[global.object].image;
+        root.load().filter(|_| is_in_same_image && process.link.are_paired(root.object, global.object))?;
+        let (name, steps) = (context.root(root), paths.from(launch.entries[index]));
+        let last = steps.last()?;
+        let label = match last.effect {
+            Effect::Write { .. } => "assigned here, and then overwritten by its initializer",
+            _ => "still all zeros here",
+        };
+        let mut finding = context.finding(
+            Severity::Error,
+            format!("{name} uses {}", global.name),
+            format!("{name} uses the C++ global {} before it is constructed", global.name),
+            Label::new(last.place, label),
+            "make it a static local of a function that returns it, so that it is constructed on first use",
+        );
+        finding
+            .related
+            .push(Label::new(definition.place, "constructed here, after every +load of its image"));
+        finding.chain = context.chain(&steps);
+        finding.harmed_owner = Some(process.link.objects[root.object].owner);
+        finding.group =
+            Some(Group { title: format!("{}, constructed after +load", global.name), item: name });
+        Some(finding)
+    };
+    paths.roots().into_iter().filter_map(finding).collect()
 }
 
 /// The reads and writes of each global, in the order in which launch code first touches the globals.

@@ -10,9 +10,7 @@ use super::scan::{ScannedCode, Scanner};
 use super::selectors::SelectorSearch;
 use super::{References, UnitBodies, noescape, pragmas};
 use crate::model::body::Body;
-use crate::model::{
-    BodyId, Code, Facts, Function, InputId, Name, Problem, SelectorUse, Symbol, Unit, UnitId,
-};
+use crate::model::{BodyId, Code, Facts, InputId, Name, Problem, SelectorUse, Symbol, Unit, UnitId};
 use crate::source::{FileId, Place, Sources};
 
 pub struct Reader<'s> {
@@ -97,11 +95,12 @@ impl Code for Reader<'_> {
         self.units[unit].machine_code()?.symbol(name)
     }
 
-    fn inline_function(&self, unit: UnitId, name: &str) -> Option<(Function, &Body)> {
-        self.read(unit, |code| match code {
+    fn inline_functions(&self, unit: UnitId, name: &str) -> &[Body] {
+        let overloads = self.read(unit, |code| match code {
             UnitCode::Read { .. } => None,
-            UnitCode::Scanned(code) => self.scanner.inline_function(code, name),
-        })
+            UnitCode::Scanned(code) => self.scanner.inline_functions(code, name),
+        });
+        overloads.unwrap_or_default()
     }
 
     fn declares_noescape(&self, unit: &Unit, name: &str) -> bool {

@@ -330,6 +330,8 @@ pub struct Initializer {
     /// The function, or the variable that is initialized.
     pub name: Name,
     pub kind: InitializerKind,
+    /// Whether the compiler may work out the value, and so emit no initializer.
+    pub may: bool,
     pub place: Place,
     pub body: Option<BodyId>,
 }
@@ -342,7 +344,10 @@ pub enum InitializerKind {
 
 #[derive(Clone, Debug)]
 pub struct Function {
+    /// `f`, `Widget::draw`, or `Widget` for a C++ constructor.
     pub name: Name,
+    /// The innermost C++ namespace around the definition.
+    pub namespace: Option<Name>,
     pub is_static: bool,
     pub place: Place,
     pub body: Option<BodyId>,
@@ -353,6 +358,8 @@ pub struct Function {
 pub struct Global {
     pub variable: Variable,
     pub is_static: bool,
+    /// Whether a C++ initializer gives it its value, so that it is all zeros until then.
+    pub is_constructed_at_launch: bool,
     pub place: Place,
     /// A body that returns its initial value, where it has one other than zero.
     pub initial: Option<BodyId>,
@@ -399,8 +406,8 @@ pub trait Code: Sync {
         None
     }
 
-    /// An inline function that one of the unit's headers defines.
-    fn inline_function(&self, unit: UnitId, name: &str) -> Option<(Function, &Body)>;
+    /// The overloads of an inline function that one of the unit's headers or C++ classes defines.
+    fn inline_functions(&self, unit: UnitId, name: &str) -> &[Body];
 
     /// Whether the unit sees the function or selector declared with a block that cannot escape.
     fn declares_noescape(&self, unit: &Unit, name: &str) -> bool;

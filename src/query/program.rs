@@ -95,7 +95,7 @@ impl<'s, 'a> Program<'s, 'a> {
             image: self.process.link.images[root.image].name.to_string(),
             owner: self.owner(root.object).name.to_string(),
             depth: 0,
-            may: false,
+            may: root.may(),
             body_read: self.is_read(root.object, root.body()),
             note: root.is_promoted().then(|| "promoted by the linker".to_owned()),
             location: self.evidence.sources.locate(root.place()),

@@ -39,6 +39,11 @@ impl<'a> Root<'a> {
         }
     }
 
+    /// Whether the compiler may work out a C++ global's value, so that this root does not exist.
+    pub fn may(&self) -> bool {
+        matches!(self.kind, RootKind::Initializer(initializer) if initializer.may)
+    }
+
     pub fn is_promoted(&self) -> bool {
         matches!(self.kind, RootKind::ClassLoad(Definition { holder: Holder::Category(_), .. }))
     }

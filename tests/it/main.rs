@@ -13,6 +13,7 @@ mod baseline_coverage;
 mod baselines;
 mod binaries;
 mod conformance;
+mod cxx;
 mod diff;
 mod formats;
 mod gate;

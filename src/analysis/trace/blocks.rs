@@ -127,9 +127,9 @@ impl<'a> Tracer<'_, 'a> {
             return Value::Unknown;
         }
         let callee = match frame.observe(code) {
-            Value::Function(object, name) => match self.function(object, name) {
-                Some(callee) => callee,
-                None => return frame.pass_over(Obstacle::NoDefinition, Some(name), place),
+            Value::Function(object, name) => match self.function_taking(object, name, arguments.len()) {
+                Ok(callee) => callee,
+                Err(obstacle) => return frame.pass_over(obstacle, Some(name), place),
             },
             Value::Block(index) => self.block(index),
             _ => return frame.pass_over(Obstacle::UnknownPointer, None, place),

@@ -14,6 +14,7 @@ mod foundation;
 mod frame;
 mod introspection;
 mod method_functions;
+mod overloads;
 mod probe;
 mod queues;
 mod rewirer;
@@ -49,6 +50,7 @@ pub struct Tracer<'t, 'a> {
     /// Gives the table of hazardous calls. It is a function so that a program with no launch code never parses the tables.
     apis: &'t dyn Fn() -> &'t ApiTable<'a>,
     symbols: symbols::Symbols<'a>,
+    overloads: overloads::Overloads<'a>,
     classes: classes::ClassCache<'a>,
     /// The value in each cell. A pointer to a cell is its index.
     stored: OrderedMap<storage::Cell<'a>, Value<'a>>,
@@ -97,8 +99,8 @@ struct Callee<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum BodyKey<'a> {
     Defined(ObjectId, BodyId),
-    /// An inline function of a header, as one object compiles it.
-    Inline(ObjectId, &'a str),
+    /// An inline function of a header as one object compiles it, with its position among its overloads.
+    Inline(ObjectId, &'a str, usize),
     /// A block with the values that it captured, as an index into the tracer's closures.
     Closure(usize),
 }
@@ -116,6 +118,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
             process,
             apis,
             symbols: symbols::Symbols::default(),
+            overloads: None,
             classes: classes::ClassCache::default(),
             stored: OrderedMap::default(),
             closures: OrderedSet::default(),

@@ -180,9 +180,10 @@ impl<'a> Tracer<'_, 'a> {
         if let Some(value) = self.fixed_flag(object, global) {
             return value;
         }
-        if global.initial.is_none() {
+        if global.initial.is_none() || global.is_constructed_at_launch {
             frame.record(Effect::Read(id), place);
-        } else if !self.stored.contains_key(&Cell::Global(id)) {
+        }
+        if global.initial.is_some() && !self.stored.contains_key(&Cell::Global(id)) {
             let body = self.body(object, global.initial);
             let callee = Callee { routine: Routine::Function(id.name.into()), object, body };
             let (_, initial) = self.enter(&mut Frame::new(object, None), callee, &[], place);

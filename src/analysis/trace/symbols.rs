@@ -22,7 +22,7 @@ impl<'a> Tracer<'_, 'a> {
         let own = self.symbols.by_object.entry(from).or_insert_with(|| {
             let mut own = FxHashMap::default();
             for symbol in Symbol::all_in(link.objects[from].unit) {
-                // Overloads cannot be told apart without types, so none of them is followed.
+                // A name alone cannot tell overloads apart. A call does so by its arguments.
                 let is_function = matches!(symbol, Symbol::Function(_));
                 own.entry(symbol.name())
                     .and_modify(|first| *first = (!is_function).then_some(symbol))
@@ -75,9 +75,11 @@ impl<'a> Tracer<'_, 'a> {
             Some((object, Symbol::Function(function))) => (object, self.body(object, function.body)),
             Some((_, Symbol::Global(_))) => return None,
             None => {
-                let (_, body) =
-                    self.evidence.code.inline_function(self.process.link.objects[from].id, name)?;
-                (from, Some((BodyKey::Inline(from, name), body)))
+                let [body] = self.evidence.code.inline_functions(self.process.link.objects[from].id, name)
+                else {
+                    return None;
+                };
+                (from, Some((BodyKey::Inline(from, name, 0), body)))
             }
         };
         Some(Callee { routine: Routine::Function(name.into()), object, body })

@@ -105,12 +105,13 @@ impl MachineCode {
         let add_body = |source| BodyId(self.bodies.push((source, OnceLock::new())) as u32);
         if self.binary.contents(address) == Some(Contents::Code) {
             let body = Some(add_body(BodySource::Function(address)));
-            return NamedSymbol::Function(Function { name, is_static: true, place, body });
+            return NamedSymbol::Function(Function { name, namespace: None, is_static: true, place, body });
         }
         let initial =
             self.binary.has_initial_value(address).then(|| add_body(BodySource::InitialValue(address)));
         NamedSymbol::Global(Global {
             variable: Variable { name, type_name: None },
+            is_constructed_at_launch: false,
             is_static: true,
             place,
             initial,

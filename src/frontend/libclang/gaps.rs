@@ -17,6 +17,8 @@ pub struct Gaps<'a> {
     pub bodies: &'a mut Bodies,
     pub has_errors: bool,
     pub has_sdk: bool,
+    /// Whether the unit is C++, where only the scanner tells which constructor or member function a call means.
+    pub is_cxx: bool,
 }
 
 impl Gaps<'_> {
@@ -38,9 +40,16 @@ impl Gaps<'_> {
             let twin = categories.get(&(&category.class, &category.name)).map(|twin| &twin.members);
             self.members(&mut category.members, twin);
         }
-        let functions: FxHashMap<_, _> = scanned.functions.iter().map(|it| (&it.name, it.body)).collect();
+        let functions: FxHashMap<_, _> = scanned.functions.iter().map(|it| (it.place, it)).collect();
+        let by_name: FxHashMap<_, _> = scanned.functions.iter().map(|it| (&it.name, it)).collect();
         for function in &mut unit.functions {
-            function.body = self.choose(function.body, functions.get(&function.name).copied().flatten());
+            // Overloads share a name, and the functions that one macro makes share a place.
+            let twin = functions
+                .get(&function.place)
+                .filter(|it| it.name == function.name)
+                .or(by_name.get(&function.name));
+            function.namespace = twin.and_then(|twin| twin.namespace.clone());
+            function.body = self.choose(function.body, twin.and_then(|twin| twin.body));
         }
         let globals: FxHashMap<_, _> =
             scanned.globals.iter().map(|it| (&it.variable.name, it.initial)).collect();
@@ -54,10 +63,32 @@ impl Gaps<'_> {
             initializer.body =
                 self.choose(initializer.body, initializers.get(&initializer.name).copied().flatten());
         }
+        if self.is_cxx {
+            self.cxx_globals(unit);
+        }
         if self.has_errors {
             self.restore_declarations(unit);
         }
         unit.includes = scanned.includes.clone();
+    }
+
+    /// Adds what libclang's cursors do not show: which globals are constructed, and which only destroyed.
+    fn cxx_globals(&self, unit: &mut Unit) {
+        let twins: FxHashMap<_, _> = self.scanned.globals.iter().map(|it| (it.place, it)).collect();
+        for global in &mut unit.globals {
+            if let Some(twin) = twins
+                .get(&global.place)
+                .filter(|it| it.variable.name.ends_with(global.variable.name.as_str()))
+            {
+                global.variable.name = twin.variable.name.clone();
+                global.is_constructed_at_launch = twin.is_constructed_at_launch;
+            }
+        }
+        let defined: FxHashSet<_> = unit.globals.iter().map(|it| it.place).collect();
+        let found: FxHashSet<_> = unit.initializers.iter().map(|it| it.name.clone()).collect();
+        let mut certain = self.scanned.initializers.clone();
+        certain.retain(|it| found.contains(&it.name) || (!it.may && defined.contains(&it.place)));
+        restore(&mut unit.initializers, &certain, |it| it.name.clone());
     }
 
     /// Adds the declarations that only the scanner found.
@@ -121,7 +152,15 @@ impl Gaps<'_> {
                     | Expr::Name(..)
             )
         };
-        if !self.has_errors || count(body, is_step) >= count(twin, is_step) { parsed } else { scanned }
+        let names_cxx = |expr: &Expr| matches!(expr, Expr::Name(name, _) if name.contains("::"));
+        let calls = |expr: &Expr| matches!(expr, Expr::Call { .. });
+        let lacks_cxx =
+            self.is_cxx && (count(twin, names_cxx) > 0 || count(body, calls) != count(twin, calls));
+        if lacks_cxx || (self.has_errors && count(body, is_step) < count(twin, is_step)) {
+            scanned
+        } else {
+            parsed
+        }
     }
 }
 

@@ -160,8 +160,9 @@ impl<'a> Clang<'a> {
                 Problem::new(context.place(first.location), message)
             }));
         }
+        let is_cxx = reader.scanner.language(input).is_cxx();
         let (has_errors, has_sdk) = (!errors.is_empty(), self.options.sdk.is_some());
-        Gaps { scanned, code: reader, id, bodies: &mut bodies, has_errors, has_sdk }.fill(&mut unit);
+        Gaps { scanned, code: reader, id, bodies: &mut bodies, has_errors, has_sdk, is_cxx }.fill(&mut unit);
         Some((unit, bodies))
     }
 

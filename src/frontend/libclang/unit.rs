@@ -84,20 +84,32 @@ pub fn read<'p>(
                 let (place, body) = (place(), bodies.add(body::of_function(declaration, context)));
                 if is_constructor {
                     let kind = InitializerKind::Constructor;
-                    unit.initializers.push(Initializer { name: name.clone(), kind, place, body });
+                    unit.initializers.push(Initializer { name: name.clone(), may: false, kind, place, body });
                 }
-                unit.functions.push(Function { name, is_static: !declaration.is_exported(), place, body });
+                unit.functions.push(Function {
+                    name,
+                    namespace: None,
+                    is_static: !declaration.is_exported(),
+                    place,
+                    body,
+                });
             }
             CXCursor_VarDecl if is_defined(declaration) => {
                 let (variable, place) = (variable(declaration), place());
                 let mut initial = bodies.add(body::of_initializer(declaration, context));
                 if declaration.initializer().is_some_and(runs_code) {
                     let (name, kind) = (variable.name.clone(), InitializerKind::CxxGlobal);
-                    unit.initializers.push(Initializer { name, kind, place, body: initial });
+                    unit.initializers.push(Initializer { name, may: false, kind, place, body: initial });
                 } else if declaration.integer() == Some(0) {
                     initial = None;
                 }
-                unit.globals.push(Global { variable, is_static: !declaration.is_exported(), place, initial });
+                unit.globals.push(Global {
+                    variable,
+                    is_constructed_at_launch: false,
+                    is_static: !declaration.is_exported(),
+                    place,
+                    initial,
+                });
             }
             _ => {}
         }

@@ -102,6 +102,7 @@ fn initializers(
         let kind = if is_cxx { InitializerKind::CxxGlobal } else { InitializerKind::Constructor };
         Ok(Initializer {
             name,
+            may: false,
             kind,
             place,
             body: target.address().and_then(|address| code.add_function(address)),
@@ -130,7 +131,7 @@ fn add_exports(
             _ if text.trim_start_matches('_').starts_with("OBJC_") => {}
             SymbolKind::Code(address) => {
                 let body = code.add_function(address);
-                unit.functions.push(Function { name, is_static: false, place, body });
+                unit.functions.push(Function { name, namespace: None, is_static: false, place, body });
                 if let Some(name) = cxx_free_function(&text) {
                     overloads.entry(name.into()).or_default().push(body);
                 }
@@ -142,14 +143,20 @@ fn add_exports(
                 };
                 let initial =
                     symbol.address().filter(is_set).and_then(|address| code.add_initial_value(address));
-                unit.globals.push(Global { variable, is_static: false, place, initial });
+                unit.globals.push(Global {
+                    variable,
+                    is_constructed_at_launch: false,
+                    is_static: false,
+                    place,
+                    initial,
+                });
             }
         }
     }
     // A source calls a C++ function by its plain name, which says which is meant only if there is no overload.
     for (name, bodies) in overloads {
         let body = if let [only] = bodies[..] { only } else { None };
-        unit.functions.push(Function { name, is_static: false, place, body });
+        unit.functions.push(Function { name, namespace: None, is_static: false, place, body });
     }
     references
 }

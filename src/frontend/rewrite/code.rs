@@ -3,19 +3,18 @@
 //! Once the rewriter's declarations are taken out, what is left at file scope is C++ as the user wrote it,
 //! so the parser of the file scope reads it.
 
-use rustc_hash::FxHashSet;
-
 use super::dialect::Rewritten;
 use super::items::{GeneratedFunction, Items};
 use super::lines::Lines;
 use super::restore::Restorer;
 use crate::frontend::syntax::body::{self, Dialect};
+use crate::frontend::syntax::cxx::{Declarations, Declared, Entity, Surroundings, UnitIndex};
 use crate::frontend::syntax::declarator::parameters;
-use crate::frontend::syntax::file_scope::{self, BodyContext, Scope};
-use crate::frontend::syntax::initializers::{Surroundings, initializers};
-use crate::frontend::syntax::{Limit, Token, TokenBuffer, Tokens};
+use crate::frontend::syntax::file_scope::{self, Scope};
+use crate::frontend::syntax::initializers::initializers;
+use crate::frontend::syntax::{Limit, Token, TokenBuffer, bodies};
 use crate::model::body::Body;
-use crate::model::{BodyId, Function, Global, Initializer, Problem, Unit};
+use crate::model::{BodyId, Function, Global, Initializer, Name, OrderedSet, Problem, Unit};
 use crate::source::{At, Place};
 
 /// The bodies of a unit, in the order of their ids.
@@ -68,26 +67,52 @@ impl<'a, 's> RestoredBodies<'a, 's> {
         Some(BodyId(self.bodies.len() as u32 - 1))
     }
 
-    /// Moves a place that the parser of the file scope gave to the original source.
-    fn original(&self, place: Place) -> Place {
-        if let At::Offset(offset) = place.at { self.dialect.lines.place(offset) } else { place }
+    /// Adds the constructors and member functions that the file's C++ classes define in their braces.
+    fn add_member_functions(&mut self, file: &RewrittenFile<'_, 's>, unit: &mut Unit) {
+        for declared in &file.index.own.all {
+            let Entity::Class(class) = &declared.entity else { continue };
+            let members = class
+                .members(file)
+                .all
+                .iter()
+                .filter(|it| it.entity.function().is_some() && it.name != class.name);
+            let names: OrderedSet<_> =
+                members.map(|it| Name::joined(&[&class.name, "::", &it.name])).collect();
+            let place = file.original(class.place);
+            for name in names.into_iter().chain([class.name.clone()]) {
+                for parsed in bodies::inline_functions(file, &name) {
+                    let body = self.add(parsed.map_err(|error| error.limit), place);
+                    unit.functions.push(Function {
+                        name: name.clone(),
+                        namespace: None,
+                        is_static: true,
+                        place,
+                        body,
+                    });
+                }
+            }
+        }
     }
 
     /// Adds what a scope defines. A constructor function and its initializer entry share one body.
     fn add_scope(
         &mut self,
+        file: &RewrittenFile<'_, 's>,
         tokens: &[Token<'s>],
-        scope: Scope<'s>,
+        scope: Scope,
         entries: Vec<Initializer>,
         unit: &mut Unit,
     ) {
         let mut added = vec![None; scope.bodies.len()];
-        let file = RewrittenFile { constructed: FxHashSet::default(), dialect: Rewritten { ..self.dialect } };
         let mut locate = |place: Place, id: Option<BodyId>| {
-            let place = self.original(place);
+            let place = file.original(place);
             let body = id.and_then(|BodyId(id)| {
-                *added[id as usize]
-                    .get_or_insert_with(|| self.add(scope.bodies[id as usize].parse(tokens, &file), place))
+                *added[id as usize].get_or_insert_with(|| {
+                    self.add(
+                        bodies::parse(file, tokens, &scope.bodies[id as usize]).map_err(|error| error.limit),
+                        place,
+                    )
+                })
             });
             (place, body)
         };
@@ -95,16 +120,16 @@ impl<'a, 's> RestoredBodies<'a, 's> {
             let (place, body) = locate(found.function.place, found.function.body);
             unit.functions.push(Function { place, body, ..found.function });
         }
-        for found in scope.globals {
-            let (place, initial) = locate(found.global.place, found.global.initial);
-            unit.globals.push(Global { place, initial, ..found.global });
+        for global in scope.globals {
+            let (place, initial) = locate(global.place, global.initial);
+            unit.globals.push(Global { place, initial, ..global });
         }
         for entry in entries {
             let (place, body) = locate(entry.place, entry.body);
             unit.initializers.push(Initializer { place, body, ..entry });
         }
         for problem in scope.problems {
-            self.problems.push(Problem { place: self.original(problem.place), ..problem });
+            self.problems.push(Problem { place: file.original(problem.place), ..problem });
         }
     }
 }
@@ -121,51 +146,49 @@ pub fn read<'s>(
             tokens.append(&mut bodies.restorer.restore(range.clone())?);
         }
     }
-    let options = file_scope::Options { is_cxx: true, ..file_scope::Options::default() };
+    let options =
+        file_scope::Options { is_cxx: true, lists_c_declarations: true, ..file_scope::Options::default() };
     let mut scope = file_scope::parse(&tokens, options);
-
-    let mut constructed = FxHashSet::default();
-    for record in &scope.records {
-        let members = &tokens[tokens.inside(record.members.start)];
-        let mut inner =
-            file_scope::parse(members, file_scope::Options { record: Some(record.name), ..options });
-        constructed.extend(inner.has_constructor.then_some(record.name));
-        inner.functions.iter_mut().for_each(|found| found.function.is_static = true);
-        bodies.add_scope(members, inner, Vec::new(), unit);
-    }
-    let entries = initializers(
-        &RewrittenFile { constructed, dialect: Rewritten { ..bodies.dialect } },
-        &tokens,
-        &mut scope,
-    );
-    bodies.add_scope(&tokens, scope, entries, unit);
+    let index = UnitIndex::new(Declarations::of_file(&tokens, &scope.c_declarations));
+    let file = RewrittenFile { index, dialect: Rewritten { ..bodies.dialect } };
+    bodies.add_member_functions(&file, unit);
+    let entries = initializers(&file, &mut scope);
+    bodies.add_scope(&file, &tokens, scope, entries, unit);
     Ok(())
 }
 
+/// Rewriter output is lexed whole and holds its headers, so it has nothing to open or to look up.
 struct RewrittenFile<'a, 's> {
-    /// The C++ classes that have a constructor.
-    constructed: FxHashSet<&'s str>,
+    index: UnitIndex<'s>,
     dialect: Rewritten<'a, 's>,
 }
 
-impl<'s> BodyContext<'s> for RewrittenFile<'_, 's> {
+impl<'s> Surroundings<'s> for RewrittenFile<'_, 's> {
     fn dialect(&self) -> &dyn Dialect {
         &self.dialect
     }
 
+    fn is_cxx(&self) -> bool {
+        true
+    }
+
+    fn original(&self, place: Place) -> Place {
+        if let At::Offset(offset) = place.at { self.dialect.lines.place(offset) } else { place }
+    }
+
     fn open_groups(&self, tokens: &[Token<'s>]) -> Result<TokenBuffer<'s>, Limit> {
-        // Rewriter output is lexed whole, so it has no groups.
         Ok(TokenBuffer::copy_of(tokens))
     }
-}
 
-impl<'s> Surroundings<'s> for RewrittenFile<'_, 's> {
-    fn declares_constructor(&self, class: &str) -> bool {
-        self.constructed.contains(class)
+    fn open_class(&self, braced: &[Token<'s>]) -> Option<TokenBuffer<'s>> {
+        Some(TokenBuffer::copy_of(braced.get(1..braced.len().checked_sub(1)?)?))
     }
 
-    fn is_constexpr_in_header(&self, _: &str) -> bool {
-        // Rewriter output has no separate headers: their text is part of the file.
-        false
+    fn in_headers(&self, _: &str) -> Vec<Declared<'s>> {
+        Vec::new()
+    }
+
+    fn index(&self) -> &UnitIndex<'s> {
+        &self.index
     }
 }

@@ -13,7 +13,7 @@ use super::translation_unit::TranslationUnit;
 use crate::frontend::syntax::TokenBuffer;
 use crate::frontend::syntax::file_scope::BodyTokens;
 use crate::model::body::{Body, Expr};
-use crate::model::{BodyId, Function, InputId, Name, OrderedSet, Problem};
+use crate::model::{BodyId, InputId, Name, OrderedSet, Problem};
 
 /// The handle by which the scanner is asked for the code of one unit.
 pub struct ScannedCode<'s> {
@@ -34,7 +34,7 @@ pub(super) struct UnitBodies<'s> {
     /// Where each body lies and, once it has been asked for, the body or `None` if it is past a limit.
     bodies: Vec<(BodyTokens, OnceLock<Option<Box<Body>>>)>,
     /// The index among the scanner's inline functions of each name that has been asked for.
-    inline_functions: Mutex<FxHashMap<Name, Option<usize>>>,
+    inline_functions: Mutex<FxHashMap<Name, usize>>,
 }
 
 impl<'s> UnitBodies<'s> {
@@ -50,17 +50,14 @@ impl<'s> Scanner<'s> {
     pub fn body<'a>(&self, code: &'a ScannedCode<'s>, id: BodyId) -> Option<&'a Body> {
         let UnitBodies { translation, bodies, .. } = self.bodies_of(code)?;
         let (located, parsed) = bodies.get(id.0 as usize)?;
-        parsed
-            .get_or_init(|| self.or_report(translation.body(&translation.tokens, located)).map(Box::new))
-            .as_deref()
+        parsed.get_or_init(|| self.or_report(translation.body(located)).map(Box::new)).as_deref()
     }
 
-    pub fn inline_function(&self, code: &ScannedCode<'s>, name: &str) -> Option<(Function, &Body)> {
+    pub fn inline_functions(&self, code: &ScannedCode<'s>, name: &str) -> Option<&[Body]> {
         let unit = self.bodies_of(code)?;
-        let parse = || Some(self.inline_functions.push(self.parse_inline(&unit.translation, name)?));
+        let parse = || self.inline_functions.push(self.parse_inline(&unit.translation, name));
         let index = *unit.inline_functions.lock().entry(name.into()).or_insert_with(parse);
-        let (function, body) = &self.inline_functions[index?];
-        Some((function.clone(), body))
+        Some(&self.inline_functions[index])
     }
 
     /// Every name in the unit's bodies and in the inline functions that those name.
@@ -76,13 +73,11 @@ impl<'s> Scanner<'s> {
         };
         let mut names = OrderedSet::default();
         for (located, _) in bodies {
-            add_names(&self.or_report(translation.body(&translation.tokens, located))?, &mut names);
+            add_names(&self.or_report(translation.body(located))?, &mut names);
         }
         let mut next = 0;
         while let Some(name) = names.get_index(next) {
-            if let Some((_, body)) = self.parse_inline(translation, name) {
-                add_names(&body, &mut names);
-            }
+            self.parse_inline(translation, name).iter().for_each(|body| add_names(body, &mut names));
             next += 1;
         }
         Some(names.into_iter().collect())
@@ -98,11 +93,8 @@ impl<'s> Scanner<'s> {
         Some(UnitBodies::new(translation, located))
     }
 
-    fn parse_inline(&self, translation: &TranslationUnit<'s>, name: &str) -> Option<(Function, Body)> {
-        let (found, fragment) = translation.inline_function(name)?;
-        let located = &fragment.scope.bodies[found.function.body?.0 as usize];
-        let body = self.or_report(translation.body(&fragment.tokens, located))?;
-        Some((Function { body: None, ..found.function }, body))
+    fn parse_inline(&self, translation: &TranslationUnit<'s>, name: &str) -> Vec<Body> {
+        translation.inline_functions(name).filter_map(|body| self.or_report(body)).collect()
     }
 
     fn or_report<T>(&self, result: Result<T, Problem>) -> Option<T> {

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::outline::Outline;
 use super::per_file::PerFile;
-use super::summary::{self, Sketch, SubjectKey, Summary};
+use super::summary::{Definitions, Sketch, SubjectKey, Summary};
 use crate::frontend::conflicts;
 use crate::frontend::syntax::plain_spelling;
 use crate::model::Problem;
@@ -39,7 +39,8 @@ struct Study {
     declared: Sketch,
     /// Made at once for a header, and on first use for a source.
     summary: OnceBox<Summary>,
-    definitions: OnceBox<Vec<SubjectKey>>,
+    /// What it defines when it is read as C, and as C++.
+    definitions: [OnceBox<Definitions>; 2],
 }
 
 /// Opens files, and keeps what is learned about them.
@@ -91,7 +92,7 @@ impl<'s> Files<'s> {
             holds_code: summary.as_ref().is_none_or(|summary| summary.emits_code),
             declared: summary.as_ref().map(|summary| summary.declared).unwrap_or_default(),
             summary: summary.map_or_else(OnceBox::new, OnceBox::with_value),
-            definitions: OnceBox::new(),
+            definitions: Default::default(),
             respelled: if let Cow::Owned(text) = respelled { Some(text) } else { None },
         }
     }
@@ -131,14 +132,18 @@ impl<'s> OpenedFile<'s> {
         self.study.summary.get_or_init(|| Box::new(Summary::new(self.text, self.outline())))
     }
 
-    /// The functions and C++ classes that the file may define, sorted.
-    pub fn definitions(self) -> &'s [SubjectKey] {
-        self.study
-            .definitions
-            .get_or_init(|| Box::new(summary::definitions(self.id(), self.text, self.outline())))
+    /// The sorted keys of the file's inline functions or, in C++, of all its names.
+    pub fn definitions(self, is_cxx: bool) -> &'s [SubjectKey] {
+        &self.defined(is_cxx).names
     }
 
-    pub fn may_define(self, key: SubjectKey) -> bool {
-        self.definitions().binary_search(&key).is_ok()
+    /// Whether a header may define a C++ global that each unit which reads it then constructs.
+    pub fn may_construct_globals(self) -> bool {
+        self.defined(true).may_construct_globals
+    }
+
+    fn defined(self, is_cxx: bool) -> &'s Definitions {
+        let read = || Box::new(Definitions::new(self.id(), self.text, self.outline(), is_cxx));
+        self.study.definitions[usize::from(is_cxx)].get_or_init(read)
     }
 }

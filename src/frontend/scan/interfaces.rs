@@ -43,7 +43,7 @@ impl Declarations {
 pub struct Interfaces<'a, 's> {
     translation: &'a TranslationUnit<'s>,
     cache: &'a InterfaceCache,
-    options: file_scope::Options<'static>,
+    options: file_scope::Options,
     /// The last place to look for a class's interface.
     unimported: &'a dyn Fn(&str) -> Vec<Interface>,
     system: &'static SystemTable,
@@ -60,7 +60,7 @@ impl<'a, 's> Interfaces<'a, 's> {
         translation: &'a TranslationUnit<'s>,
         cache: &'a InterfaceCache,
         own: Vec<Interface>,
-        options: file_scope::Options<'static>,
+        options: file_scope::Options,
         unimported: &'a dyn Fn(&str) -> Vec<Interface>,
         system: &'static SystemTable,
     ) -> Self {

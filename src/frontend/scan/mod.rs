@@ -30,6 +30,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use index_vec::IndexVec;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 pub use self::bodies::ScannedCode;
@@ -43,10 +44,11 @@ use self::settings::SettingsId;
 use self::sharing::{DefineMentions, SharingKey};
 use self::translation_unit::TranslationUnit;
 use self::unit_facts::{UnitFacts, unit_facts};
+use super::syntax::cxx::UnitIndex;
 use super::syntax::file_scope::Interface;
 use super::syntax::{LimitError, Token, TokenBuffer};
 use crate::model::body::Body;
-use crate::model::{BuildPlan, Comment, CompileSettings, Function, Input, InputId, Language, Problem, Unit};
+use crate::model::{BuildPlan, Comment, CompileSettings, Input, InputId, Language, Problem, Unit};
 use crate::source::{FileId, Place, Sources};
 
 pub struct Scanner<'s> {
@@ -57,8 +59,8 @@ pub struct Scanner<'s> {
     shared: IndexVec<SettingsId, SharedBySettings<'s>>,
     mentions: OnceLock<DefineMentions<'s>>,
     interface_cache: InterfaceCache,
-    /// The inline functions that have been parsed on demand, for any unit.
-    inline_functions: boxcar::Vec<(Function, Body)>,
+    /// The overloads of each inline function that has been parsed on demand, for any unit.
+    inline_functions: boxcar::Vec<Vec<Body>>,
 }
 
 /// What the units with equal settings have in common.
@@ -153,7 +155,7 @@ impl<'s> Scanner<'s> {
         &self.shared[self.settings_of_input[input]]
     }
 
-    fn language(&self, input: InputId) -> Language {
+    pub fn language(&self, input: InputId) -> Language {
         let Input { file, settings, .. } = self.input(input);
         settings.language_of(self.files.sources.path(*file))
     }
@@ -171,7 +173,14 @@ impl<'s> Scanner<'s> {
         let SharedBySettings { folders, settings, .. } = self.shared_by(input);
         let (files, language, settings_id) =
             (self.files, self.language(input), self.settings_of_input[input]);
-        let preprocessor = Preprocessor { files, search: &self.search, folders, settings, settings_id };
+        let preprocessor = Preprocessor {
+            files,
+            search: &self.search,
+            folders,
+            settings,
+            settings_id,
+            is_cxx: language.is_cxx(),
+        };
         let replay_prefix = || Ok(Arc::new(Layer::new(preprocessor.prefix(language)?)));
         let prefix = self.prefix(input).layer.get_or_init(replay_prefix).clone()?;
         Ok(TranslationUnit {
@@ -185,7 +194,8 @@ impl<'s> Scanner<'s> {
             )?),
             prefix,
             tokens: TokenBuffer::default(),
-            records: Vec::new(),
+            index: UnitIndex::default(),
+            read_headers: Mutex::default(),
             aliases: FxHashMap::default(),
         })
     }

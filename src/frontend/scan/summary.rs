@@ -7,10 +7,10 @@ use memchr::{memchr3, memmem};
 use rustc_hash::FxBuildHasher;
 
 use super::outline::{MacroName, Outline, Span};
-use crate::frontend::syntax::declaration::{declaration, signature};
+use crate::frontend::syntax::cxx::{Declarations, Entity, VariableDeclaration};
 use crate::frontend::syntax::lexer::{Text, next_token, word_end};
 use crate::frontend::syntax::literal::{comment_end, quoted_end};
-use crate::frontend::syntax::{TokenBuffer, TokenKind, Tokens, file_scope, lex_grouped};
+use crate::frontend::syntax::{TokenBuffer, TokenKind, file_scope, lex_grouped};
 use crate::source::FileId;
 
 /// Something that a header can declare.
@@ -21,7 +21,7 @@ pub enum Subject<'a> {
     Category(&'a str, &'a str),
     CategoriesOf(&'a str),
     Protocol(&'a str),
-    /// A function or a C++ class.
+    /// An inline function, or anything that C++ declares at file scope.
     Definition(&'a str),
     /// Any `@compatibility_alias`.
     Alias,
@@ -154,11 +154,6 @@ impl Summary {
     }
 }
 
-/// The C++ class of a member function, or else the function itself.
-pub fn owner_of(function: &str) -> &str {
-    function.split("::").next().unwrap_or(function)
-}
-
 /// Whether the word `constructor` stands in an attribute, rather than in prose.
 fn mentions_constructor(bytes: &[u8]) -> bool {
     static WORD: LazyLock<memmem::Finder<'static>> = LazyLock::new(|| memmem::Finder::new("constructor"));
@@ -169,31 +164,52 @@ fn mentions_constructor(bytes: &[u8]) -> bool {
     })
 }
 
-/// The functions and C++ classes that a header defines in any arm, found without expanding macros.
-pub fn definitions(file: FileId, text: &str, outline: &Outline) -> Vec<SubjectKey> {
-    if !may_define(text.as_bytes()) {
-        return Vec::new();
-    }
-    let mut tokens = TokenBuffer::spare();
-    let stretch = |span: Span| Text { text: span.of(text), file, offset: span.start, version: 0 };
-    if lex_grouped(&outline.text_spans().map(stretch).collect::<Vec<_>>(), &mut tokens).is_err() {
-        return Vec::new();
-    }
-    let tokens = tokens.as_slice();
-    let mut keys = Vec::new();
-    let mut add = |name: &str| keys.push(Subject::Definition(owner_of(name)).key());
-    let mut start = 0;
-    while start < tokens.len() {
-        let found = declaration(tokens, start + usize::from(tokens.is(start, b'@')), false);
-        if found.body.is_some() {
-            signature(tokens, found.head).iter().for_each(|function| add(&function.name));
-        } else if let Some(record) = file_scope::record(tokens, found.head) {
-            add(record.name);
+/// The C and C++ names that a header defines in any arm, found without expanding macros.
+#[derive(Default)]
+pub struct Definitions {
+    /// Sorted keys: in C those of its inline functions, and in C++ those of all that it declares.
+    pub names: Vec<SubjectKey>,
+    pub may_construct_globals: bool,
+}
+
+impl Definitions {
+    pub fn new(file: FileId, text: &str, outline: &Outline, is_cxx: bool) -> Self {
+        let stretch = |span: Span| Text { text: span.of(text), file, offset: span.start, version: 0 };
+        let mut tokens = TokenBuffer::spare();
+        if !(is_cxx || may_define(text.as_bytes()))
+            || lex_grouped(&Vec::from_iter(outline.text_spans().map(stretch)), &mut tokens).is_err()
+        {
+            return Self::default();
         }
-        start = found.end;
+        let options =
+            file_scope::Options { is_cxx, lists_c_declarations: true, ..file_scope::Options::default() };
+        let declared =
+            Declarations::of_file(&tokens, &file_scope::parse(&tokens, options).c_declarations).all;
+        let wanted = declared
+            .iter()
+            .filter(|it| is_cxx || it.entity.function().is_some_and(|function| function.has_body()));
+        let mut names: Vec<_> = wanted.map(|it| Subject::Definition(&it.name).key()).collect();
+        names.sort_unstable();
+        names.dedup();
+        let may_construct_globals = declared
+            .iter()
+            .any(|it| matches!(&it.entity, Entity::Variable(variable) if may_need_code(variable)));
+        Self { names, may_construct_globals }
     }
-    keys.sort_unstable();
-    keys
+}
+
+/// Whether a header's variable is a definition, and is an object or has a call in its value.
+fn may_need_code(variable: &VariableDeclaration<'_>) -> bool {
+    let VariableDeclaration { declared, value, .. } = variable;
+    let is_defined =
+        variable.has("static") || variable.has("inline") || (declared.is_const && !value.is_empty());
+    // A struct with braces is nearly always constant, and judging it would take long in each unit.
+    let has_braces = value.iter().take(2).any(|token| token.is_unlexed() || token.is(b'{'));
+    let is_object = !declared.is_indirect
+        && !declared.is_named_like_c()
+        && (!has_braces || declared.standard_name().is_some());
+    let has_call = value.iter().any(|token| token.is(b'(') || token.is(b'[') || token.text == "new");
+    is_defined && !variable.has("constexpr") && (is_object || has_call)
 }
 
 /// Whether some brace opens more than ivars or an enumeration. This spares lexing most headers.

@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::files::Files;
 use super::outline::Lookups;
 use super::preprocess::{Expander, Layer};
-use super::summary::{Subject, owner_of};
+use super::summary::Subject;
 use crate::frontend::syntax::body::Dialect;
-use crate::frontend::syntax::file_scope::{self, BodyContext, BodyTokens, FunctionDefinition, Record, Scope};
-use crate::frontend::syntax::initializers::{Surroundings, initializers};
+use crate::frontend::syntax::cxx::{Declarations, Declared, Surroundings, UnitIndex};
+use crate::frontend::syntax::file_scope::{self, BodyTokens, Scope};
+use crate::frontend::syntax::initializers::initializers;
 use crate::frontend::syntax::lexer::Text;
 use crate::frontend::syntax::{
-    Limit, LimitError, MAX_BRACKET_DEPTH, Token, TokenBuffer, TokenKind, Tokens, lex_grouped,
+    Limit, LimitError, MAX_BRACKET_DEPTH, Token, TokenBuffer, TokenKind, bodies, lex_grouped,
 };
 use crate::model::body::{Body, Expr};
 use crate::model::{Initializer, Name, Problem};
@@ -30,38 +32,48 @@ pub struct TranslationUnit<'s> {
     pub own: Layer<'s>,
     /// The expanded tokens of the file's own code.
     pub tokens: TokenBuffer<'s>,
-    /// The file's own C++ classes and `@compatibility_alias` pairs.
-    pub records: Vec<Record<'s>>,
+    /// The file's own `@compatibility_alias` pairs.
     pub aliases: FxHashMap<Name, Name>,
+    pub index: UnitIndex<'s>,
+    pub read_headers: Mutex<ReadHeaders<'s>>,
+}
+
+/// What has been read of the C and C++ declarations of a unit's headers.
+#[derive(Default)]
+pub struct ReadHeaders<'s> {
+    /// The declarations of each visit to a header, by the file and the version of the macros at its start.
+    by_visit: FxHashMap<(FileId, u32), Declarations<'s>>,
+    by_name: FxHashMap<Name, Vec<Declared<'s>>>,
 }
 
 /// Some of a unit's text, parsed.
 pub struct Fragment<'s> {
     pub tokens: TokenBuffer<'s>,
-    pub scope: Scope<'s>,
+    pub scope: Scope,
 }
 
 /// The file scope of a unit's own code.
-pub struct OwnScope<'s> {
-    pub scope: Scope<'s>,
+pub struct OwnScope {
+    pub scope: Scope,
     /// The options that it was parsed with, which its headers need too.
-    pub options: file_scope::Options<'static>,
+    pub options: file_scope::Options,
     pub initializers: Vec<Initializer>,
 }
 
 impl<'s> TranslationUnit<'s> {
     /// Parses the file's own code, and keeps the tokens among which its bodies lie.
-    pub fn parse_own(&mut self) -> Result<OwnScope<'s>, LimitError> {
-        let mut options = self.options();
+    pub fn parse_own(&mut self) -> Result<OwnScope, LimitError> {
+        let mut options = file_scope::Options { lists_c_declarations: self.is_cxx, ..self.options() };
         let Fragment { tokens, mut scope } = self.parse(&self.own.preprocessed.code, options)?;
         if scope.implementations.iter().any(|implementation| implementation.has_direct_members) {
             options.keeps_declared_methods = true;
             scope = file_scope::parse(&tokens, options);
         }
+        options.lists_c_declarations = false;
+        self.index = UnitIndex::new(Declarations::of_file(&tokens, &scope.c_declarations));
         self.tokens = tokens;
-        self.records = std::mem::take(&mut scope.records);
         self.aliases = std::mem::take(&mut scope.aliases);
-        let initializers = initializers(self, &self.tokens, &mut scope);
+        let initializers = initializers(self, &mut scope);
         Ok(OwnScope { scope, options, initializers })
     }
 
@@ -76,14 +88,14 @@ impl<'s> TranslationUnit<'s> {
         [Some(&*self.prefix), umbrella, Some(&self.own)].into_iter().flatten()
     }
 
-    pub fn options(&self) -> file_scope::Options<'static> {
+    pub fn options(&self) -> file_scope::Options {
         file_scope::Options { is_cxx: self.is_cxx, ..file_scope::Options::default() }
     }
 
     pub fn parse(
         &self,
         texts: &[Text<'s>],
-        options: file_scope::Options<'_>,
+        options: file_scope::Options,
     ) -> Result<Fragment<'s>, LimitError> {
         self.parse_with(&mut self.expander(), texts, options)
     }
@@ -99,8 +111,17 @@ impl<'s> TranslationUnit<'s> {
         &self,
         expander: &mut Expander<'_, 's>,
         texts: &[Text<'s>],
-        options: file_scope::Options<'_>,
+        options: file_scope::Options,
     ) -> Result<Fragment<'s>, LimitError> {
+        let tokens = self.expand_outside_bodies(expander, texts)?;
+        Ok(Fragment { scope: file_scope::parse(&tokens, options), tokens })
+    }
+
+    fn expand_outside_bodies(
+        &self,
+        expander: &mut Expander<'_, 's>,
+        texts: &[Text<'s>],
+    ) -> Result<TokenBuffer<'s>, LimitError> {
         let bytes: usize = texts.iter().map(|text| text.text.len()).sum();
         let mut written = TokenBuffer::spare();
         lex_grouped(texts, &mut written).map_err(|limit| {
@@ -112,7 +133,7 @@ impl<'s> TranslationUnit<'s> {
         if tokens.len() > MAX_BRACKET_DEPTH || bytes > LONG_BODY_BYTES {
             check_nesting(&tokens)?;
         }
-        Ok(Fragment { scope: file_scope::parse(&tokens, options), tokens })
+        Ok(tokens)
     }
 
     pub fn class_of_alias(&self, name: &str) -> Option<&Name> {
@@ -122,56 +143,22 @@ impl<'s> TranslationUnit<'s> {
             .or_else(|| self.prefix.class_of_alias(name))
     }
 
-    /// An inline function of a header, or a member function that is defined inside its C++ class.
-    pub fn inline_function(&self, name: &str) -> Option<(FunctionDefinition, Fragment<'s>)> {
-        let take = |mut fragment: Fragment<'s>| {
-            let position = fragment.scope.functions.iter().position(|found| found.function.name == name)?;
-            Some((fragment.scope.functions.swap_remove(position), fragment))
-        };
-        let owner = owner_of(name);
-        self.cxx_class(owner).and_then(take).or_else(|| self.headers_defining(owner).find_map(take))
-    }
-
-    /// The members of a C++ class.
-    pub fn cxx_class(&self, name: &str) -> Option<Fragment<'s>> {
-        let members = |tokens: &[Token<'s>], records: &[Record<'s>]| {
-            let record = records.iter().find(|record| record.name == name)?;
-            let options = file_scope::Options { record: Some(name), ..self.options() };
-            if let [group] = &tokens[record.members.clone()] {
-                return (group.kind == TokenKind::Group)
-                    .then(|| self.parse_or_report(&[Text::inside(group)], options))?;
-            }
-            let tokens = TokenBuffer::copy_of(&tokens[tokens.inside(record.members.start)]);
-            Some(Fragment { scope: file_scope::parse(&tokens, options), tokens })
-        };
-        let in_headers =
-            || self.headers_defining(name).find_map(|header| members(&header.tokens, &header.scope.records));
-        self.is_cxx.then(|| members(&self.tokens, &self.records).or_else(in_headers))?
-    }
-
-    fn headers_defining(&self, name: &str) -> impl Iterator<Item = Fragment<'s>> {
-        let key = Subject::Definition(name).key();
-        let excerpts = self
-            .layers()
-            .into_iter()
-            .flat_map(move |layer| layer.defining(key).into_iter().map(|at| layer.text(at)));
-        excerpts.filter_map(|texts| self.parse_or_report(&texts.collect::<Vec<_>>(), self.options()))
-    }
-
-    fn parse_or_report(&self, texts: &[Text<'s>], options: file_scope::Options<'_>) -> Option<Fragment<'s>> {
+    fn or_report<T>(&self, read: Result<T, LimitError>) -> Option<T> {
         let report = |LimitError { limit, place }: &LimitError| {
             let message = format!("the functions defined here were not analysed: {limit}");
             self.files.store.problems.push(Problem::new(*place, message));
         };
-        self.parse(texts, options).inspect_err(report).ok()
+        read.inspect_err(report).ok()
     }
 
-    /// Expands and parses a body that lies among `tokens`.
-    pub fn body(&self, tokens: &[Token<'s>], body: &BodyTokens) -> Result<Body, Problem> {
-        let refused = |limit| {
-            Problem::new(tokens[body.start()].place(), format!("this body was not analysed: {limit}"))
-        };
-        body.parse(tokens, self).map_err(refused)
+    /// Expands and parses one of the file's own bodies.
+    pub fn body(&self, located: &BodyTokens) -> Result<Body, Problem> {
+        bodies::parse(self, &self.tokens, located).map_err(refused_body)
+    }
+
+    /// The overloads of a function that a header or a C++ class defines inline.
+    pub fn inline_functions(&self, name: &str) -> impl Iterator<Item = Result<Body, Problem>> {
+        bodies::inline_functions(self, name).into_iter().map(|body| body.map_err(refused_body))
     }
 
     /// Shows `inspect` every token in force, with bodies and macros expanded, one file at a time.
@@ -208,23 +195,55 @@ impl<'s> TranslationUnit<'s> {
     }
 }
 
-impl<'s> BodyContext<'s> for TranslationUnit<'s> {
+impl<'s> Surroundings<'s> for TranslationUnit<'s> {
     fn dialect(&self) -> &dyn Dialect {
         self
+    }
+
+    fn is_cxx(&self) -> bool {
+        self.is_cxx
     }
 
     fn open_groups(&self, tokens: &[Token<'s>]) -> Result<TokenBuffer<'s>, Limit> {
         self.expander().open_groups(tokens)
     }
-}
 
-impl<'s> Surroundings<'s> for TranslationUnit<'s> {
-    fn declares_constructor(&self, class: &str) -> bool {
-        self.cxx_class(class).is_some_and(|members| members.scope.has_constructor)
+    fn open_class(&self, braced: &[Token<'s>]) -> Option<TokenBuffer<'s>> {
+        match braced {
+            [group] if group.kind == TokenKind::Group => {
+                self.or_report(self.expand_outside_bodies(&mut self.expander(), &[Text::inside(group)]))
+            }
+            // A directive among the members has left the braces apart, and the members expanded.
+            _ => Some(TokenBuffer::copy_of(braced.get(1..braced.len().checked_sub(1)?)?)),
+        }
     }
 
-    fn is_constexpr_in_header(&self, function: &str) -> bool {
-        self.inline_function(function).is_some_and(|(found, _)| found.is_constexpr)
+    fn in_headers(&self, name: &str) -> Vec<Declared<'s>> {
+        let ReadHeaders { by_visit, by_name } = &mut *self.read_headers.lock();
+        if let Some(known) = by_name.get(name) {
+            return known.clone();
+        }
+        let options = file_scope::Options { lists_c_declarations: true, ..self.options() };
+        let mut found = Vec::new();
+        for layer in self.layers() {
+            for excerpt in layer.defining(Subject::Definition(name).key(), self.is_cxx) {
+                let texts: Vec<_> = layer.text(excerpt).collect();
+                let Some(first) = texts.first() else { continue };
+                let declarations = by_visit.entry((first.file, first.version)).or_insert_with(|| {
+                    let header = self.or_report(self.parse(&texts, options));
+                    header
+                        .map(|it| Declarations::of_file(&it.tokens, &it.scope.c_declarations))
+                        .unwrap_or_default()
+                });
+                found.extend(declarations.named(name).cloned());
+            }
+        }
+        by_name.insert(name.into(), found.clone());
+        found
+    }
+
+    fn index(&self) -> &UnitIndex<'s> {
+        &self.index
     }
 }
 
@@ -238,6 +257,10 @@ impl Dialect for TranslationUnit<'_> {
         }
         .unwrap_or(expr)
     }
+}
+
+fn refused_body(LimitError { limit, place }: LimitError) -> Problem {
+    Problem::new(place, format!("this body was not analysed: {limit}"))
 }
 
 /// Refuses deep brackets. Parsers pair brackets again at each level, so their time grows with the depth.

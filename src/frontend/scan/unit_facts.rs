@@ -36,7 +36,7 @@ pub fn unit_facts(
     unit.initializers = initializers;
     // Draining makes lists of the exact size, where `into_iter` would keep the scope's larger allocation.
     unit.functions = scope.functions.drain(..).map(|found| found.function).collect();
-    unit.globals = scope.globals.drain(..).map(|found| found.global).collect();
+    unit.globals = scope.globals;
     let system = system(settings.platform);
     let interfaces = Interfaces::new(translation, cache, scope.interfaces, options, unimported, system);
     let mut emitter = Emitter { translation, interfaces, system };

@@ -41,6 +41,10 @@ pub fn declaration(tokens: &[Token<'_>], start: usize, methods_may_follow: bool)
                 continue;
             }
             TokenKind::Word => match tokens.text(index) {
+                "template" if tokens.is(index + 1, b'<') => {
+                    index = template_head_end(tokens, index);
+                    continue;
+                }
                 "typedef" => is_type = true,
                 "namespace" => is_namespace = true,
                 "struct" | "class" | "union" | "enum" => has_parameters = false,
@@ -61,6 +65,29 @@ pub fn declaration(tokens: &[Token<'_>], start: usize, methods_may_follow: bool)
             _ => {}
         }
         index = tokens.skip(index);
+    }
+}
+
+/// The index after `template <…>`, if that starts at `start`; else `start`.
+pub fn template_head_end(tokens: &[Token<'_>], start: usize) -> usize {
+    if tokens.text(start) != "template" || !tokens.is(start + 1, b'<') {
+        return start;
+    }
+    let (mut index, mut depth) = (start + 1, 0);
+    loop {
+        depth += match tokens.text(index) {
+            "<" => 1,
+            ">" => -1,
+            ">>" => -2,
+            _ if matches!(tokens.kind(index), TokenKind::End | TokenKind::Punct(b';')) => {
+                return index.min(tokens.len());
+            }
+            _ => 0,
+        };
+        index = tokens.skip(index);
+        if depth <= 0 {
+            return index;
+        }
     }
 }
 

@@ -24,6 +24,18 @@ pub enum InitialValue {
     Braced(Range<usize>),
 }
 
+impl InitialValue {
+    /// Its tokens with the `=` or the brackets.
+    pub fn with_delimiters(&self) -> Range<usize> {
+        match self {
+            Self::None => 0..0,
+            Self::Assigned(value) => value.start - 1..value.end,
+            Self::Parenthesized(inside) => inside.start.saturating_sub(1)..inside.end + 1,
+            Self::Braced(braces) => braces.clone(),
+        }
+    }
+}
+
 impl Declarator {
     pub fn variable(&self, tokens: &[Token<'_>]) -> Variable {
         let type_name = self.type_index.map(|index| tokens.text(index).into());

@@ -108,7 +108,7 @@ fn raw_string_end(bytes: &[u8], quote: usize) -> Option<usize> {
 /// opens nothing.
 pub fn prose_directive_end(bytes: &[u8], hash: usize) -> Option<usize> {
     fn after<'b>(bytes: &'b [u8], word: &str) -> Option<&'b [u8]> {
-        let start = bytes.iter().position(|byte| !byte.is_ascii_whitespace() && *byte != b'\\')?;
+        let start = bytes.iter().position(|byte| byte.is_ascii_graphic() && *byte != b'\\')?;
         bytes[start..]
             .strip_prefix(word.as_bytes())
             .filter(|rest| !rest.first().is_some_and(u8::is_ascii_alphanumeric))
@@ -142,9 +142,12 @@ pub fn comments_and_literals(bytes: &[u8]) -> impl Iterator<Item = Range<usize>>
     })
 }
 
-/// Whether only blanks precede `at` on its line.
+/// Whether only blanks precede `at` on its line. A byte that is not ASCII may be part of a Unicode space.
 fn is_line_start(bytes: &[u8], at: usize) -> bool {
-    bytes[..at].iter().rfind(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(|byte| *byte == b'\n')
+    bytes[..at]
+        .iter()
+        .rfind(|byte| byte.is_ascii() && !matches!(byte, b' ' | b'\t'))
+        .is_none_or(|byte| *byte == b'\n')
 }
 
 /// Every comment of a file, in order.

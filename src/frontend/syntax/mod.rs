@@ -1,7 +1,10 @@
 //! The C-family syntax that sources and rewriter output share: tokens, declarations and bodies.
 
+pub mod bodies;
 pub mod body;
 mod buffer;
+pub mod cxx;
+mod cxx_type;
 pub mod declaration;
 pub mod declarator;
 pub mod file_scope;

@@ -136,6 +136,7 @@ pub trait Tokens<'s> {
                     _,
                 )
                 | (TokenKind::Operator, "::" | "...") => {}
+                (TokenKind::Operator, "&&") if matches!(self.text(index + 1), ")" | "," | ">" | "...") => {}
                 _ => return None,
             }
             if depth <= 0 {

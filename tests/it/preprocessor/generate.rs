@@ -203,11 +203,13 @@ impl Writer {
     }
 
     /// Cuts lines with continuations, and swaps in Unicode spaces. A line whose text matters is left alone.
+    /// So is one with a built-in question, where clang 19 itself trips over a continuation.
     fn respell(&mut self, text: &str) -> String {
         let mut respelled = String::new();
         for line in text.split_inclusive('\n') {
-            let may_change =
-                !["__LINE__", "R\"x", ")x", "\\\n", "#warning"].iter().any(|part| line.contains(part));
+            let may_change = !["__LINE__", "__has_", "__is_", "R\"x", ")x", "\\\n", "#warning"]
+                .iter()
+                .any(|part| line.contains(part));
             for letter in line.chars() {
                 match self.random.u8(..60) {
                     0 if may_change => respelled.extend(['\\', '\n', letter]),

@@ -72,12 +72,14 @@ impl<'s> Layer<'s> {
         })
     }
 
-    /// The headers that may define a function or a C++ class.
-    pub fn defining(&self, key: SubjectKey) -> Vec<Excerpt> {
+    /// The headers that may define an inline function or, in C++, declare anything by a name.
+    pub fn defining(&self, key: SubjectKey, is_cxx: bool) -> Vec<Excerpt> {
         self.with_umbrella(|layer| match layer.preprocessed.headers.visits.len() {
-            ..=FEW_HEADERS => layer.excerpts(|visit| visit.file.may_define(key).then_some(WHOLE)),
+            ..=FEW_HEADERS => layer.excerpts(|visit| {
+                visit.file.definitions(is_cxx).binary_search(&key).is_ok().then_some(WHOLE)
+            }),
             _ => layer.look_up(&layer.definitions, key, |visit| {
-                visit.file.definitions().iter().map(|key| (*key, WHOLE))
+                visit.file.definitions(is_cxx).iter().map(|key| (*key, WHOLE))
             }),
         })
     }

@@ -38,6 +38,7 @@ pub struct Preprocessor<'a, 's> {
     pub folders: &'a IncludeFolders<'s>,
     pub settings: &'s CompileSettings,
     pub settings_id: SettingsId,
+    pub is_cxx: bool,
 }
 
 /// What a source file, or the settings that precede it, add to a unit.

@@ -168,7 +168,8 @@ impl<'a, 's> Replay<'a, 's> {
         }
         let first_run = self.open_runs.len();
         self.stack.push((id, self.macros.version()));
-        self.parts(file, is_code || file.holds_code())?;
+        let holds_code = file.holds_code() || (self.preprocessor.is_cxx && file.may_construct_globals());
+        self.parts(file, is_code || holds_code)?;
         self.stack.pop();
         if self.open_runs.len() > first_run {
             let start = self.headers.runs.len();

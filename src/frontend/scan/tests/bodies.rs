@@ -74,7 +74,7 @@ fn inline_functions_and_members_come_from_headers() {
     let header = "NS_INLINE void swap(Class c, SEL s) { exchange(c, s); }\nstruct Reg { Reg() { enrol(); } static void go() { run(); } };";
     scan(&[("A.mm", "#import \"A.h\""), ("A.h", header)], |program| {
         let calls_of =
-            |name| program.code.inline_function(0.into(), name).map(|(_, body)| calls(body).join(" "));
+            |name| program.code.inline_functions(0.into(), name).first().map(|body| calls(body).join(" "));
         let found = ["swap", "Reg", "Reg::go", "exchange"].map(calls_of);
         assert_eq!(found, [Some("exchange".into()), Some("enrol".into()), Some("run".into()), None]);
     });
@@ -95,7 +95,7 @@ fn a_unit_with_launch_code_finds_inline_functions_wherever_they_are() {
             [("P.h", "inline void early() { first(); }"), ("A.h", "inline void late() { second(); }")];
         scan_with(&[(file, &source), headers[0], headers[1]], std::slice::from_ref(&settings), |program| {
             let calls_of =
-                |name| program.code.inline_function(0.into(), name).map(|(_, body)| calls(body).concat());
+                |name| program.code.inline_functions(0.into(), name).first().map(|body| calls(body).concat());
             let found =
                 ["early", "late", "Own::go", "absent"].map(|name| calls_of(name).unwrap_or("-".into()));
             assert_eq!(found.join(" "), expected);

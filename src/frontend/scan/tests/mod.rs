@@ -1,10 +1,10 @@
 //! Scans programs that are held in memory.
 
 mod bodies;
-mod fuzz;
 mod members;
 mod preprocessor;
 mod syntax;
+mod truncated;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -68,7 +68,7 @@ static void (^block)(void) = ^{ [Store shared]; };"#;
     let header = "class Reg { public: Reg(const char *); };\nstruct Plain { Plain() = default; int x; };";
     assert_eq!(
         facts(&[("A.mm", text), ("Reg.h", header)]),
-        "early(); late(); shared(); local(); reg(); computed()"
+        "early(); late(); shared(); local(); reg(); computed(); size(); lock()"
     );
 }
 

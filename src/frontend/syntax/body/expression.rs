@@ -17,6 +17,11 @@ impl Parser<'_, '_> {
                 self.at += 1;
                 continue;
             }
+            // The `.name =` of a designated initializer assigns no variable.
+            if self.is(b'.') && self.tokens.is(self.at + 2, b'=') {
+                self.at += 3;
+                continue;
+            }
             let start = self.at;
             items.push(self.expression()?);
             self.at = self.at.max(start + 1);
@@ -106,7 +111,14 @@ impl Parser<'_, '_> {
         let expr = match self.tokens.text(start) {
             "!" => Expr::Not(Box::new(self.unary()?)),
             "&" => Expr::AddressOf(Box::new(self.unary()?)),
-            "*" => Expr::Deref(Box::new(self.unary()?)),
+            "*" => {
+                let pointer = self.unary()?;
+                let pointee =
+                    self.type_from(start + 1).map(|found| found.pointee().cloned().unwrap_or(found));
+                self.note_type(start, pointee);
+                Expr::Deref(Box::new(pointer))
+            }
+            "new" if self.dialect.cxx_names().is_some() => self.new_expression(start)?,
             "-" | "+" | "~" => Expr::Other(vec![self.unary()?]),
             "++" | "--" => update(self.unary()?, Vec::new()),
             "new" | "delete" if self.kind() == TokenKind::Word => self.unary()?,
@@ -183,6 +195,11 @@ impl Parser<'_, '_> {
         let mut expr = self.dialect.expr(primary);
         loop {
             let member = self.tokens.word(self.at + 1);
+            if let Some(meaning) = self.member_at_cursor(start) {
+                expr = self.member_use(start, expr, meaning)?;
+                self.deepen()?;
+                continue;
+            }
             expr = match (self.text(), member) {
                 ("(", _) => {
                     let (place, arguments) = (self.place(start), self.bracketed(Self::list)?);

@@ -3,6 +3,7 @@
 //! Brackets are paired first and each pair is parsed within its bounds, so syntax that is not
 //! understood costs one expression, never the rest of the function.
 
+mod cxx;
 mod declaration;
 mod digest;
 mod expression;
@@ -11,6 +12,10 @@ mod statement;
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
+pub use self::cxx::{ALLOCATE, Callable, CxxNames, Meaning};
+use super::cxx_type::CxxType;
 use super::{Limit, MAX_BRACKET_DEPTH, MAX_SYNTAX_DEPTH, Token, TokenKind, Tokens};
 use crate::model::body::{Body, Expr, Statement};
 use crate::model::{Name, Variable};
@@ -29,6 +34,11 @@ pub trait Dialect {
 
     fn statements(&self, statements: Vec<Statement>) -> Vec<Statement> {
         statements
+    }
+
+    /// What the names of the body mean, if it is C++.
+    fn cxx_names(&self) -> Option<&dyn CxxNames> {
+        None
     }
 }
 
@@ -54,6 +64,17 @@ pub fn expressions(tokens: &[Token<'_>], dialect: &dyn Dialect) -> Result<Vec<Ex
     Parser::new(tokens, dialect)?.list()
 }
 
+/// Parses what follows the name of a C++ variable of type `declared`: nothing, `= …`, `(…)` or `{…}`. The result
+/// includes the call of its constructor.
+pub fn initial_value(
+    tokens: &[Token<'_>],
+    declared: &CxxType,
+    place: Place,
+    dialect: &dyn Dialect,
+) -> Result<Option<Expr>, Limit> {
+    Parser::new(tokens, dialect)?.initial_value(declared, place)
+}
+
 struct Parser<'a, 's> {
     /// The tokens, up to the end of the brackets that are being parsed.
     tokens: &'a [Token<'s>],
@@ -64,6 +85,10 @@ struct Parser<'a, 's> {
     receiver_at: Option<usize>,
     depth: usize,
     dialect: &'a dyn Dialect,
+    /// In C++, the type of each local that has been declared so far.
+    local_types: FxHashMap<Name, CxxType>,
+    /// In C++, the latest expression whose type is known: its tokens and that type.
+    latest_typed: Option<(Range<usize>, CxxType)>,
 }
 
 impl<'a, 's> Parser<'a, 's> {
@@ -82,7 +107,16 @@ impl<'a, 's> Parser<'a, 's> {
                 _ => {}
             }
         }
-        Ok(Self { tokens, partners, at: 0, receiver_at: None, depth: 0, dialect })
+        Ok(Self {
+            tokens,
+            partners,
+            at: 0,
+            receiver_at: None,
+            depth: 0,
+            dialect,
+            local_types: FxHashMap::default(),
+            latest_typed: None,
+        })
     }
 
     fn kind(&self) -> TokenKind {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Parser;
+use crate::frontend::syntax::cxx_type::CxxType;
 use crate::frontend::syntax::declarator::{is_attribute, parameters};
 use crate::frontend::syntax::{Limit, TokenKind, Tokens, literal};
 use crate::model::Name;
@@ -58,28 +59,38 @@ impl Parser<'_, '_> {
     }
 
     fn name(&mut self) -> Result<Expr, Limit> {
-        let place = self.place(self.at);
-        let (mut qualifier, mut name) = (None, self.text());
-        self.at += 1;
+        let (start, place) = (self.at, self.place(self.at));
+        let (mut path, mut type_arguments) = (SmallVec::<[&str; 4]>::new(), 0..0);
         loop {
+            path.push(self.text());
+            self.at += 1;
             if let Some(end) = self.type_arguments_end() {
-                self.at = end;
+                (type_arguments, self.at) = (self.at + 1..end - 1, end);
             }
-            let Some(inner) = self.tokens.word(self.at + 1).filter(|_| self.text() == "::") else { break };
-            (qualifier, name) = (Some(name), inner);
-            self.at += 2;
+            if self.text() != "::" || self.tokens.word(self.at + 1).is_none() {
+                break;
+            }
+            self.at += 1;
         }
-        if name.ends_with("_cast") && self.is(b'(') {
-            return self.bracketed(Self::sequence);
+        if path[path.len() - 1].ends_with("_cast") && self.is(b'(') {
+            let value = self.bracketed(Self::sequence)?;
+            self.note_type(start, Some(CxxType::parse(self.tokens, type_arguments)));
+            return Ok(value);
+        }
+        if let Some(expr) = self.cxx_name(start, &path, type_arguments)? {
+            return Ok(expr);
         }
         Ok(Expr::Name(
-            qualifier.map_or_else(|| name.into(), |outer| Name::joined(&[outer, "::", name])),
+            match path[..] {
+                [.., outer, name] => Name::joined(&[outer, "::", name]),
+                _ => path[0].into(),
+            },
             place,
         ))
     }
 
     /// The end of `<…>` after a name, unless that is a comparison.
-    fn type_arguments_end(&self) -> Option<usize> {
+    pub(super) fn type_arguments_end(&self) -> Option<usize> {
         let end = if self.is(b'<') { self.tokens.skip_angles(self.at)? } else { return None };
         let is_receiver = self.tokens.is(self.at.wrapping_sub(2), b'[') && self.tokens.word(end).is_some();
         (is_receiver || matches!(self.tokens.text(end), "(" | "::" | "{")).then_some(end)
@@ -137,6 +148,7 @@ impl Parser<'_, '_> {
         if !self.is(b'{') {
             return Ok(Expr::Other(Vec::new()));
         }
+        self.declare_cxx_parameters(list.clone());
         let (parameters, statements) = (parameters(self.tokens, list), self.bracketed(Self::statements)?);
         Ok(Expr::Block(Arc::new(Body { parameters, statements, shares_variables, ..Body::default() })))
     }

@@ -163,6 +163,7 @@ impl Parser<'_, '_> {
         let Some((separator, element)) = element else { return self.counted_loop(header) };
         let collection = self.within(separator + 1..header.end, Self::sequence)?;
         self.at = header.end + 1;
+        self.declare_cxx_parameters(header.start..separator);
         Ok(Statement::ForEach { variable: element.variable(self.tokens), collection, body: self.branch()? })
     }
 

@@ -3,7 +3,6 @@
 //! Unknown macros may stand anywhere, so what is not understood is passed over. A problem is reported
 //! only where a class, a method or a function may have been lost.
 
-mod bodies;
 mod c;
 mod container;
 mod method;
@@ -13,42 +12,57 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-pub use self::bodies::{BodyContext, BodyTokens};
-pub use self::c::{CxxValue, FunctionDefinition, GlobalDefinition, Record, record};
+pub use self::c::{FunctionDefinition, holds_arguments, record};
 pub use self::container::{Implementation, Interface, InterfaceKind};
-pub use self::method::MethodHeader;
+pub use self::method::{MethodHeader, method_parameters};
 pub use self::property::DeclaredProperty;
-use crate::frontend::syntax::declaration::declaration;
+use crate::frontend::syntax::declaration::{Declaration, declaration};
 use crate::frontend::syntax::{Token, TokenKind, Tokens};
-use crate::model::{BodyId, Name, Problem};
+use crate::model::{BodyId, Global, Name, Problem};
 
 /// What a run of tokens declares and defines, in order.
 #[derive(Default)]
-pub struct Scope<'s> {
+pub struct Scope {
     pub interfaces: Vec<Interface>,
     pub implementations: Vec<Implementation>,
     pub functions: Vec<FunctionDefinition>,
-    pub globals: Vec<GlobalDefinition>,
-    pub records: Vec<Record<'s>>,
+    pub globals: Vec<Global>,
+    /// Every C or C++ declaration with its namespace, if the options ask for them.
+    pub c_declarations: Vec<(Declaration, Name)>,
     /// Each `@compatibility_alias` and its class.
     pub aliases: FxHashMap<Name, Name>,
-    /// Whether the C++ class whose members these are has a constructor that runs code.
-    pub has_constructor: bool,
     /// Where each body lies, by its [`BodyId`].
     pub bodies: Vec<BodyTokens>,
     pub problems: Vec<Problem>,
 }
 
+/// Where a body lies among the tokens of its scope.
+#[derive(Clone, Debug)]
+pub enum BodyTokens {
+    Method {
+        header: Range<usize>,
+        body: Range<usize>,
+    },
+    Function {
+        head: Range<usize>,
+        body: Range<usize>,
+        namespace: Name,
+    },
+    /// A variable's initial value.
+    Value(Range<usize>),
+    /// All that makes a C++ global, which is named by its position among the unit's own declarations.
+    Construction(usize),
+}
+
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options<'a> {
+pub struct Options {
     pub is_cxx: bool,
     /// Whether to keep every method that a class's interface declares, rather than the direct ones.
     pub keeps_declared_methods: bool,
-    /// The C++ class whose members the tokens are.
-    pub record: Option<&'a str>,
+    pub lists_c_declarations: bool,
 }
 
-pub fn parse<'s>(tokens: &[Token<'s>], options: Options<'_>) -> Scope<'s> {
+pub fn parse(tokens: &[Token<'_>], options: Options) -> Scope {
     let mut parser = Parser {
         tokens,
         options,
@@ -78,11 +92,11 @@ fn push<T>(list: &mut Vec<T>, item: T) {
 
 struct Parser<'a, 's> {
     tokens: &'a [Token<'s>],
-    options: Options<'a>,
-    scope: Scope<'s>,
+    options: Options,
+    scope: Scope,
     open: OpenContainer,
-    /// For each open namespace or `extern "C"`, whether it has no name.
-    namespaces: Vec<bool>,
+    /// The open namespaces and `extern "C"` blocks, innermost last.
+    namespaces: Vec<c::OpenNamespace>,
     /// What earlier declarations of a function add to its definition.
     prototypes: FxHashMap<Name, c::Prototype>,
     /// A buffer that is reused to spell types and selectors.
@@ -113,7 +127,6 @@ impl Parser<'_, '_> {
                 }
                 start + 1
             }
-            TokenKind::Word if self.options.record.is_some() && tokens.is(start + 1, b':') => start + 2,
             _ => {
                 let found = declaration(tokens, start, is_in_container);
                 if found.body.is_none()
@@ -122,8 +135,9 @@ impl Parser<'_, '_> {
                 {
                     return self.directive(found.head);
                 }
-                self.c_declaration(start, &found);
-                found.end
+                let end = found.end;
+                self.c_declaration(start, found);
+                end
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Broken input never panics.
+//! A file that is cut off anywhere is read without a panic.
 
 use super::*;
 use crate::model::{BodyId, Code};
@@ -48,7 +48,7 @@ fn read_all(source: &str, header: &str) -> bool {
     scan(&[("A.mm", source), ("A.h", header)], |program| {
         (0..32).for_each(|body| _ = program.code.body(0.into(), BodyId(body)));
         program.code.references(0.into());
-        program.code.inline_function(0.into(), "Reg");
+        program.code.inline_functions(0.into(), "Reg");
         program.problems();
         program.facts.units[0].classes.iter().any(|class| class.name == "R")
     })
@@ -57,7 +57,7 @@ fn read_all(source: &str, header: &str) -> bool {
 #[test]
 fn any_prefix_of_a_valid_file_is_read() {
     let expected =
-        "R:NSObject! +load -isOn -put: -p -setP: ~+name__LINE__ ~-f::; UIView(K) -g; start(); reg()";
+        "R:NSObject! +load -isOn -put: -p -setP: ~+name__LINE__ ~-f::; UIView(K) -g; start(); reg(); list()";
     assert_eq!(facts(&[("A.mm", SOURCE), ("A.h", HEADER)]), expected);
     let class_is_named = SOURCE.find("Box { id").unwrap() + "Box".len();
     for (end, _) in SOURCE.char_indices() {
