@@ -68,7 +68,7 @@ impl<'a> Launch<'a> {
         table: &MethodTable<'a>,
         work: impl FnOnce(&mut Follower<'_, 'a>) -> T,
     ) -> T {
-        if self.swizzling.hooks.is_empty() {
+        if table.changed_slots().next().is_none() {
             return T::default();
         }
         let apis = OnceCell::new();

@@ -283,9 +283,7 @@ impl<'f, 'a> Follower<'f, 'a> {
         match (selector, arrival) {
             // A hook asks first, as with `respondsToSelector:`, where the original may be absent.
             (_, Some(onward)) if onward.guard.once => ChainEnd::Returns,
-            (_, Some(Onward { to: Destination::Code(_), .. })) | (None, _) => {
-                ChainEnd::Unknown("the saved implementation is NULL")
-            }
+            (None, _) => ChainEnd::Unknown("the last body calls a method that does not exist"),
             _ if defines("forwardInvocation:") || defines("forwardingTargetForSelector:") => {
                 ChainEnd::Unknown("the class forwards the messages that it lacks")
             }

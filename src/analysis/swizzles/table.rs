@@ -80,6 +80,11 @@ impl<'a> Found<'a> {
         Some(Slot { method: MethodRef { class, side, ..self.asked }, is_unread: self.is_unread })
     }
 
+    /// The same method, or else `NULL`.
+    pub fn or_null(self) -> Self {
+        Self { is_certain: self.is_certain && self.holder.is_none(), ..self }
+    }
+
     pub fn exists(self) -> Option<bool> {
         self.is_certain.then_some(self.holder.is_some())
     }

@@ -193,8 +193,7 @@ impl<'a> Tracer<'_, 'a> {
                 frame.state_uses += 1;
                 return false;
             }
-            Value::Integer(0) => Destination::Code(Implementation::Missing),
-            Value::Unknown if is_given_receiver => Destination::Unknown,
+            Value::Unknown | Value::Integer(0) if is_given_receiver => Destination::Unknown,
             _ => return false,
         };
         let selector = arguments.get(1).and_then(|selector| frame.observe(*selector).as_selector());

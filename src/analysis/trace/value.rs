@@ -120,6 +120,9 @@ impl<'a> Value<'a> {
                 if is_first { self } else { other }
             }
             (Self::Implementation(code, _), Self::Implementation(same, _)) if code == same => self,
+            (Self::Method(found), Self::Integer(0)) | (Self::Integer(0), Self::Method(found)) => Self::Method(found.or_null()),
+            // The path on which an `IMP` stays `NULL` is taken to be the one that installs no hook.
+            (code @ Self::Implementation(..), Self::Integer(0)) | (Self::Integer(0), code @ Self::Implementation(..)) => code,
             (Self::Queue(a), Self::Queue(b)) if a != Queue::Main && b != Queue::Main => self,
             _ => Self::Unknown,
         }
