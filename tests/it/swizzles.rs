@@ -115,3 +115,27 @@ fn a_baseline_that_accepted_a_shared_alias_accepts_the_undone_hook() {
     tree.write("old.json", json!({"version": 1, "accepted": [entry]}).to_string());
     tree.run(&["--baseline", "old.json"]).expect_status(0);
 }
+
+#[test]
+fn a_hook_can_find_its_original_when_it_runs() {
+    let hooks = "static void Override(Class cls, SEL name, id (^make)(IMP (^original)(void))) {
+    Method method = class_getInstanceMethod(cls, name);
+    IMP saved = method_getImplementation(method);
+    BOOL is_own = method != class_getInstanceMethod(class_getSuperclass(cls), name);
+    id hook = make(^IMP { return is_own ? saved : class_getMethodImplementation(class_getSuperclass(cls), name); });
+    class_replaceMethod(cls, name, imp_implementationWithBlock(hook), \"v@:\");
+}
+@implementation View (Ads)
++ (void)load {
+    Override(Profile.class, @selector(show), ^id(IMP (^original)(void)) {
+        return ^(id view) { View *(*call)(id, SEL) = (void *)original(); call(view, @selector(show)); };
+    });
+    Swap(self, @selector(show), @selector(ads_show));
+}
+- (void)ads_show { [self methodForSelector:@selector(ads_show)](self, _cmd); }
+@end";
+    let tree = Tree::new(&[("Views.m", VIEWS), ("Ads.m", &format!("{SWAP}{hooks}"))]);
+    let program = tree.json(&["model"])["programs"][0].take();
+    let runs = &entry(&program, &json!("-[Profile show]")).unwrap()["runs"];
+    assert_eq!(*runs, json!(["block", "-[View(Ads) ads_show]", "-[View show]"]));
+}

@@ -73,7 +73,8 @@ impl<'a> Launch<'a> {
         }
         let apis = OnceCell::new();
         let apis = || apis.get_or_init(|| ApiTable::new(&[]));
-        let tracer = Tracer::with_memory(evidence, &self.process, &apis, self.swizzling.memory.clone());
+        let mut tracer = Tracer::with_memory(evidence, &self.process, &apis, self.swizzling.memory.clone());
+        tracer.rewirer.table = table.clone();
         work(&mut Follower::new(tracer, &self.process, &self.swizzling, table))
     }
 

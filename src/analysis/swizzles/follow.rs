@@ -29,7 +29,8 @@ pub struct ChainLink<'a> {
     pub is_conditional: bool,
     /// Where the body calls on.
     pub onward: Option<Place>,
-    pub calls_super: bool,
+    /// Whether the next body is found when the message is sent, as through `super`, and not fixed at launch.
+    pub finds_next_anew: bool,
     /// Where the body uses `_cmd` for more than passing it on.
     pub reads_selector: Option<Place>,
 }
@@ -153,7 +154,7 @@ impl<'f, 'a> Follower<'f, 'a> {
                 hook: self.installer(code, message),
                 is_conditional: arrival.is_some_and(|onward| onward.guard.may),
                 onward: onward.map(|onward| onward.place),
-                calls_super: onward.is_some_and(|onward| matches!(onward.to, Destination::Super(_))),
+                finds_next_anew: onward.is_some_and(|it| it.follows_lookup || matches!(it.to, Destination::Super(_))),
                 reads_selector: behaviour.as_ref().and_then(|behaviour| behaviour.reads_selector),
             });
             let Some(onward) = onward else {
@@ -261,11 +262,8 @@ impl<'f, 'a> Follower<'f, 'a> {
 
     fn after_unread(&self, code: Implementation<'a>) -> ChainEnd<'a> {
         let method = match code {
-            _ if self.hooks_by_code.contains_key(&code) => {
-                return ChainEnd::Unknown("the last body was not read");
-            }
             Implementation::Unread(method) => method,
-            Implementation::Method(definition) => MethodRef::of(self.process, definition),
+            Implementation::Method(definition) if !self.hooks_by_code.contains_key(&code) => MethodRef::of(self.process, definition),
             _ => return ChainEnd::Unknown("the last body was not read"),
         };
         let mut superclasses = self.process.ancestry(method.class).skip(1);

@@ -51,6 +51,8 @@ pub struct Onward<'a> {
     pub is_deferred: bool,
     /// Whether the body has stored something by then.
     pub follows_store: bool,
+    /// Whether the body has looked a method up by then, and so may not rely on an `IMP` that was saved at launch.
+    pub follows_lookup: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +81,7 @@ pub(super) struct Probe<'a> {
     first_argument: usize,
     is_deferred: bool,
     pub has_stored: bool,
+    pub has_looked_up: bool,
 }
 
 impl<'a> Tracer<'_, 'a> {
@@ -119,6 +122,7 @@ impl<'a> Tracer<'_, 'a> {
             first_argument: arguments.len(),
             is_deferred: false,
             has_stored: false,
+has_looked_up: false,
         });
         let place = Place::whole(self.process.link.objects[callee.object].unit.file);
         self.call(&mut Frame::new(callee.object, None), callee, &arguments, place);
@@ -181,22 +185,34 @@ impl<'a> Tracer<'_, 'a> {
         arguments: &[Value<'a>],
         place: Place,
     ) -> bool {
-        let Some(probe) = &mut self.probe else { return false };
-        let is_given_receiver =
-            arguments.first().is_some_and(|first| matches!(frame.peek(*first), Value::Receiver(..)));
-        let to = match frame.observe(code) {
-            Value::Implementation(code, _) => Destination::Code(code),
-            Value::OwnImplementation(selector) => Destination::Own(selector),
-            Value::Function(_, name) if INDIRECT_CALLS.contains(&name) => Destination::Unknown,
-            Value::Function(_, name) => {
-                probe.has_stored |= name == "objc_setAssociatedObject";
+        if self.probe.is_none() {
+            return false;
+        }
+        let [first, second] = [0, 1].map(|index| arguments.get(index).map_or(Value::Unknown, |it| frame.observe(*it)));
+        let (is_given_receiver, mut selector) = (matches!(first, Value::Receiver(..)), second.as_selector());
+        let to = match (frame.observe(code), second) {
+            (Value::Implementation(code, _), _) => Destination::Code(code),
+            (Value::OwnImplementation(selector), _) => Destination::Own(selector),
+            // Only `method_invoke`, under whatever name, takes a receiver and a `Method`.
+            (Value::Unknown | Value::Function(_, "method_invoke"), Value::Method(found)) if is_given_receiver => {
+                selector = Some(found.asked.selector);
+                Destination::Code(self.code_of(frame, found))
+            }
+            (Value::Function(_, name), _) if INDIRECT_CALLS.contains(&name) => Destination::Unknown,
+            // A name that nothing defines, called as an `IMP` is, may be a pointer that was not read.
+            (Value::Function(object, name), Value::Selector(_))
+                if is_given_receiver && !name.starts_with("objc_") && self.function(object, name).is_none() && self.symbol(object, name).is_none() =>
+            {
+                Destination::Unknown
+            }
+            (Value::Function(_, name), _) => {
+                self.probe.iter_mut().for_each(|probe| probe.has_stored |= name == "objc_setAssociatedObject");
                 frame.state_uses += 1;
                 return false;
             }
-            Value::Unknown | Value::Integer(0) if is_given_receiver => Destination::Unknown,
+            (Value::Unknown | Value::Integer(0), _) if is_given_receiver => Destination::Unknown,
             _ => return false,
         };
-        let selector = arguments.get(1).and_then(|selector| frame.observe(*selector).as_selector());
         self.hand_on(frame, to, selector, arguments.get(2..).unwrap_or_default(), place);
         true
     }
@@ -231,6 +247,7 @@ impl<'a> Tracer<'_, 'a> {
             passes_same_arguments: is_in_body_itself && own_arguments.eq(arguments.iter().copied()),
             is_deferred: probe.is_deferred,
             follows_store: probe.has_stored,
+follows_lookup: probe.has_looked_up,
         });
     }
 }

@@ -50,6 +50,7 @@ pub type Target<'a> = Result<MethodRef<'a>, Gap>;
 impl<'a> Tracer<'_, 'a> {
     pub(super) fn find_method(&mut self, frame: &mut Frame<'a>, method: MethodRef<'a>) -> Found<'a> {
         self.use_table(frame, TableUse::Reads);
+        self.probe.iter_mut().for_each(|probe| probe.has_looked_up = true);
         self.rewirer.table.find(self.process, method)
     }
 

@@ -94,6 +94,7 @@ impl<'a> Value<'a> {
             (Self::Integer(_), Self::Integer(_))
             | (Self::Selector(_), Self::Selector(_))
             | (Self::Class(_) | Self::Subclass(_), Self::Class(_) | Self::Subclass(_)) => Some(self == other),
+            (Self::Method(first), Self::Method(second)) => Some(first.slot() == second.slot()),
             (Self::Integer(0), value) | (value, Self::Integer(0)) => value.truth().map(|truth| !truth),
             _ => None,
         }
@@ -120,6 +121,9 @@ impl<'a> Value<'a> {
                 if is_first { self } else { other }
             }
             (Self::Implementation(code, _), Self::Implementation(same, _)) if code == same => self,
+            // Either way, the code that runs is the system's for that selector.
+            (Self::Implementation(Implementation::Unread(first), _), Self::Implementation(Implementation::Unread(second), _))
+                if first.selector == second.selector => self,
             (Self::Method(found), Self::Integer(0)) | (Self::Integer(0), Self::Method(found)) => Self::Method(found.or_null()),
             // The path on which an `IMP` stays `NULL` is taken to be the one that installs no hook.
             (code @ Self::Implementation(..), Self::Integer(0)) | (Self::Integer(0), code @ Self::Implementation(..)) => code,

@@ -133,7 +133,9 @@ fn silencing<'a>(context: &Context<'_, 'a>, target: MethodRef<'a>, group: &[Hook
     if installing().all(|id| hooks[id].code == hooks[group[0]].code) {
         return None;
     }
-    if let Some(code) = installing().rfind(|id| chains.calls_on[*id] == Some(false)).map(|id| hooks[id].code)
+    // A second exchange can put the original in front, which is no hook.
+    let is_silent = |id: &HookId| chains.calls_on[*id] == Some(false) && hooks[*id].code != context.unhooked(target);
+    if let Some(code) = installing().rfind(is_silent).map(|id| hooks[id].code)
     {
         let label = match code {
             Implementation::Method(definition) => Some(Label::new(definition.method.place, "never calls on")),
@@ -232,15 +234,16 @@ fn skipped_base(context: &Context<'_, '_>, subclass: HookId, base: HookId) -> Op
     let calls_copy = chain
         .links
         .windows(2)
-        .any(|pair| pair[0].code == below.code && !pair[0].calls_super && pair[1].code == below.displaced);
+        .any(|pair| pair[0].code == below.code && !pair[0].finds_next_anew && pair[1].code == below.displaced);
     let is_skipped = subclass < base && !runs_base;
     if !calls_copy || !is_skipped && !(base < subclass && can_swap(context, base, subclass)) {
         return None;
     }
     let (method, class) = (context.method(above.target), process.name(below.target.class));
+    let skips = if is_sure { "skips" } else { "may skip" };
     let outcome = match is_skipped {
-        true => format!("{class} is hooked first, so it skips the hook on its superclass"),
-        false => format!("{class} skips the hook on its superclass if it is linked first"),
+        true => format!("{class} is hooked first, so it {skips} the hook on its superclass"),
+        false => format!("{class} {skips} the hook on its superclass if it is linked first"),
     };
     let mut finding = conflict(
         context,

@@ -83,10 +83,11 @@ fn is_same_call<'a>(hook: &Hook<'a>, miss: &Miss<'a>) -> bool {
     first_call(&hook.origin.steps) == first_call(&miss.origin.steps)
 }
 
+/// Whether the code adds the selector itself, as a new method or as a mark that it has run.
 fn is_added<'a>(context: &Context<'_, 'a>, method: MethodRef<'a>) -> bool {
-    let mut rewrites = context.launch.swizzling.rewrites.iter();
-    rewrites
-        .any(|rewrite| rewrite.method == Some(method) && matches!(rewrite.outcome, Outcome::Changed { .. }))
+    let rewrites = context.launch.swizzling.rewrites.iter();
+    let changed = rewrites.filter(|rewrite| matches!(rewrite.outcome, Outcome::Changed { .. }));
+    changed.filter_map(|rewrite| rewrite.method).any(|added| added.selector == method.selector)
 }
 
 /// The method that was probably meant: the one on the other side, or one that is spelled nearly the same.

@@ -25,7 +25,7 @@ impl Parser<'_, '_> {
                     None => return false,
                 },
                 "*" | "&" => index += 1,
-                "(" => return index == self.at + 1 && points_to_code(tokens, index),
+                "(" => return points_to_code(tokens, index),
                 _ => break,
             }
         }

@@ -92,6 +92,7 @@ shapes! { missing, "swizzle-missing-method";
         "EXCHANGE(applicationDidBecomeActive:, ads_show:);",
         "Exchange(UIView.class, @selector(shwo:), @selector(other:));",
         "if (!class_getInstanceMethod(self, @selector(present:))) Work();",
+        "AddOrExchange(self, @selector(loadedMark), @selector(loadedMark));",
         "class_addMethod(self, @selector(present:), (IMP)Present, \"v@:q\"); EXCHANGE(present:, ads_show:);",
         "class_addMethod(self, Name(), (IMP)Present, \"v@:q\"); EXCHANGE(present:, ads_show:);",
     ].map(|statement| in_view_load(statement, ADS_SHOW, QUIET));
