@@ -85,7 +85,7 @@ impl<'a> Found<'a> {
         Self { is_certain: self.is_certain && self.holder.is_none(), ..self }
     }
 
-    pub fn exists(self) -> Option<bool> {
+    pub fn is_found(self) -> Option<bool> {
         self.is_certain.then_some(self.holder.is_some())
     }
 }

@@ -100,7 +100,7 @@ impl<'a> Tracer<'_, 'a> {
             Err(gap) => return Value::UnknownMethod(gap),
         };
         // A helper that finds no method often returns without calling the runtime again.
-        if found.exists() == Some(false) && frame.body.is_some_and(swizzles) {
+        if found.is_found() == Some(false) && frame.body.is_some_and(swizzles) {
             self.note_if_missing(frame, found);
         }
         Value::Method(found)
@@ -114,7 +114,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     pub(super) fn responds(&mut self, frame: &mut Frame<'a>, method: Target<'a>) -> Value<'a> {
-        Value::from_truth(method.ok().and_then(|method| self.find_method(frame, method).exists()))
+        Value::from_truth(method.ok().and_then(|method| self.find_method(frame, method).is_found()))
     }
 
     /// Traces a call of a swizzling library, whose code is often not in the tree. `None` for other calls.
@@ -142,7 +142,7 @@ impl<'a> Tracer<'_, 'a> {
             (Ok(target), Some(Ok(alias))) => {
                 // The library gives the class its own copy of both methods before it exchanges them.
                 let methods = [target, alias].map(|method| {
-                    if self.find_method(frame, method).exists() != Some(false) {
+                    if self.find_method(frame, method).is_found() != Some(false) {
                         let inherited = self.implementation_value(frame, Ok(method));
                         self.add_method(frame, method, inherited);
                     }

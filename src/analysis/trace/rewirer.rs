@@ -225,7 +225,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     pub(super) fn note_if_missing(&mut self, frame: &Frame<'a>, found: Found<'a>) {
-        if found.exists() == Some(false) && !self.rewirer.is_rehearsal {
+        if found.is_found() == Some(false) && !self.rewirer.is_rehearsal {
             let (method, origin) = (found.asked, self.origin(frame));
             if !self.rewirer.misses.iter().any(|miss| miss.method == method && miss.origin.run == origin.run)
             {

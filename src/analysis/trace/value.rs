@@ -73,7 +73,7 @@ impl<'a> Value<'a> {
     pub fn truth(self) -> Option<bool> {
         match self {
             Self::Integer(number) => Some(number != 0),
-            Self::Method(found) => found.exists(),
+            Self::Method(found) => found.is_found(),
             Self::Class(ClassRef::Own(_))
             | Self::Receiver(..)
             | Self::Implementation(..)
@@ -116,8 +116,8 @@ impl<'a> Value<'a> {
                 if first.asked.selector == second.asked.selector
                     && first.asked.class == second.asked.class =>
             {
-                let is_first = second.exists() == Some(false)
-                    || first.exists() != Some(false) && first.asked.side == Side::Instance;
+                let is_first = second.is_found() == Some(false)
+                    || first.is_found() != Some(false) && first.asked.side == Side::Instance;
                 if is_first { self } else { other }
             }
             (Self::Implementation(code, _), Self::Implementation(same, _)) if code == same => self,
