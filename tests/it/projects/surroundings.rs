@@ -73,3 +73,12 @@ fn results_are_the_same_from_every_working_folder() {
         }
     }
 }
+
+#[test]
+fn a_project_elsewhere_in_the_repository_does_not_hide_pods() {
+    let files = [(".git/HEAD", ""), ("other/App.xcodeproj/project.pbxproj", &*project(&[app(&["main.m"])]))];
+    let tree = tree("other/main.m", &files);
+    tree.write("plain/Pods/Probe/Probe.m", RISKY);
+    let found = json_in(&tree.root().join("plain"), &["check"]);
+    assert_eq!(found["findings"][0]["file"], "Pods/Probe/Probe.m");
+}

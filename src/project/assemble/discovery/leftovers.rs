@@ -9,8 +9,8 @@ use crate::project::formats::Manifest;
 /// Tells the files that count only where a program links them.
 pub struct Leftovers<'s> {
     survey: &'s Survey,
-    /// Whether the user's code has a project, which then says all that is linked.
-    has_project: bool,
+    /// The folders of the user's own projects, each of which says all that it links.
+    projects: PathSet,
     /// The installed dependencies and checkouts whose manifests say what they build.
     described: PathSet,
 }
@@ -23,7 +23,17 @@ impl Leftovers<'_> {
         let Some(home) = home else { return false };
         let is_installed = || file.strip_prefix(home).is_ok_and(dependency_folders::is_installed);
         let is_described = || self.described.holder_of(file).is_some_and(|folder| folder.starts_with(home));
-        is_described() || (self.has_project && is_installed())
+        is_described() || (is_installed() && self.has_project_for(file))
+    }
+
+    /// Whether a project lies in or above the folder that the file was installed into. One elsewhere in the
+    /// repository says nothing about that file.
+    fn has_project_for(&self, file: &Path) -> bool {
+        let is_install_root = |folder: &&Path| {
+            file.strip_prefix(folder).ok().and_then(|below| below.iter().next()).is_some_and(|name| dependency_folders::is_installed(name.as_ref()))
+        };
+        let mut roots = file.ancestors().filter(is_install_root);
+        self.projects.holds(file) || roots.any(|root| self.projects.iter().any(|project| project.starts_with(root)))
     }
 }
 
@@ -42,9 +52,11 @@ impl<'d> Discovery<'d> {
                 && is_own(manifest)
                 && !manifest.description.modules.is_empty()
         };
-        let has_project =
-            self.manifests.iter().any(is_own_project) || !self.described_folders(is_own).is_empty();
-        Leftovers { survey: self.survey, has_project, described }
+        let mut projects = self.described_folders(is_own);
+        for manifest in self.manifests.iter().filter(|manifest| is_own_project(manifest)) {
+            projects.insert(manifest.folder());
+        }
+        Leftovers { survey: self.survey, projects, described }
     }
 }
 
