@@ -154,7 +154,8 @@ impl<'f, 'a> Follower<'f, 'a> {
                 hook: self.installer(code, message),
                 is_conditional: arrival.is_some_and(|onward| onward.guard.may),
                 onward: onward.map(|onward| onward.place),
-                finds_next_anew: onward.is_some_and(|it| it.follows_lookup || matches!(it.to, Destination::Super(_))),
+                finds_next_anew: onward
+                    .is_some_and(|it| it.follows_lookup || matches!(it.to, Destination::Super(_))),
                 reads_selector: behaviour.as_ref().and_then(|behaviour| behaviour.reads_selector),
             });
             let Some(onward) = onward else {
@@ -263,7 +264,9 @@ impl<'f, 'a> Follower<'f, 'a> {
     fn after_unread(&self, code: Implementation<'a>) -> ChainEnd<'a> {
         let method = match code {
             Implementation::Unread(method) => method,
-            Implementation::Method(definition) if !self.hooks_by_code.contains_key(&code) => MethodRef::of(self.process, definition),
+            Implementation::Method(definition) if !self.hooks_by_code.contains_key(&code) => {
+                MethodRef::of(self.process, definition)
+            }
             _ => return ChainEnd::Unknown("the last body was not read"),
         };
         let mut superclasses = self.process.ancestry(method.class).skip(1);

@@ -77,7 +77,8 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     pub(super) fn superclass_of(&self, class: Value<'a>) -> Value<'a> {
-        let is_known = |class: &ClassRef<'a>| matches!(class, ClassRef::Own(_)) || self.process.is_system(*class);
+        let is_known =
+            |class: &ClassRef<'a>| matches!(class, ClassRef::Own(_)) || self.process.is_system(*class);
         let superclass = |class| self.process.superclass(Some(class).filter(is_known)?);
         match class {
             Value::Subclass(class) => Value::Class(class),

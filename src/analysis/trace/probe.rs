@@ -122,7 +122,7 @@ impl<'a> Tracer<'_, 'a> {
             first_argument: arguments.len(),
             is_deferred: false,
             has_stored: false,
-has_looked_up: false,
+            has_looked_up: false,
         });
         let place = Place::whole(self.process.link.objects[callee.object].unit.file);
         self.call(&mut Frame::new(callee.object, None), callee, &arguments, place);
@@ -188,25 +188,33 @@ has_looked_up: false,
         if self.probe.is_none() {
             return false;
         }
-        let [first, second] = [0, 1].map(|index| arguments.get(index).map_or(Value::Unknown, |it| frame.observe(*it)));
+        let [first, second] =
+            [0, 1].map(|index| arguments.get(index).map_or(Value::Unknown, |it| frame.observe(*it)));
         let (is_given_receiver, mut selector) = (matches!(first, Value::Receiver(..)), second.as_selector());
         let to = match (frame.observe(code), second) {
             (Value::Implementation(code, _), _) => Destination::Code(code),
             (Value::OwnImplementation(selector), _) => Destination::Own(selector),
             // Only `method_invoke`, under whatever name, takes a receiver and a `Method`.
-            (Value::Unknown | Value::Function(_, "method_invoke"), Value::Method(found)) if is_given_receiver => {
+            (Value::Unknown | Value::Function(_, "method_invoke"), Value::Method(found))
+                if is_given_receiver =>
+            {
                 selector = Some(found.asked.selector);
                 Destination::Code(self.code_of(frame, found))
             }
             (Value::Function(_, name), _) if INDIRECT_CALLS.contains(&name) => Destination::Unknown,
             // A name that nothing defines, called as an `IMP` is, may be a pointer that was not read.
             (Value::Function(object, name), Value::Selector(_))
-                if is_given_receiver && !name.starts_with("objc_") && self.function(object, name).is_none() && self.symbol(object, name).is_none() =>
+                if is_given_receiver
+                    && !name.starts_with("objc_")
+                    && self.function(object, name).is_none()
+                    && self.symbol(object, name).is_none() =>
             {
                 Destination::Unknown
             }
             (Value::Function(_, name), _) => {
-                self.probe.iter_mut().for_each(|probe| probe.has_stored |= name == "objc_setAssociatedObject");
+                self.probe
+                    .iter_mut()
+                    .for_each(|probe| probe.has_stored |= name == "objc_setAssociatedObject");
                 frame.state_uses += 1;
                 return false;
             }
@@ -247,7 +255,7 @@ has_looked_up: false,
             passes_same_arguments: is_in_body_itself && own_arguments.eq(arguments.iter().copied()),
             is_deferred: probe.is_deferred,
             follows_store: probe.has_stored,
-follows_lookup: probe.has_looked_up,
+            follows_lookup: probe.has_looked_up,
         });
     }
 }

@@ -122,11 +122,16 @@ impl<'a> Value<'a> {
             }
             (Self::Implementation(code, _), Self::Implementation(same, _)) if code == same => self,
             // Either way, the code that runs is the system's for that selector.
-            (Self::Implementation(Implementation::Unread(first), _), Self::Implementation(Implementation::Unread(second), _))
-                if first.selector == second.selector => self,
-            (Self::Method(found), Self::Integer(0)) | (Self::Integer(0), Self::Method(found)) => Self::Method(found.or_null()),
+            (
+                Self::Implementation(Implementation::Unread(first), _),
+                Self::Implementation(Implementation::Unread(second), _),
+            ) if first.selector == second.selector => self,
+            (Self::Method(found), Self::Integer(0)) | (Self::Integer(0), Self::Method(found)) => {
+                Self::Method(found.or_null())
+            }
             // The path on which an `IMP` stays `NULL` is taken to be the one that installs no hook.
-            (code @ Self::Implementation(..), Self::Integer(0)) | (Self::Integer(0), code @ Self::Implementation(..)) => code,
+            (code @ Self::Implementation(..), Self::Integer(0))
+            | (Self::Integer(0), code @ Self::Implementation(..)) => code,
             (Self::Queue(a), Self::Queue(b)) if a != Queue::Main && b != Queue::Main => self,
             _ => Self::Unknown,
         }

@@ -71,7 +71,7 @@ fn subject<'a>(context: &Context<'_, 'a>, about: &str, hooks: &[&Hook<'a>]) -> S
 /// A hook that is only copied from another class leaves no alias on the class that it hooks.
 fn is_kept_on_target<'a>(context: &Context<'_, 'a>, hook: &Hook<'a>, alias: MethodRef<'a>) -> bool {
     alias.class == hook.target.class
-        && context.launch.swizzling.at_last.find(context.process, alias).exists() == Some(true)
+        && context.launch.swizzling.at_last.find(context.process, alias).is_found() == Some(true)
 }
 
 /// The methods that hooks of two or more components share. One that undoes or repeats its own hook knows of it.
@@ -134,9 +134,9 @@ fn silencing<'a>(context: &Context<'_, 'a>, target: MethodRef<'a>, group: &[Hook
         return None;
     }
     // A second exchange can put the original in front, which is no hook.
-    let is_silent = |id: &HookId| chains.calls_on[*id] == Some(false) && hooks[*id].code != context.unhooked(target);
-    if let Some(code) = installing().rfind(is_silent).map(|id| hooks[id].code)
-    {
+    let is_silent =
+        |id: &HookId| chains.calls_on[*id] == Some(false) && hooks[*id].code != context.unhooked(target);
+    if let Some(code) = installing().rfind(is_silent).map(|id| hooks[id].code) {
         let label = match code {
             Implementation::Method(definition) => Some(Label::new(definition.method.place, "never calls on")),
             _ => None,
@@ -231,10 +231,9 @@ fn skipped_base(context: &Context<'_, '_>, subclass: HookId, base: HookId) -> Op
     let chain = chains.by_method.get(&below.target).filter(|_| chains.calls_on[subclass] == Some(true))?;
     let runs_base = chain.links.iter().any(|link| link.code == above.code);
     let is_sure = chain.end == ChainEnd::Returns && above.code != Implementation::Unknown;
-    let calls_copy = chain
-        .links
-        .windows(2)
-        .any(|pair| pair[0].code == below.code && !pair[0].finds_next_anew && pair[1].code == below.displaced);
+    let calls_copy = chain.links.windows(2).any(|pair| {
+        pair[0].code == below.code && !pair[0].finds_next_anew && pair[1].code == below.displaced
+    });
     let is_skipped = subclass < base && !runs_base;
     if !calls_copy || !is_skipped && !(base < subclass && can_swap(context, base, subclass)) {
         return None;

@@ -30,10 +30,14 @@ impl Leftovers<'_> {
     /// repository says nothing about that file.
     fn has_project_for(&self, file: &Path) -> bool {
         let is_install_root = |folder: &&Path| {
-            file.strip_prefix(folder).ok().and_then(|below| below.iter().next()).is_some_and(|name| dependency_folders::is_installed(name.as_ref()))
+            file.strip_prefix(folder)
+                .ok()
+                .and_then(|below| below.iter().next())
+                .is_some_and(|name| dependency_folders::is_installed(name.as_ref()))
         };
         let mut roots = file.ancestors().filter(is_install_root);
-        self.projects.holds(file) || roots.any(|root| self.projects.iter().any(|project| project.starts_with(root)))
+        self.projects.holds(file)
+            || roots.any(|root| self.projects.iter().any(|project| project.starts_with(root)))
     }
 }
 
