@@ -21,6 +21,7 @@ const MACOS_HEADERS: &str = "^(NS(AffineTransform|Apple.*|Archiver|BackgroundAct
     |ClassDescription|Connection|Dist.*|GarbageCollector|Geometry|Host|ObjectScripting|Port(Coder|Message|NameServer)\
     |ProtocolChecker|Script.*|SpellServer|Task|URL(Download|Handle)|User(Notification|ScriptTask)\
     |XML(D.*|Element|Node))|CA(ConstraintLayoutManager|OpenGLLayer|Remote.*)\
+    |GKDialogController|SCNLayer\
     |AV(Capture|Player)View|MK(Pitch|Zoom)Control|SFSafari(Application|Extension.*|Page.*|Tab|ToolbarItem|Window))$";
 
 /// Categories on `NSObject` that only declare what other classes may implement.
@@ -35,8 +36,12 @@ const INFORMAL_PROTOCOLS: [&str; 7] = [
 ];
 
 /// The crates give a class of both platforms its AppKit superclass. These are the UIKit ones.
-const UIKIT_TWINS: [(&str, &str); 3] =
-    [("NSButton", "UIButton"), ("NSView", "UIView"), ("NSViewController", "UIViewController")];
+const UIKIT_TWINS: [(&str, &str); 4] = [
+    ("NSButton", "UIButton"),
+    ("NSResponder", "UIResponder"),
+    ("NSView", "UIView"),
+    ("NSViewController", "UIViewController"),
+];
 
 #[test]
 #[ignore = "rewrites rules/system/ from the crates in the folder OBJC2_SOURCES"]

@@ -141,7 +141,7 @@ mod tests {
             ("func f() { g([date.year]) }", "year"),
             ("print(\"\\(date.year)\")", "year"),
             ("date.year = 1", "setYear:"),
-            ("text.escape(with: set)", "escapeWithSet:"),
+            ("text.escape(with: allowed)", "escapeWithSet:"),
             ("text.append(other)", "appendText:"),
             ("UIColor(hex: 1)", "colorWithHex:"),
             ("date.addingDays(1)", "dateByAddingDays:"),

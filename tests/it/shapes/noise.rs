@@ -30,6 +30,7 @@ fn pods<const N: usize>(mark: &str, files: [&str; N]) -> [String; N] {
 
 shapes! { collision, "category-collision";
     bodies_that_differ_in_spelling: twins(NOTE, [
+        ["- (id)shp_all { return @{@1: @[a, b,],}; }", "- (id)shp_all { return @{@1: @[a, b]}; }"],
         ["- (id)shp_top { return [[self subviews] lastObject]; }", "- (UIView *)shp_top { return self.subviews.lastObject; }"],
         ["- (void)shp_dim { if (self.window) { [self setAlpha:0.50f]; } }", "- (void)shp_dim { if ([self window]) self.alpha = 0.5; }"],
         ["- (id)shp_top { id view = [self view]; return view; }", "- (id)shp_top { id top = self.view; return top; }"],

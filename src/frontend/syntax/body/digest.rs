@@ -1,6 +1,6 @@
 //! A hash of a body that is the same for different spellings of the same code.
 //!
-//! It ignores layout, comments, the names of variables, dot syntax against brackets, and the usual ways to
+//! It ignores layout, comments, trailing commas, the names of variables, dot syntax against brackets, and the usual ways to
 //! read or change one field of a frame.
 
 use std::borrow::Cow;
@@ -54,6 +54,7 @@ fn plain_words<'t>(tokens: &[Token<'t>], variables: &[&str]) -> Vec<Cow<'t, str>
                 token.text.into()
             }
             (_, Some(number)) if !matches!(tokens.text(before), "." | "->") => format!("${number}").into(),
+            _ if token.is(b',') && matches!(tokens.text(at + 1), "}" | "]") => "".into(),
             _ => plain_constant(token),
         });
         match token.kind.nesting() {
