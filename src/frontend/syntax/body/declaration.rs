@@ -1,6 +1,7 @@
 //! Declarations of local variables.
 
 use super::Parser;
+use crate::frontend::syntax::cxx_type::CxxType;
 use crate::frontend::syntax::declarator::{
     InitialValue, declarators, is_attribute, is_builtin_type, is_macro_like, is_qualifier, is_typeof,
     points_to_code,
@@ -52,7 +53,19 @@ impl Parser<'_, '_> {
             let variable = declared.variable(self.tokens);
             let constructor =
                 variable.type_name.clone().filter(|name| !declared.is_pointer && !is_builtin_type(name));
+            let value_tokens = declared.value.with_delimiters();
             let value = match (declared.value, constructor) {
+                (InitialValue::Parenthesized(inside), _)
+                    if inside.is_empty() && self.dialect.cxx_names().is_some() =>
+                {
+                    continue;
+                }
+                _ if self.dialect.cxx_names().is_some() => {
+                    let mut written = CxxType::parse(self.tokens, specifiers.clone());
+                    (written.is_indirect, written.is_array) =
+                        (declared.is_pointer, self.tokens.is(declared.name_index + 1, b'['));
+                    self.cxx_local(&variable.name, written, value_tokens, self.place(declared.name_index))?
+                }
                 (InitialValue::Assigned(range) | InitialValue::Braced(range), _) => {
                     Some(self.within(range, Self::sequence)?)
                 }
