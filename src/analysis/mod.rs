@@ -28,11 +28,11 @@ pub use self::swizzles::{
 pub use self::texts::BuiltTexts;
 pub use self::timeline::{Cause, Event, Realized, Timeline};
 use self::trace::Tracer;
-pub use self::work::{HEAVY_CALLS, Work};
+pub use self::work::{HEAVY_CALLS, Work, own_work};
 use crate::catalog::{ApiTable, NameTable, System};
 use crate::config::Config;
-use crate::link::{self, Build, ObjectId};
-use crate::model::{BuildPlan, Code, Facts, Linker, NonLazy, Problem, Program};
+use crate::link::{self, Build, Object, ObjectId};
+use crate::model::{BodyId, BuildPlan, Code, Facts, Linker, LockedBody, NonLazy, Problem, Program};
 use crate::runtime::{self, ClassRef, Definition, Holder, Listing, Process, Sdk};
 use crate::source::Sources;
 
@@ -48,6 +48,19 @@ pub struct Evidence<'a> {
     pub texts: &'a BuiltTexts,
     /// The texts of the tables that `--system` gives.
     pub system_tables: &'a [String],
+}
+
+impl<'a> Evidence<'a> {
+    /// What the lock has kept of a body, if its object came from the lock.
+    pub fn locked_body(self, object: &Object<'_>, body: BodyId) -> Option<&'a LockedBody> {
+        let stand_ins = &self.plan.stand_ins;
+        stand_ins.keys.get(&object.target)?;
+        let locked = self.plan.targets[object.target].inputs.iter().find_map(|input| {
+            let position = self.facts.units_of_input[*input].iter().position(|unit| *unit == object.id)?;
+            stand_ins.objects.get(input)?.get(position)
+        });
+        locked?.bodies().nth(body.0 as usize)
+    }
 }
 
 pub struct Simulation<'a> {

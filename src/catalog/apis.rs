@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde::de::value::StrDeserializer;
 
 use crate::model::{Severity, Side};
 
@@ -46,6 +47,24 @@ pub enum ApiKind {
     Io,
     ClassScan,
     Clock,
+}
+
+impl ApiKind {
+    /// The kind that has this name in `rules/apis/`.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::deserialize(StrDeserializer::<serde::de::value::Error>::new(name)).ok()
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Blocking => "blocking",
+            Self::Concurrency => "concurrency",
+            Self::Ui => "ui",
+            Self::Io => "io",
+            Self::ClassScan => "class-scan",
+            Self::Clock => "clock",
+        }
+    }
 }
 
 /// The rows of `rules/apis/`.

@@ -1,5 +1,7 @@
 //! The methods that have several definitions on one class, and how much each contest matters.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -7,9 +9,9 @@ use super::context::Context;
 use super::enclosing::enclosing;
 use super::same_body::have_one_body;
 use super::senders::system_may_send;
-use crate::analysis::SelectorIndex;
+use crate::analysis::{Evidence, Launch, SelectorIndex};
 use crate::link::ObjectId;
-use crate::model::SelectorUse;
+use crate::model::{Name, SelectorUse};
 use crate::runtime::Definition;
 use crate::source::Place;
 
@@ -85,6 +87,20 @@ fn look_for_senders<'a>(context: &Context<'_, 'a>, contests: &mut [Contest<'a>])
             None => ContestEffect::NotSent,
         };
     }
+}
+
+/// The objects that use any of the selectors in code that can run, in the order of the selectors.
+pub fn live_uses<'a>(
+    evidence: Evidence<'a>,
+    launch: &Launch<'a>,
+    selectors: &[&str],
+) -> Vec<(ObjectId, Name)> {
+    let chains = OnceLock::new();
+    let context = Context::new("category-collision", evidence, launch, &chains);
+    let index = SelectorIndex::new(evidence, &launch.process.link, selectors);
+    let uses = selectors.iter().flat_map(|selector| index.uses(selector));
+    let live = uses.filter(|(object, found)| !is_in_hidden_method(&context, *object, found.place));
+    live.map(|(object, found)| (*object, found.selector.clone())).collect()
 }
 
 /// Whether a place lies in a category's method that is sure to lose a collision, and so never runs.

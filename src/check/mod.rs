@@ -29,8 +29,11 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 pub use self::budget_names::check as budget_names;
+pub use self::contest::live_uses;
 use self::context::Context;
+pub use self::overrides::is_deliberate;
 pub use self::repeats::{lower_variants, merge_repeats};
+pub use self::same_body::body_digest;
 use crate::analysis::Simulation;
 use crate::finding::Finding;
 use crate::model::{Basis, BuildPlan, Program};

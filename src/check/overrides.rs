@@ -1,7 +1,9 @@
 //! What the rules about a category that hides a method share, so that their findings agree.
 
 use super::context::Context;
+use crate::analysis::Evidence;
 use crate::finding::Finding;
+use crate::link::Object;
 use crate::model::{Method, Side};
 use crate::runtime::{ClassRef, Definition};
 
@@ -35,9 +37,17 @@ pub fn beaten_by<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> O
 
 /// Makes a note of an override whose author has silenced the compiler. A `-dealloc` is never safe.
 pub fn lower_if_deliberate<'a>(context: &Context<'_, 'a>, finding: &mut Finding, definition: Definition<'a>) {
-    let is_silenced = || context.evidence.code.is_warning_silenced(definition.method.place, OVERRIDE_WARNING);
-    if !is_dealloc(definition.method) && is_silenced() {
+    let object = &context.process.link.objects[context.process.object_of(definition.holder)];
+    if !is_dealloc(definition.method) && is_deliberate(context.evidence, object, definition.method) {
         finding.lower_to_note("a pragma silences clang's warning about it, so it seems to be meant");
+    }
+}
+
+/// Whether a pragma silences the compiler's warning that a method replaces another.
+pub fn is_deliberate(evidence: Evidence<'_>, object: &Object<'_>, method: &Method) -> bool {
+    match method.body.and_then(|body| evidence.locked_body(object, body)) {
+        Some(locked) => locked.is_deliberate,
+        None => evidence.code.is_warning_silenced(method.place, OVERRIDE_WARNING),
     }
 }
 

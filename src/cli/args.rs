@@ -7,7 +7,9 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::Error;
 use super::defines::Defines;
+use super::diff::DiffArgs;
 use super::launch::{CostArgs, OrderArgs, ProfileArgs};
+use super::lock::LockArgs;
 use crate::driver::{BaselineChoice, BaselineRequest};
 use crate::finding::Severity;
 use crate::frontend::{self, Frontend};
@@ -74,6 +76,8 @@ pub enum Command {
     Plan(ViewArgs),
     /// Compare the launch work and dispatch of two versions
     Diff(DiffArgs),
+    /// Record the dependencies in loadlint.lock, which stands in where they are not installed
+    Lock(LockArgs),
     /// Write the launch as one self-contained HTML page
     Report {
         /// The page to write
@@ -140,22 +144,6 @@ pub struct CheckArgs {
     pub prune_baseline: bool,
     #[command(flatten)]
     pub input: InputArgs,
-}
-
-#[derive(Debug, Args)]
-pub struct DiffArgs {
-    /// A tree, or the saved JSON of `loadlint model`
-    pub old: PathBuf,
-    /// A tree, or the saved JSON of `loadlint model`
-    pub new: PathBuf,
-    /// How to print the changes
-    #[arg(long, value_enum, default_value_t)]
-    pub format: DiffFormat,
-    /// Exit 1 when a file or dependency of either version was not read
-    #[arg(long)]
-    pub fail_on_incomplete: bool,
-    #[command(flatten)]
-    pub build: BuildArgs,
 }
 
 #[derive(Debug, Args)]
@@ -251,14 +239,6 @@ pub enum ViewFormat {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum DiffFormat {
-    #[default]
-    Human,
-    Json,
-    Markdown,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum FailOn {
     Error,
     #[default]
@@ -324,6 +304,7 @@ impl BuildArgs {
                 include_folders: all_absolute(&self.include_folders),
                 prefix_headers: all_absolute(&self.prefix_headers),
                 system: all_absolute(&self.system),
+                lock: None,
             },
             frontend: frontend::Options {
                 frontend: self.frontend,
@@ -333,6 +314,7 @@ impl BuildArgs {
             config: self.config.as_deref().map(absolute),
             linker: self.linker,
             baseline: BaselineRequest::Ignore,
+            lock: driver::LockChoice::Nearest,
             working_folder,
         })
     }

@@ -22,7 +22,11 @@ const MAX_PROBLEMS: usize = 8;
 pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
     last_run::read(args.options()?, console, |reading| {
         warn_of_unused_settings(args, reading.run, console);
-        report(args, &reading.check()?, reading.run, console)
+        let mut outcome = reading.check()?;
+        if !matches!(args.format, CheckFormat::Human | CheckFormat::Json) {
+            outcome.findings = reading.placed_for_author(&outcome.findings);
+        }
+        report(args, &outcome, reading.run, console)
     })
 }
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::args::{Cli, Command, InputArgs, ViewArgs, ViewFormat};
 use super::console::Console;
 use super::launch;
-use super::{Error, Status, check, diff, last_run};
+use super::{Error, Status, check, diff, last_run, lock};
 use crate::analysis::Simulation;
 use crate::catalog::{self, RulePage, did_you_mean, unknown_rule_help};
 use crate::driver::replace::{HTML_PAGE, OutputKind, replace_file};
@@ -40,6 +40,7 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
             show(console, view.format, &plan, &run.problems(), |out| views::write_plan(out, &plan))?;
         }
         Command::Diff(args) => return diff::run(&args, console),
+        Command::Lock(args) => return lock::run(&args, console),
         Command::Report { output, profile, input } => {
             let profile = profile.read()?;
             analyze(&input, console, |reading, simulation| {
@@ -171,5 +172,6 @@ fn keep_only(model: &mut ModelView, name: &str) -> Result<(), Error> {
     model.categories.retain(|category| full_name(category) == wanted);
     model.constructors.clear();
     model.programs.clear();
+    model.inventories.clear();
     Ok(())
 }

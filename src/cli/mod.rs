@@ -8,6 +8,7 @@ mod defines;
 mod diff;
 mod last_run;
 mod launch;
+mod lock;
 mod parse;
 
 use std::io;

@@ -41,6 +41,7 @@ impl Reading<'_> {
             Some(file) => baseline::settle(file, &mut selection, self)?,
             None => Default::default(),
         };
+        self.credit_lock(&mut selection.findings);
         Ok(CheckOutcome {
             findings: selection.findings,
             problems: self.problems(&in_simulation),

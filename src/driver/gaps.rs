@@ -13,12 +13,14 @@ pub struct Gaps<'a> {
     pub troubled: FxHashSet<FileId>,
     /// Whether a source, header or binary of a program has a problem.
     has_troubled_code: bool,
+    /// The dependencies that came from the lock. It has none of their bodies or headers.
+    pub locked: Vec<&'a str>,
 }
 
 impl Gaps<'_> {
     /// Whether any code of a program was not read.
     pub fn lacks_code(&self) -> bool {
-        !self.unseen.is_empty() || self.has_troubled_code
+        !self.unseen.is_empty() || self.has_troubled_code || !self.locked.is_empty()
     }
 }
 
@@ -30,6 +32,9 @@ impl Reading<'_> {
         let in_code = files_of(self.facts.problems.iter().chain(&in_bodies));
         Gaps {
             unseen: self.run.unseen(),
+            locked: (plan.stand_ins.keys.keys())
+                .filter_map(|target| Some(plan.targets[*target].dependency.as_ref()?.name.as_str()))
+                .collect(),
             has_troubled_code: !in_code.is_subset(&files_in_no_target(plan)),
             troubled: &in_code | &files_of(&plan.problems),
         }
@@ -87,7 +92,7 @@ fn refused_files(plan: &BuildPlan, facts: &Facts) -> FxHashSet<FileId> {
     refused.map(|(_, input)| input.file).collect()
 }
 
-fn files_in_no_target(plan: &BuildPlan) -> FxHashSet<FileId> {
+pub fn files_in_no_target(plan: &BuildPlan) -> FxHashSet<FileId> {
     let is_unlinked = |program: &&Program| program.basis == Basis::Unlinked;
     let inputs =
         plan.programs.iter().filter(is_unlinked).flat_map(|program| &plan.targets[program.root].inputs);

@@ -8,10 +8,13 @@ mod check;
 mod distil;
 mod gaps;
 mod hosts;
+mod lock;
 mod other_build;
+mod placement;
 mod problems;
 mod programs;
 pub mod replace;
+mod revision;
 mod saved;
 mod siblings;
 #[cfg(test)]
@@ -25,7 +28,8 @@ use self::baseline::BaselineFile;
 pub use self::baseline::{BaselineChange, BaselineChoice, BaselineRequest};
 pub use self::check::CheckOutcome;
 pub use self::distil::{SYSTEM_TABLE, distil};
-pub use self::version::Version;
+pub use self::lock::{LockChoice, LockRevision};
+pub use self::version::{Side, Version};
 use crate::analysis::{self, BuiltTexts, Evidence, Simulation};
 use crate::config::{self, Config};
 use crate::frontend::{self, Reader, Store};
@@ -48,6 +52,7 @@ pub struct Options {
     pub frontend: frontend::Options,
     pub linker: Option<Linker>,
     pub baseline: BaselineRequest,
+    pub lock: LockChoice,
 }
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -70,6 +75,12 @@ pub enum Error {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Saved(#[from] saved::Error),
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Lock(#[from] lock::Error),
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Revision(#[from] revision::Error),
     #[error("threads cannot be started: {0}")]
     #[diagnostic(help("ask for fewer with -j"))]
     Threads(#[from] rayon::ThreadPoolBuildError),
@@ -114,10 +125,8 @@ impl Run {
     /// source is read.
     pub fn plan(mut options: Options) -> Result<Self, Error> {
         let sources = Sources::new(options.working_folder.clone());
-        let config = match settings_file(&options) {
-            Some(path) => Config::load(&path, &sources)?,
-            None => Config::without_file(sources.working_folder()),
-        };
+        let config = settings(&options, &sources)?;
+        options.request.lock = lock::open(&options, &config)?;
         options.request.platform = options.request.platform.or(config.platform);
         options.request.arch = options.request.arch.or(config.arch);
         let plan = project::plan(&options.request, &config, &sources)?;
@@ -159,6 +168,13 @@ impl Reading<'_> {
             system_tables: &self.system_tables,
         }
     }
+}
+
+fn settings(options: &Options, sources: &Sources) -> Result<Config, Error> {
+    Ok(match settings_file(options) {
+        Some(path) => Config::load(&path, sources)?,
+        None => Config::without_file(sources.working_folder()),
+    })
 }
 
 fn settings_file(options: &Options) -> Option<PathBuf> {

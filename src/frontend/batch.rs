@@ -3,7 +3,7 @@
 use super::panics::catching_panics;
 use super::reader::UnitCode;
 use super::scan::{ScannedUnit, Scanner};
-use super::{ReadUnit, Reading, conflicts, macho, rewrite, swift};
+use super::{ReadUnit, Reading, conflicts, locked, macho, rewrite, swift};
 use crate::model::{BuildPlan, Comment, Input, InputId, InputKind, Problem, Unit};
 use crate::source::{Place, Sources};
 
@@ -34,7 +34,7 @@ impl<'s> FileReader<'_, 's> {
     fn read_by_kind(self, ids: &[InputId]) -> Vec<Batch<'s>> {
         let Self { plan, sources, .. } = self;
         let first = &plan.inputs[ids[0]];
-        let text = if first.kind == InputKind::Binary { None } else { sources.text(first.file).ok() };
+        let text = if first.kind.is_text() { sources.text(first.file).ok() } else { None };
         // The two sides of a conflict would be reported as duplicates of each other.
         let find_conflict =
             if first.kind == InputKind::Swift { conflicts::in_swift } else { conflicts::in_c_family };
@@ -50,6 +50,7 @@ impl<'s> FileReader<'_, 's> {
         };
         match first.kind {
             InputKind::Binary => each(&|input| macho::read(input, sources)),
+            InputKind::Locked => ids.iter().map(|id| Batch::of(&[*id], locked::read(*id, plan))).collect(),
             InputKind::Swift => each(&|input| swift::read(input, sources)),
             // Rewriter output has been preprocessed, so no setting changes it.
             InputKind::Source if text.is_some_and(rewrite::recognizes) => {

@@ -6,6 +6,7 @@ mod comments;
 mod conflicts;
 mod encoding;
 mod libclang;
+mod locked;
 mod macho;
 mod mangling;
 mod noescape;
@@ -35,7 +36,7 @@ use self::reader::UnitCode;
 use self::scan::Scanner;
 pub use self::scan::Store;
 use crate::model::body::Body;
-use crate::model::{BodyId, BuildPlan, Facts, InputId, InputKind, Name, OrderedMap, Problem, Unit};
+use crate::model::{BodyId, BuildPlan, Facts, InputId, Name, OrderedMap, Problem, Unit};
 use crate::source::{FileId, Sources};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -80,6 +81,8 @@ pub enum UnitBodies {
     Parsed(Vec<Body>),
     /// Each is lifted from machine code when it is first asked for.
     Lifted(Box<MachineCode>),
+    /// Of a locked dependency, only launch code has bodies.
+    Locked(Vec<Option<Body>>),
 }
 
 impl UnitBodies {
@@ -87,6 +90,7 @@ impl UnitBodies {
         match self {
             Self::Parsed(bodies) => bodies.get(id.0 as usize),
             Self::Lifted(code) => code.body(id),
+            Self::Locked(bodies) => bodies.get(id.0 as usize)?.as_ref(),
         }
     }
 }
@@ -124,7 +128,7 @@ pub fn read<'s>(
     for mut batch in batches {
         batch.inputs.retain(|input| !repeats.contains(input));
         let Some(first) = batch.inputs.first() else { continue };
-        let is_text = plan.inputs[*first].kind != InputKind::Binary;
+        let is_text = plan.inputs[*first].kind.is_text();
         facts.problems.append(&mut batch.problems);
         facts.comments.append(&mut batch.comments);
         let ids: Vec<_> = (0..batch.units.len()).map(|index| facts.units.next_idx() + index).collect();
@@ -136,6 +140,9 @@ pub fn read<'s>(
             facts.units.push(unit);
             code.push(unit_code);
         }
+    }
+    if !plan.stand_ins.objects.is_empty() {
+        locked::name_hashed_methods(&mut facts);
     }
     facts.comments.extend(comments::in_files(commented, sources));
     comments::sort(&mut facts.comments, sources);

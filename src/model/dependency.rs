@@ -31,6 +31,20 @@ pub enum DependencyKind {
     Library,
 }
 
+impl DependencyKind {
+    pub const ALL: [Self; 5] = [Self::Pod, Self::SwiftPackage, Self::Npm, Self::Pub, Self::Library];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pod => "pod",
+            Self::SwiftPackage => "swift-package",
+            Self::Npm => "npm",
+            Self::Pub => "pub",
+            Self::Library => "library",
+        }
+    }
+}
+
 /// A part of a program that was not read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unseen {
@@ -70,6 +84,22 @@ impl Unseen {
 
     pub fn linked_as(self, name: impl Into<String>) -> Self {
         Self { linked_as: Some(name.into()), ..self }
+    }
+
+    pub fn of_dependency(&self) -> Option<&Dependency> {
+        if let UnseenPart::Dependency(dependency) = &self.part { Some(dependency) } else { None }
+    }
+
+    /// Whether the part may bring dependencies of a kind that nothing else names.
+    pub fn may_hide(&self, kind: DependencyKind) -> bool {
+        let Some(dependency) = self.of_dependency() else { return self.next_step.is_some() };
+        match dependency.kind {
+            DependencyKind::Npm | DependencyKind::Pub => true,
+            // `Podfile.lock` gives a pod's version, and also names all that it needs.
+            DependencyKind::Pod => kind == DependencyKind::Pod && dependency.version.is_none(),
+            DependencyKind::SwiftPackage => kind == DependencyKind::SwiftPackage,
+            DependencyKind::Library => false,
+        }
     }
 
     pub fn name(&self) -> &str {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use super::{Arch, Dependency, InputId, Name, OwnerId, Platform, Problem, TargetId, Unseen};
+use super::{Arch, Dependency, InputId, Name, OwnerId, Platform, Problem, StandIns, TargetId, Unseen};
 use crate::source::{FileId, extension};
 
 #[derive(Debug, Default)]
@@ -21,6 +21,7 @@ pub struct BuildPlan {
     pub headers: Vec<PathBuf>,
     /// Files and folders that findings must touch. `None` means that everything is reported.
     pub scope: Option<Vec<PathBuf>>,
+    pub stand_ins: StandIns,
     pub problems: Vec<Problem>,
 }
 
@@ -39,6 +40,14 @@ pub enum InputKind {
     Swift,
     /// A Mach-O file, an archive, an `.ipa`, or a `.framework`, `.xcframework` or `.app` folder.
     Binary,
+    /// A file that is not installed. What it holds is in [`BuildPlan::stand_ins`].
+    Locked,
+}
+
+impl InputKind {
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Source | Self::Swift)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

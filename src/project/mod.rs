@@ -21,8 +21,9 @@ pub use self::disk::repository_of;
 use self::disk::{NamedPaths, PackageFolders, Survey, sort_bytewise};
 pub use self::error::Error;
 use self::formats::Context;
+pub use self::select::locked::plan_of_lock;
 use crate::config::Config;
-use crate::model::{Arch, BuildPlan, Define, Platform};
+use crate::model::{Arch, BuildPlan, Define, LockUse, Platform};
 use crate::source::Sources;
 
 /// What the command line says about the build. Paths are absolute and normalized.
@@ -43,6 +44,8 @@ pub struct Request {
     pub prefix_headers: Vec<PathBuf>,
     /// What describes the operating system. Nothing in these paths is one of the project's files.
     pub system: Vec<PathBuf>,
+    /// The lock that stands in for dependencies. The driver finds it.
+    pub lock: Option<LockUse>,
 }
 
 impl Request {
@@ -94,6 +97,9 @@ pub fn plan(request: &Request, config: &Config, sources: &Sources) -> Result<Bui
     let context = request.context(&survey, sources);
     let assembly = assemble::assemble(draft, context, &survey, method, !request.targets.is_empty())?;
     let mut plan = select::select(assembly, &survey, &request.targets)?;
+    if let Some(lock) = &request.lock {
+        select::locked::stand_in(&mut plan, lock, context);
+    }
     plan.headers.extend(survey.tree.headers);
     sort_bytewise(&mut plan.headers);
 

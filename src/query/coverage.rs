@@ -26,7 +26,12 @@ pub fn coverage(program: &Program, evidence: Evidence<'_>) -> CoverageView {
     for dependency in unseen.iter().filter_map(|part| part.dependency.as_deref()) {
         read.remove(dependency);
     }
-    CoverageView { dependencies_read: read.into_iter().map(str::to_owned).collect(), unseen }
+    let locked = program.targets.iter().filter(|target| plan.stand_ins.keys.contains_key(*target));
+    let from_lock: BTreeSet<_> = locked
+        .filter_map(|target| Some(plan.targets[*target].dependency.as_ref()?.name.to_string()))
+        .collect();
+    let dependencies_read = read.into_iter().map(str::to_owned).collect();
+    CoverageView { dependencies_read, from_lock: Vec::from_iter(from_lock), unseen }
 }
 
 fn missing_part(unseen: &Unseen) -> UnseenView {

@@ -29,6 +29,7 @@ pub fn model(simulation: &Simulation<'_>) -> ModelView {
         categories: structs::categories(evidence),
         constructors: structs::constructors(evidence),
         programs: programs(simulation),
+        inventories: each_program(simulation, program::Program::inventory),
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::terminal::counted;
 use crate::finding::listed;
-use crate::model::{OrderedMap, OrderedSet};
+use crate::model::{LOCK_FILE, OrderedMap, OrderedSet};
 use crate::view::{CoverageView, UnseenView};
 
 /// What a total says in place of "no +load" when a part of its program was not read.
@@ -17,9 +17,18 @@ const MAX_NAMES: usize = 5;
 
 /// ``Read 15 of 21 dependencies; not read: Firebase and OneSignal (run `pod install`).``
 ///
-/// Gives `None` if all of the programs were read whole.
+/// Before it stands what came from the lock. Gives `None` if all of the programs were read whole, from their files.
 pub fn not_read<'v>(programs: impl IntoIterator<Item = &'v CoverageView>) -> Option<String> {
     let programs: Vec<_> = programs.into_iter().collect();
+    let locked: OrderedSet<_> = programs.iter().flat_map(|program| &program.from_lock).collect();
+    let from_lock = (!locked.is_empty()).then(|| {
+        format!("Not installed, and taken from {LOCK_FILE}: {}.", listed(&Vec::from_iter(locked), MAX_NAMES))
+    });
+    let sentences: Vec<_> = from_lock.into_iter().chain(unseen_parts(&programs)).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+fn unseen_parts(programs: &[&CoverageView]) -> Option<String> {
     let unseen: Vec<_> = programs.iter().flat_map(|program| &program.unseen).collect();
     if unseen.is_empty() {
         return None;

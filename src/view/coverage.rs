@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 pub struct CoverageView {
     /// The names of the dependencies that were read whole, sorted.
     pub dependencies_read: Vec<String>,
+    /// Those of them that are not installed, and came from the lock.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub from_lock: Vec<String>,
     /// The dependencies and files that were not read. The program's totals leave them out.
     pub unseen: Vec<UnseenView>,
 }

@@ -35,6 +35,9 @@ pub struct ModelView {
     pub categories: Vec<CategoryView>,
     pub constructors: Vec<ConstructorView>,
     pub programs: Vec<ProgramView>,
+    /// One for each program, in the same order. A model that loadlint 0.1 saved has none.
+    #[serde(default)]
+    pub inventories: Vec<InventoryView>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

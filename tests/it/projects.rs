@@ -2,6 +2,7 @@
 
 mod dependency_errors;
 mod frameworks;
+mod lock;
 mod packages;
 pub mod pbxproj;
 mod podfile;

@@ -116,7 +116,7 @@ impl<'a> Coverage<'a> {
     fn sees(&self, name: &str) -> bool {
         let (file, targets) = (self.id(name), &self.run.options.request.targets);
         let path = self.evidence.sources.path(file);
-        if self.gaps.troubled.contains(&file) {
+        if self.gaps.troubled.contains(&file) || self.is_locked(file) {
             return false;
         }
         if self.read().contains(&file) {
@@ -125,6 +125,11 @@ impl<'a> Coverage<'a> {
         // Which targets had a deleted file, or include a header, is not known.
         let is_header = is_listed(&self.evidence.plan.headers, path);
         targets.is_empty() && (is_header || self.is_deleted(path, name))
+    }
+
+    fn is_locked(&self, file: FileId) -> bool {
+        let plan = self.evidence.plan;
+        plan.stand_ins.objects.keys().any(|input| plan.inputs[*input].file == file)
     }
 
     fn read(&self) -> &FxHashSet<FileId> {
@@ -147,7 +152,7 @@ impl<'a> Coverage<'a> {
         else {
             return true;
         };
-        if !self.gaps.unseen.is_empty() {
+        if !self.gaps.unseen.is_empty() || !self.gaps.locked.is_empty() {
             return false;
         }
         // A package manager removes the folder of a dependency that is no longer wanted, and leaves the others.
@@ -164,7 +169,7 @@ impl<'a> Coverage<'a> {
         let Evidence { facts, sources, .. } = self.evidence;
         let stems =
             self.gaps.unseen.iter().filter_map(|unseen| Path::new(unseen.name()).file_stem()?.to_str());
-        let missing: Vec<_> = stems.map(letters).collect();
+        let missing: Vec<_> = stems.chain(self.gaps.locked.iter().copied()).map(letters).collect();
         if missing.is_empty() {
             return false;
         }

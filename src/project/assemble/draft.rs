@@ -119,7 +119,9 @@ impl<'a> Draft<'a> {
         }
         let settings = match kind {
             InputKind::Source => settings,
-            InputKind::Swift | InputKind::Binary => self.plain_settings(self.settings(settings).platform),
+            InputKind::Swift | InputKind::Binary | InputKind::Locked => {
+                self.plain_settings(self.settings(settings).platform)
+            }
         };
         let file = self.sources.id(path);
         let input = *self.input_ids.entry((file, settings)).or_insert_with(|| {

@@ -20,4 +20,5 @@ mod xml;
 pub use self::context::Context;
 pub use self::description::{Description, Library, Merging, Module, PackageName, Product, Role};
 pub use self::manifests::{Manifest, ManifestId, Manifests, ModuleId};
+pub use self::pods::pinned;
 pub use self::swiftpm::remote;

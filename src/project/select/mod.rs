@@ -1,5 +1,6 @@
 //! Selects from the assembled plan what the command line asks about, and adds the named files that no program holds.
 
+pub mod locked;
 mod programs;
 mod prune;
 mod scope;

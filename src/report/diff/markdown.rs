@@ -4,7 +4,7 @@
 
 use std::io::{self, Write};
 
-use super::{Row, caveats, sections, totals, verdict};
+use super::{Row, caveats, dependencies, sections, totals, verdict};
 use crate::report::terminal::printable;
 use crate::report::wording;
 use crate::view::{DiffView, ProblemView};
@@ -14,14 +14,15 @@ const MOST_ROWS: usize = 50;
 
 pub fn write_markdown(out: &mut dyn Write, diff: &DiffView, problems: &[ProblemView]) -> io::Result<()> {
     writeln!(out, "## Changes before `main`\n\n{}", verdict(diff))?;
-    for caveat in caveats(diff, code) {
-        writeln!(out, "\n{caveat}")?;
-    }
-    for program in &diff.programs {
+    for program in &diff.own {
         writeln!(out, "\n### {}\n\n{}", code(&program.name), totals(program))?;
         for section in sections(program) {
             write_list(out, section.title, &section.rows)?;
         }
+    }
+    write_dependencies(out, diff)?;
+    for caveat in caveats(diff, code) {
+        writeln!(out, "\n{caveat}")?;
     }
     let problems: Vec<_> = (problems.iter())
         .map(|problem| Row {
@@ -31,7 +32,28 @@ pub fn write_markdown(out: &mut dyn Write, diff: &DiffView, problems: &[ProblemV
         })
         .collect();
     if !problems.is_empty() {
-        write_list(out, "Problems, which may hide changes", &problems)?;
+        write_list(out, "New problems, which may hide changes", &problems)?;
+    }
+    Ok(())
+}
+
+fn write_dependencies(out: &mut dyn Write, diff: &DiffView) -> io::Result<()> {
+    let rows = dependencies::rows(diff, &code);
+    if !rows.is_empty() {
+        writeln!(out, "\n### Dependencies\n")?;
+    }
+    for row in rows.iter().take(MOST_ROWS) {
+        write!(out, "- **{}**{}", row.name, row.versions)?;
+        match &row.effects[..] {
+            [only] => writeln!(out, ": {only}")?,
+            effects => {
+                writeln!(out)?;
+                effects.iter().try_for_each(|effect| writeln!(out, "  - {effect}"))?;
+            }
+        }
+    }
+    if rows.len() > MOST_ROWS {
+        writeln!(out, "- and {} more", rows.len() - MOST_ROWS)?;
     }
     Ok(())
 }

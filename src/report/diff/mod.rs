@@ -1,5 +1,6 @@
 //! `loadlint diff` in words. The terminal and Markdown lay out the same sections.
 
+mod dependencies;
 mod markdown;
 mod terminal;
 
@@ -9,7 +10,10 @@ use super::terminal::counted;
 use super::wording;
 use crate::finding::listed;
 use crate::source::Location;
-use crate::view::{DiffView, DispatchView, EventView, ProgramDiffView, RealizedView, WorkChangeView};
+use crate::view::{
+    DependencyChangeView, DependencyStatus, DiffView, DispatchView, EventView, ProgramDiffView, RealizedView,
+    WorkChangeView,
+};
 
 const MAX_UNREAD: usize = 5;
 
@@ -101,6 +105,9 @@ fn totals(program: &ProgramDiffView) -> String {
         _ => "",
     };
     let doubt = if program.link_order_assumed { "; link order assumed" } else { "" };
+    if program.has_uneven_totals {
+        return format!("{presence}no totals, since one version was not read in full{doubt}");
+    }
     format!(
         "{presence}+load {} → {}, constructors {} → {}, classes realized {} → {}, score {:.1} → {:.1}{doubt}",
         old.loads,
@@ -114,24 +121,36 @@ fn totals(program: &ProgramDiffView) -> String {
     )
 }
 
-/// A sentence for each version that was not read in full. `quote` makes a name safe for the format.
+/// A sentence for what each version alone could not read, and one for what neither could. `quote` makes a name
+/// safe for the format.
 fn caveats(diff: &DiffView, quote: impl Fn(&str) -> String) -> Vec<String> {
-    let sides = [("old", &diff.unread_in_old), ("new", &diff.unread_in_new)];
-    let caveat = |(side, unread): (&str, &Vec<String>)| {
-        let names: Vec<_> = unread.iter().map(|name| quote(name)).collect();
-        format!(
-            "The {side} version could not be read in full, so the comparison may be wrong about {}.",
-            listed(&names, MAX_UNREAD)
-        )
+    let list = |names: Vec<&String>| {
+        let names: Vec<_> = names.into_iter().map(|name| quote(name)).collect();
+        (!names.is_empty()).then(|| listed(&names, MAX_UNREAD))
     };
-    sides.into_iter().filter(|(_, unread)| !unread.is_empty()).map(caveat).collect()
+    let has_row = |name: &String| {
+        diff.dependencies.iter().any(|row| row.name == *name && row.status == DependencyStatus::NotAnalysed)
+    };
+    let (old, new) = (&diff.unread_in_old, &diff.unread_in_new);
+    let mut sentences = Vec::new();
+    for (side, unread, other) in [("old", old, new), ("new", new, old)] {
+        let names = list(unread.iter().filter(|name| !other.contains(name) && !has_row(name)).collect());
+        sentences.extend(names.map(|names| {
+            format!("The {side} version could not be read in full, so changes in {names} may be missing.")
+        }));
+    }
+    let in_both = list(diff.dependencies_unread_in_both.iter().collect());
+    sentences.extend(in_both.map(|names| format!("Not read in either version: {names}.")));
+    sentences
 }
 
 fn verdict(diff: &DiffView) -> String {
-    if diff.programs.is_empty() && !diff.is_complete() {
+    let is_quiet =
+        diff.programs.is_empty() && !diff.dependencies.iter().any(DependencyChangeView::has_effects);
+    if is_quiet && !diff.is_complete() {
         return "Nothing changed in the code that could be read.".to_owned();
     }
-    if diff.programs.is_empty() {
+    if is_quiet {
         return "Nothing changed before main or in dispatch.".to_owned();
     }
     match diff.programs.iter().filter(|program| program.regressed()).count() {

@@ -10,6 +10,7 @@ mod evaluation;
 mod installed;
 mod lockfile;
 mod npm;
+mod pins;
 mod podfile;
 pub mod podspec;
 mod resolution;
@@ -19,6 +20,7 @@ mod uninstalled;
 
 use std::path::{Path, PathBuf};
 
+pub use self::pins::pinned;
 use super::conflicts;
 use super::context::Context;
 use super::description::{Description, Module};

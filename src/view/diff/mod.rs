@@ -1,8 +1,11 @@
 //! What changed before `main` and in dispatch between two versions.
 
+mod inventory;
+
 use serde::Serialize;
 
-use super::{Counts, DispatchView, EventView, RealizedView};
+pub use self::inventory::*;
+use super::{Counts, DispatchView, EventView, RealizedView, SwizzleView};
 use crate::source::Location;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -15,6 +18,16 @@ pub struct DiffView {
     pub unread_in_old: Vec<String>,
     /// The same for the new version.
     pub unread_in_new: Vec<String>,
+    /// The dependencies that changed, by name. Their changes are in `programs` too.
+    pub dependencies: Vec<DependencyChangeView>,
+    /// The dependencies that neither version could read, and whose versions are not known to differ.
+    pub dependencies_unread_in_both: Vec<String>,
+    /// The name of every dependency of either version, which tells them from the user's own targets.
+    #[serde(skip)]
+    pub dependency_names: Vec<String>,
+    /// What is left of `programs` without the changes of dependencies, each change once.
+    #[serde(skip)]
+    pub own: Vec<ProgramDiffView>,
 }
 
 impl DiffView {
@@ -44,6 +57,53 @@ pub struct ProgramDiffView {
     /// Methods that lost a competing definition, as they were in the old version.
     pub resolved_collisions: Vec<DispatchView>,
     pub changed_winners: Vec<WinnerChangeView>,
+    /// Whether one total counts a dependency that the other version could not read.
+    #[serde(skip)]
+    pub has_uneven_totals: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct DependencyChangeView {
+    pub name: String,
+    pub old_version: Option<String>,
+    pub new_version: Option<String>,
+    pub status: DependencyStatus,
+    pub added: Vec<EventView>,
+    pub removed: Vec<EventView>,
+    pub hazards: Vec<HazardView>,
+    pub swizzles: Vec<SwizzleView>,
+    /// The new contests in which it wins or loses.
+    pub replacements: Vec<ReplacementView>,
+    /// The methods that it contested before, and that have another winner or one more definition.
+    pub reshuffled: Vec<String>,
+    /// The methods that it no longer contests.
+    pub resolved: Vec<String>,
+    pub changed_work: Vec<WorkChangeView>,
+    pub newly_realized: Vec<String>,
+    pub reordered: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DependencyStatus {
+    /// Its version is the same, or is not known.
+    #[default]
+    Same,
+    Added,
+    Removed,
+    Updated,
+    /// It is new or has another version, and could not be read on one side or both.
+    NotAnalysed,
+}
+
+impl DependencyChangeView {
+    pub fn has_effects(&self) -> bool {
+        let in_launch =
+            self.added.len() + self.removed.len() + self.changed_work.len() + self.reordered.len();
+        let in_dispatch =
+            self.swizzles.len() + self.replacements.len() + self.reshuffled.len() + self.resolved.len();
+        in_launch + in_dispatch + self.hazards.len() + self.newly_realized.len() > 0
+    }
 }
 
 /// A root of both versions that makes more or fewer heavy calls of one kind.

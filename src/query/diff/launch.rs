@@ -1,30 +1,16 @@
-//! Compares two models. Things are matched by name and never by place, so moved code is no change.
+//! Compares the launch and the dispatch of two versions of one program.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::matching::Matching;
 use crate::view::{
-    Certainty, Counts, DiffView, DispatchView, EventView, ModelView, MoveView, ProgramDiffView, ProgramView,
-    WinnerChangeView, WorkChangeView,
+    Certainty, Counts, DispatchView, EventView, MoveView, ProgramDiffView, ProgramView, WinnerChangeView,
+    WorkChangeView,
 };
 
-pub fn diff(old: &ModelView, new: &ModelView) -> DiffView {
-    let mut matching = Matching::of(&old.programs, &new.programs, |program| &program.name);
-    // A program without a project is named after its folder, which two copies do not share.
-    if let ([old], [new]) = (&matching.only_old[..], &matching.only_new[..]) {
-        matching.both.push((old, new));
-        (matching.only_old, matching.only_new) = (Vec::new(), Vec::new());
-    }
-    let pairs = (matching.both.iter().map(|(old, new)| (Some(*old), Some(*new))))
-        .chain(matching.only_new.iter().map(|new| (None, Some(*new))))
-        .chain(matching.only_old.iter().map(|old| (Some(*old), None)));
-    let programs: Vec<_> =
-        pairs.map(|(old, new)| compare(old, new)).filter(ProgramDiffView::has_changes).collect();
-    DiffView { regressed: programs.iter().any(ProgramDiffView::regressed), programs, ..DiffView::default() }
-}
-
-fn compare(old: Option<&ProgramView>, new: Option<&ProgramView>) -> ProgramDiffView {
+pub fn compare(old: Option<&ProgramView>, new: Option<&ProgramView>) -> ProgramDiffView {
     let absent = ProgramView::default();
     let (before, after) = (old.unwrap_or(&absent), new.unwrap_or(&absent));
     let events = Matching::of(&before.events, &after.events, |event| &event.label);
@@ -104,7 +90,7 @@ fn moves(old_events: &[EventView], events: &Matching<'_, EventView>) -> Vec<Move
 }
 
 /// The indices of a longest rising subsequence.
-pub(super) fn longest_rising_run(values: &[usize]) -> BTreeSet<usize> {
+pub fn longest_rising_run(values: &[usize]) -> BTreeSet<usize> {
     // `ends[n]` is the index of the least value that ends a run of n + 1.
     let mut ends: Vec<usize> = Vec::new();
     let mut previous = Vec::with_capacity(values.len());
@@ -151,37 +137,6 @@ fn winner(contest: &DispatchView, with_file: bool) -> String {
     match contest.definitions.first().filter(|_| with_file) {
         Some(definition) => format!("{name} in {}", definition.location.file),
         None => name,
-    }
-}
-
-/// Two lists paired by name. The nth of a name in one goes with the nth of that name in the other.
-struct Matching<'a, Item> {
-    /// The old and new item of each pair, in the order of the new list.
-    both: Vec<(&'a Item, &'a Item)>,
-    /// For each pair, the position of its old item in the old list.
-    old_positions: Vec<usize>,
-    only_old: Vec<&'a Item>,
-    only_new: Vec<&'a Item>,
-}
-
-impl<'a, Item> Matching<'a, Item> {
-    fn of(old: &'a [Item], new: &'a [Item], name: impl Fn(&Item) -> &String) -> Self {
-        let mut waiting: FxHashMap<&String, Vec<usize>> = FxHashMap::default();
-        for (index, item) in old.iter().enumerate().rev() {
-            waiting.entry(name(item)).or_default().push(index);
-        }
-        let (mut both, mut old_positions, mut only_new) = (Vec::new(), Vec::new(), Vec::new());
-        for item in new {
-            match waiting.get_mut(name(item)).and_then(Vec::pop) {
-                Some(index) => {
-                    both.push((&old[index], item));
-                    old_positions.push(index);
-                }
-                None => only_new.push(item),
-            }
-        }
-        let left: BTreeSet<usize> = waiting.into_values().flatten().collect();
-        Self { both, old_positions, only_old: left.into_iter().map(|index| &old[index]).collect(), only_new }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Calls of bodies. Callers that a body cannot tell apart share one trace of it, its summary.
 
+mod replay;
+
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
@@ -24,6 +26,8 @@ pub(super) struct Summaries<'a> {
     variants: FxHashMap<BodyKey<'a>, Variants<'a>>,
     /// Keyed by the body, the mask of the arguments that it looked at, and their values.
     known: FxHashMap<(BodyKey<'a>, u64, Vec<Value<'a>>), Summary<'a>>,
+    /// The node of each piece of work that the roots of locked dependencies share.
+    shared_work: FxHashMap<&'a str, NodeId>,
 }
 
 #[derive(Default)]
@@ -159,7 +163,8 @@ impl<'a> Tracer<'_, 'a> {
 
         self.calls.push(ActiveCall { step, receiver, guard });
         self.call_depth += 1;
-        let (frame, returns) = self.run(&callee, key, body, &arguments);
+        let (mut frame, returns) = self.run(&callee, key, body, &arguments);
+        self.replay(&mut frame, key);
         self.call_depth -= 1;
         self.calls.pop();
 
@@ -186,7 +191,7 @@ impl<'a> Tracer<'_, 'a> {
 
     /// A summary that fits the arguments, or that of the same call if it is still being traced.
     fn reuse(&mut self, key: BodyKey<'a>, arguments: &mut [Value<'a>]) -> Option<Summary<'a>> {
-        let Summaries { variants, known } = &mut self.summaries;
+        let Summaries { variants, known, .. } = &mut self.summaries;
         let variants = variants.entry(key).or_default();
         if variants.added.0 != self.entries {
             variants.added = (self.entries, 0);
