@@ -72,6 +72,8 @@ pub struct SavingView {
     pub label: String,
     pub owner: String,
     pub vendored: bool,
+    /// The label of the heaviest of the roots.
+    pub heaviest: String,
     /// The place of the heaviest of the roots.
     #[serde(flatten)]
     pub location: Location,
@@ -167,6 +169,14 @@ impl OwnerCostView {
 }
 
 impl SavingView {
+    /// Whether anything was counted or measured that the change would save, or may hide behind a call.
+    pub fn is_worthwhile(&self) -> bool {
+        const LEAST_SHOWN_SCORE: f64 = 0.05;
+        self.saved.score >= LEAST_SHOWN_SCORE
+            || self.saved.calls_not_followed > 0
+            || self.measured_ms.is_some_and(|time| time > 0.0)
+    }
+
     pub fn weight(&self) -> Weight {
         Weight::new(self.measured_ms, &self.saved)
     }

@@ -90,6 +90,7 @@ impl Program<'_, '_> {
             label,
             owner: heaviest.owner.clone(),
             vendored,
+            heaviest: heaviest.label.clone(),
             location: heaviest.location.clone(),
             roots: positions(group),
             counts: counts(cost.needs),

@@ -44,6 +44,11 @@ pub enum Spender<'p> {
 
 /// Reads a stack from its outermost frame. The first root on it gets the time.
 pub fn spender<'p>(frames: &[&'p StackFrame], roots: &RootSymbols<'_, '_>) -> Spender<'p> {
+    // Some tools put the thread's name outside `start`, and that name can be `main`.
+    let frames = match frames {
+        [_, start, ..] if start.symbol.as_deref() == Some("start") => &frames[1..],
+        _ => frames,
+    };
     let (mut is_in_loader, mut expects_root, mut entry) = (false, false, None);
     for (index, &frame) in frames.iter().enumerate() {
         let name = frame.symbol.as_deref().unwrap_or_default();
@@ -56,6 +61,10 @@ pub fn spender<'p>(frames: &[&'p StackFrame], roots: &RootSymbols<'_, '_>) -> Sp
         if !is_before_main && (START.contains(&name) || (index == 0 && frame.symbol.is_none())) {
             is_in_loader = frames.len() == 1 && frame.symbol.is_some();
             continue;
+        }
+        // In a stripped app, `main` is the unnamed frame that `start` calls outside dyld.
+        if !is_before_main && frame.symbol.is_none() && frame.image.is_some() && !is_dyld(frame) {
+            return Spender::NotLaunch;
         }
         let is_entry = expects_root && entry.is_none();
         match roots.find(frame, is_entry) {

@@ -30,7 +30,7 @@ struct RootRow<'v> {
 
 pub fn write_cost(out: &mut dyn Write, programs: &[ProgramView]) -> io::Result<()> {
     write_each(out, programs, |out, cost| {
-        write_savings(out, &cost.savings[..cost.savings.len().min(CHANGES_SHOWN)])?;
+        write_savings(out, &cost.savings, CHANGES_SHOWN)?;
         write_owners(out, cost)?;
         write_roots(out, cost)?;
         cost.measured.as_ref().map_or(Ok(()), |view| measured::write_unattributed(out, view))
@@ -44,7 +44,7 @@ pub fn write_cost(out: &mut dyn Write, programs: &[ProgramView]) -> io::Result<(
 
 /// Writes only the changes, under the lines that say what they rest on.
 pub fn write_top_changes(out: &mut dyn Write, programs: &[ProgramView]) -> io::Result<()> {
-    write_each(out, programs, |out, cost| write_savings(out, &cost.savings))
+    write_each(out, programs, |out, cost| write_savings(out, &cost.savings, usize::MAX))
 }
 
 fn has_roots(programs: &[ProgramView]) -> bool {
@@ -60,7 +60,7 @@ fn write_each(
         let cost = &program.cost;
         if let Some(host) = cost.host.as_ref().filter(|_| cost.roots.iter().all(|root| root.in_host)) {
             writeln!(out, "  It adds no root that was read to its host, {}.", printable(host))?;
-            return Ok(());
+            return super::write_not_read(out, "  ", &[program]);
         }
         if cost.total == Counts::default() {
             super::write_no_work(out, program, "No launch work.")?;
@@ -181,6 +181,8 @@ fn root_rows(cost: &CostView) -> Vec<RootRow<'_>> {
             (true, false) => "",
         },
     });
+    let unread: FxHashSet<_> =
+        cost.roots.iter().filter(|root| !root.body_read).map(|root| root.position).collect();
     let groups = groups.map(|saving| RootRow {
         label: &saving.label,
         owner: &saving.owner,
@@ -188,7 +190,10 @@ fn root_rows(cost: &CostView) -> Vec<RootRow<'_>> {
         counts: &saving.counts,
         saved: &saving.saved,
         measured_ms: saving.measured_ms,
-        remark: "",
+        remark: match saving.roots.iter().any(|root| unread.contains(root)) {
+            true => "; some bodies not read, so they may do more",
+            false => "",
+        },
     });
     let mut rows: Vec<_> = singles.chain(groups).collect();
     let weight = |row: &RootRow<'_>| Weight::new(row.measured_ms, row.counts);

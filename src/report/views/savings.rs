@@ -8,7 +8,8 @@ use crate::report::terminal::{BOLD, DIM, printable};
 use crate::report::wording;
 use crate::view::SavingView;
 
-pub(super) fn write_savings(out: &mut dyn Write, savings: &[SavingView]) -> io::Result<()> {
+pub(super) fn write_savings(out: &mut dyn Write, savings: &[SavingView], limit: usize) -> io::Result<()> {
+    let savings: Vec<_> = savings.iter().filter(|saving| saving.is_worthwhile()).take(limit).collect();
     if savings.is_empty() {
         return Ok(());
     }
@@ -33,6 +34,13 @@ pub(super) fn write_savings(out: &mut dyn Write, savings: &[SavingView]) -> io::
             printable(&wording::work(&saving.saved))
         )?;
         writeln!(out, "{indent}{}", printable(&saving.advice))?;
+        if saving.roots.len() > 1 {
+            writeln!(
+                out,
+                "{indent}{DIM}The place is that of the heaviest, {}.{DIM:#}",
+                printable(&saving.heaviest)
+            )?;
+        }
     }
     Ok(())
 }

@@ -82,6 +82,14 @@ fn each_folded_stack_goes_to_the_root_on_it() {
 }
 
 #[test]
+fn main_is_told_from_a_thread_of_that_name_and_found_without_its_symbol() {
+    let cost =
+        cost(&app(), format!("main;{LOADS};+[Slow load] 2\ndyld`start;App`0x40;{LOADS};+[Quick load] 3"));
+    assert_eq!(times(&cost["roots"]), [("+[Slow load]", 2.0)]);
+    assert_eq!(cost["measured"]["other_ms"], 3.0);
+}
+
+#[test]
 fn roots_of_one_name_are_told_apart_by_their_file_or_not_at_all() {
     let tree = app();
     tree.write("Twin.m", "__attribute__((constructor)) static void boot(void) {}");

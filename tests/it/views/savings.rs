@@ -21,6 +21,7 @@ fn the_initializers_of_one_library_are_one_change() {
     let cost = &document["programs"][0]["cost"];
     assert_eq!(texts(&cost["savings"], "label"), ["+[Slow load]", "100 initializers", "+[Quick load]"]);
     assert_eq!(cost["savings"][0]["advice"], "Move the waiting to first use.");
+    assert_eq!(cost["savings"][1]["heaviest"], "c0");
     // No single constructor saves the shared call, and all of them do.
     assert_eq!(cost["savings"][1]["saved"]["heavy_calls"]["io"], 1);
     assert!(texts(&cost["savings"], "advice")[1].starts_with("Ask its authors to move the I/O"));
