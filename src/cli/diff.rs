@@ -89,7 +89,8 @@ fn read(args: &DiffArgs, console: &Console) -> Result<(Version, Version), Error>
         None => Side::open(options(old_path)?),
     };
     let old = old.inspect_err(blame_old)?;
-    let new = Side::open(options(new_path)?).inspect_err(blame_new)?;
+    let open_new = if args.base.is_some() { Side::after_revision } else { Side::open };
+    let new = open_new(options(new_path)?).inspect_err(blame_new)?;
     let fallback = options(&here)?;
     Ok((
         old.analyze(&new, &fallback).inspect_err(blame_old)?,

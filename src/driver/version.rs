@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::revision::{self, Checkout};
 use super::{Error, LockChoice, Options, Run, lock, saved};
 use crate::config::Config;
-use crate::model::{Lock, LockUse};
-use crate::source::Sources;
+use crate::model::{LOCK_FILE, Lock, LockUse};
+use crate::source::{Sources, normalize, relative};
 use crate::view::{ModelView, ProblemView, UnseenView};
 use crate::{project, query};
 
@@ -32,6 +32,15 @@ impl Side {
     /// Opens the one path that `options` names. Paths in the model are relative to it, so that two copies of
     /// a project can be compared.
     pub fn open(options: Options) -> Result<Self, Error> {
+        Self::open_with(options, from_its_folder)
+    }
+
+    /// Opens the path that is compared with [`Self::of_revision`].
+    pub fn after_revision(options: Options) -> Result<Self, Error> {
+        Self::open_with(options, from_folder_of_lock)
+    }
+
+    fn open_with(options: Options, place: fn(Options) -> Options) -> Result<Self, Error> {
         let path = options.request.paths.first().unwrap_or(&options.working_folder);
         if saved::is_model(path) {
             let (model, problems) = saved::read(path, &options.working_folder)?;
@@ -40,15 +49,15 @@ impl Side {
         if lock::is_lock(path) || path.is_file() && path.extension().is_some_and(|it| it == "lock") {
             return Ok(Self::Lock(Arc::new(lock::read(path, &options.working_folder)?)));
         }
-        Ok(Self::Tree { run: Box::new(Run::plan(from_its_folder(options))?), _checkout: None })
+        Ok(Self::Tree { run: Box::new(Run::plan(place(options))?), _checkout: None })
     }
 
     /// The path that `options` names as it was in a git revision, with the dependencies of that revision's lock.
     pub fn of_revision(revision: &str, mut options: Options) -> Result<Self, Error> {
-        let here = from_its_folder(options.clone()).working_folder;
+        let here = from_folder_of_lock(options.clone()).working_folder;
         let checkout = Checkout::of(revision, &here)?;
         let moved = |path: &Path| {
-            crate::source::normalize(&checkout.folder.join(crate::source::relative(path, &here)))
+            normalize(&checkout.folder.join(relative(path, &here)))
         };
         let is_lock = |path: &&PathBuf| lock::is_lock(path);
         options.request.paths = vec![
@@ -56,7 +65,7 @@ impl Side {
         ];
         options.config =
             options.config.map(|file| Some(moved(&file)).filter(|it| it.exists()).unwrap_or(file));
-        let options = from_its_folder(options);
+        options.working_folder.clone_from(&checkout.folder);
         let no_lock = || revision::Error::NoLock { revision: revision.to_owned() };
         let found =
             lock::open(&options, &super::settings(&options, &Sources::new(checkout.folder.clone()))?)?;
@@ -111,6 +120,13 @@ fn from_its_folder(mut options: Options) -> Options {
         options.working_folder = folder.to_owned();
     }
     options
+}
+
+/// `loadlint lock ios` leaves the lock in the working folder, so `diff --base REF ios` must stay there too.
+fn from_folder_of_lock(options: Options) -> Options {
+    let folder = &options.working_folder;
+    let holds_paths = options.request.paths.iter().all(|path| path.starts_with(folder));
+    if holds_paths && folder.join(LOCK_FILE).exists() { options } else { from_its_folder(options) }
 }
 
 /// The lock that `loadlint lock` would write for a tree.

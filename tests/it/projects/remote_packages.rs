@@ -249,3 +249,26 @@ fn a_local_package_takes_the_place_of_a_remote_one() {
     assert!(plan.programs().concat().ends_with("> Log(log/Sources/Log/mine.m))"));
     assert_eq!(plan.file("log/Sources/Log/mine.m")["is_vendored"], false);
 }
+
+#[test]
+fn the_lock_stands_in_for_pinned_packages_and_those_that_they_need() {
+    let tree = shop();
+    tree.write(PINS, pins("abc").to_string());
+    check_out(&tree, "SourcePackages/checkouts");
+    for (file, name) in [("crash-kit/Sources/Crash/c.m", "Crash"), ("Log/Sources/Log/l.m", "Log")] {
+        tree.write(&format!("SourcePackages/checkouts/{file}"), category(name));
+    }
+    let program = || tree.json(&["order"])["programs"][0].clone();
+    let checked_out = program();
+    tree.run(&["lock"]).expect_status(0);
+    assert!(!tree.read("loadlint.lock").contains("SourcePackages"));
+
+    std::fs::remove_dir_all(tree.root().join("SourcePackages")).unwrap();
+    let locked = program();
+    assert_eq!(locked["dispatch"][0]["order"], json!(["NSDate(Log)", "NSDate(Crash)"]));
+    assert_eq!(locked["dispatch"][0]["order"], checked_out["dispatch"][0]["order"]);
+    assert_eq!((&locked["from_lock"], &locked["unseen"]), (&checked_out["dependencies_read"], &json!([])));
+
+    tree.write(PINS, pins("abc").to_string().replace("1.4.0", "1.5.0"));
+    assert_eq!(program()["unseen"][0]["version"], "1.5.0");
+}

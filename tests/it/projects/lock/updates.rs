@@ -11,12 +11,15 @@ fn before_update() -> Tree {
     tree.write("Pods/Ads/Ads.m", "@interface Banner : NSObject\n@end\n@implementation Banner\n@end\n");
     tree.write(".gitignore", "Pods\n");
     tree.run(&["lock"]).expect_status(0);
-    let identity =
-        ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
     for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "Start"]] {
-        Run::of(Command::new("git").current_dir(tree.root()).args(identity).args(arguments)).expect_status(0);
+        git(&tree, arguments);
     }
     tree
+}
+
+fn git(tree: &Tree, arguments: &[&str]) {
+    let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+    Run::of(Command::new("git").current_dir(tree.root()).args(identity).args(arguments)).expect_status(0);
 }
 
 fn update(tree: &Tree) {
@@ -94,5 +97,21 @@ fn missing_pods_are_neither_added_nor_removed() {
 fn a_revision_that_is_missing_or_has_no_lock_is_an_error() {
     let tree = before_update();
     tree.run(&["diff", "--base", "nowhere"]).expect_error(&["the revision nowhere cannot be read"]);
-    tree.run(&["diff", "--base", "HEAD", "App"]).expect_error(&["has no loadlint.lock"]);
+    tree.run(&["diff", "--base", "HEAD", "App.xcodeproj"]).expect_status(0);
+    git(&tree, &["rm", LOCK]);
+    git(&tree, &["commit", "-m", "Drop the lock"]);
+    tree.run(&["diff", "--base", "HEAD"]).expect_error(&["has no loadlint.lock"]);
+}
+
+#[test]
+fn a_contest_inside_a_dependency_is_not_told_as_the_apps() {
+    let tree = before_update();
+    let category = |name: &str| format!("@implementation NSDate ({name})\n- (id)year {{ return @\"{name}\"; }}\n@end\n");
+    tree.write("Pods/Ads/Ads.m", category("A") + &category("B"));
+    tree.run(&["lock"]).expect_status(0);
+    tree.write("Pods/Ads/Ads.m", category("B") + &category("A"));
+    pin_ads(&tree, "5.6");
+    let text = comment(&tree, &[LOCK, "."], 1);
+    assert!(text.ends_with("`5.6`: changes which definitions compete for `-[NSDate year]`\n"), "{text}");
+    assert_eq!(text.matches("year").count(), 1, "{text}");
 }
