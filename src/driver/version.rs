@@ -56,9 +56,7 @@ impl Side {
     pub fn of_revision(revision: &str, mut options: Options) -> Result<Self, Error> {
         let here = from_folder_of_lock(options.clone()).working_folder;
         let checkout = Checkout::of(revision, &here)?;
-        let moved = |path: &Path| {
-            normalize(&checkout.folder.join(relative(path, &here)))
-        };
+        let moved = |path: &Path| normalize(&checkout.folder.join(relative(path, &here)));
         let is_lock = |path: &&PathBuf| lock::is_lock(path);
         options.request.paths = vec![
             options.request.paths.first().filter(|it| !is_lock(it)).map_or(moved(&here), |it| moved(it)),

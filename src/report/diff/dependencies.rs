@@ -23,10 +23,16 @@ pub struct DependencyRow {
     pub effects: Vec<String>,
 }
 
-/// Dependencies with effects come first, then those that were not analysed.
+/// Of the dependencies whose version changed, those with effects come first, then those that were not analysed.
 pub fn rows(diff: &DiffView, quote: Quote<'_>) -> Vec<DependencyRow> {
     let mut changes: Vec<_> = diff.dependencies.iter().collect();
-    changes.sort_by_key(|it| Reverse((it.has_effects(), it.status == DependencyStatus::NotAnalysed)));
+    changes.sort_by_key(|it| {
+        Reverse((
+            it.status != DependencyStatus::Same,
+            it.has_effects(),
+            it.status == DependencyStatus::NotAnalysed,
+        ))
+    });
     let row = |change: &DependencyChangeView| {
         let phrases = Phrases { change, dependencies: &diff.dependency_names, quote };
         DependencyRow { name: quote(&change.name), versions: phrases.versions(), effects: phrases.effects() }
@@ -51,6 +57,7 @@ impl Phrases<'_> {
             }
             (DependencyStatus::Removed, old, _) => format!("{} (removed)", old.unwrap_or_default()),
             (_, Some(old), Some(new)) if old != new => format!("{old} →{new}"),
+            (_, Some(_), Some(new)) => format!("{new} (same version)"),
             (_, old, new) => new.or(old).unwrap_or_default(),
         }
     }

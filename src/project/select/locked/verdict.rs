@@ -42,6 +42,9 @@ impl Absence<'_> {
         }
         let asked = named.and_then(Unseen::of_dependency).into_iter().chain(pin);
         let version = asked.filter_map(|it| it.version.clone()).next();
+        if let Some((_, reason)) = entry.unread.first().filter(|_| entry.targets.is_empty()) {
+            return Verdict::Unseen(Unseen::dependency(Dependency { version, ..locked.clone() }, reason));
+        }
         let Some(objection) = self.objection(locked, version.as_deref()) else { return as_recorded() };
         let reason = named.map_or("a dependency that is not installed", |part| &part.reason);
         let unseen =

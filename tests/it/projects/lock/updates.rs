@@ -18,7 +18,8 @@ fn before_update() -> Tree {
 }
 
 fn git(tree: &Tree, arguments: &[&str]) {
-    let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+    let identity =
+        ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
     Run::of(Command::new("git").current_dir(tree.root()).args(identity).args(arguments)).expect_status(0);
 }
 
@@ -106,7 +107,8 @@ fn a_revision_that_is_missing_or_has_no_lock_is_an_error() {
 #[test]
 fn a_contest_inside_a_dependency_is_not_told_as_the_apps() {
     let tree = before_update();
-    let category = |name: &str| format!("@implementation NSDate ({name})\n- (id)year {{ return @\"{name}\"; }}\n@end\n");
+    let category =
+        |name: &str| format!("@implementation NSDate ({name})\n- (id)year {{ return @\"{name}\"; }}\n@end\n");
     tree.write("Pods/Ads/Ads.m", category("A") + &category("B"));
     tree.run(&["lock"]).expect_status(0);
     tree.write("Pods/Ads/Ads.m", category("B") + &category("A"));
