@@ -3,6 +3,7 @@
 mod call_tree;
 mod cost;
 mod graph;
+mod owners;
 mod paths;
 mod selectors;
 mod swizzles;

@@ -42,6 +42,10 @@ fn all_steps<'n, 'a>(nodes: &'n Nodes<'a>) -> impl Iterator<Item = (StepId, &'n 
 }
 
 impl<'a> Launch<'a> {
+    pub fn steps(&self) -> impl Iterator<Item = (StepId, &Step<'a>)> {
+        all_steps(&self.nodes)
+    }
+
     pub fn step(&self, id: StepId) -> &Step<'a> {
         &self.nodes[id.node].steps[id.index]
     }

@@ -15,7 +15,7 @@ use crate::analysis::Simulation;
 use crate::catalog::{self, RulePage, did_you_mean, unknown_rule_help};
 use crate::driver::replace::{HTML_PAGE, OutputKind, replace_file};
 use crate::driver::{self, Reading, Run, SYSTEM_TABLE};
-use crate::model::Profile;
+use crate::model::{Profile, RuntimeEra};
 use crate::report::terminal::printable;
 use crate::report::{html, views};
 use crate::view::{CategoryView, ModelView, ProblemView, ProgramView};
@@ -44,7 +44,7 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
         Command::Report { output, profile, input } => {
             let profile = profile.read()?;
             analyze(&input, console, |reading, simulation| {
-                write_report(&output, profile.as_ref(), reading, simulation, console)
+                write_report(&output, profile.as_ref(), input.build.runtime, reading, simulation, console)
             })?;
         }
         Command::Distil { dumps, output } => write_system_table(&dumps, &output, console)?,
@@ -121,14 +121,20 @@ fn show_programs(
 fn write_report(
     output: &Path,
     profile: Option<&Profile>,
+    era: RuntimeEra,
     reading: &Reading<'_>,
     simulation: &Simulation<'_>,
     console: &Console,
 ) -> Result<(), Error> {
-    let (programs, findings) = (launch::measured_programs(simulation, profile)?, reading.check()?.findings);
-    let (problems, sources) = (reading.problems(&simulation.problems), &reading.run.sources);
-    let page =
-        html::page(&html::Report { programs: &programs, findings: &findings, problems: &problems, sources });
+    let programs = query::with_details(launch::measured_programs(simulation, profile)?, simulation, era);
+    let (findings, problems) = (reading.check()?.findings, reading.problems(&simulation.problems));
+    let page = html::page(&html::Report {
+        programs: &programs,
+        findings: &findings,
+        owners: &query::finding_owners(&findings, simulation),
+        problems: &problems,
+        sources: &reading.run.sources,
+    });
     console.problems(&problems);
     write_file(output, HTML_PAGE, &page, console)
 }

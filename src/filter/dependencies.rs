@@ -3,31 +3,17 @@
 //!
 //! This runs after the rule levels are applied: a rule that a team makes an error is one in dependencies too.
 
-use rustc_hash::FxHashMap;
-
 use crate::analysis::Evidence;
 use crate::finding::{Finding, Severity};
-use crate::model::OwnerId;
-use crate::source::{At, FileId};
+use crate::source::At;
 
 pub fn lower(findings: &mut [Finding], evidence: &Evidence<'_>) {
-    let Evidence { plan, facts, config, .. } = evidence;
+    let Evidence { plan, config, .. } = evidence;
     if !plan.owners.iter().any(|owner| owner.is_vendored) {
         return;
     }
-    let mut owners: FxHashMap<FileId, OwnerId> = FxHashMap::default();
-    owners.reserve(plan.inputs.len());
-    for (input, units) in plan.inputs.iter().zip(&facts.units_of_input) {
-        owners.extend(
-            units
-                .iter()
-                .map(|unit| facts.units[*unit].file)
-                .chain([input.file])
-                .map(|file| (file, input.owner)),
-        );
-    }
+    let owners = evidence.owners_by_file();
     for finding in findings.iter_mut().filter(|finding| finding.severity != Severity::Note) {
-        // A header has no owner of its own.
         let involved: Vec<_> = finding.labels().filter_map(|label| owners.get(&label.place.file)).collect();
         let Some(&&id) = involved.first() else { continue };
         let is_made_an_error = config.levels.get(finding.rule) == Some(&Some(Severity::Error));

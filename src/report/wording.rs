@@ -2,7 +2,7 @@
 
 use super::terminal::counted;
 use crate::source::Location;
-use crate::view::{Certainty, Counts, EventKind, EventView, OrderView, ProgramView};
+use crate::view::{Certainty, Counts, EventKind, EventView, MeasuredView, OrderView, ProgramView};
 
 pub const SCORE_MEANING: &str = "A score is counted work, not time: realizing a class with ten methods is 1.";
 
@@ -72,4 +72,37 @@ pub fn remarks(event: &EventView) -> Vec<&str> {
 /// `Store.m:3`, or only the file where it has no lines.
 pub fn place(location: &Location) -> String {
     location.line.map_or_else(|| location.file.clone(), |line| format!("{}:{line}", location.file))
+}
+
+/// What a profile says about a whole launch: each sentence, and whether it is a warning.
+pub fn profile_sentences(measured: &MeasuredView) -> Vec<(String, bool)> {
+    let of = measured.process.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
+    let mut sentences = Vec::new();
+    if measured.before_main_ms == 0.0 {
+        let sentence =
+            format!("The profile has no sample before main{of}. Record with the App Launch template.");
+        sentences.push((sentence, true));
+    } else {
+        let (all, in_roots) = (milliseconds(measured.before_main_ms), milliseconds(measured.in_roots_ms));
+        sentences.push((format!("Measured {all} before main{of}, {in_roots} of it in known roots."), false));
+    }
+    if measured.unsymbolicated_ms > 0.0 {
+        let time = milliseconds(measured.unsymbolicated_ms);
+        let sentence = format!(
+            "{time} is in roots that are not symbolicated, so a known root may take longer than shown."
+        );
+        sentences.push((sentence, true));
+    }
+    let left_out =
+        [(measured.other_ms, "after main or on other threads"), (measured.without_stack_ms, "with no stack")];
+    let left_out = left_out.iter().filter(|(time, _)| *time > 0.0);
+    let left_out: Vec<_> =
+        left_out.map(|(time, reason)| format!("{} {reason}", milliseconds(*time))).collect();
+    if !left_out.is_empty() {
+        sentences.push((format!("Not counted: {}.", left_out.join("; ")), false));
+    }
+    if measured.unit_assumed {
+        sentences.push(("Folded stacks have no unit, so each count is taken as 1 ms.".to_owned(), false));
+    }
+    sentences
 }

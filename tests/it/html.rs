@@ -1,43 +1,34 @@
-//! `loadlint report`: the page as text, and in a headless browser.
+//! `loadlint report`: the page as text, and in browsers.
 
 use std::process::Command;
 
-use crate::support::{Run, Tree, require_tool, testdata};
+use crate::support::{LOADLINT, Run, Tree, require_tool, testdata};
 
 const AWKWARD_FILE: &str =
     "<img src=x onerror=\"document.title='ran'\"> & 100% ::a::\n/</script><!--\u{1b}*b*.m";
 
-/// 2,000 roots, one of which reads a file and lies in a file with an awkward name.
-fn large_report() -> (Tree, String) {
-    let class = |name: &str, body: &str| {
-        format!(
-            "@interface {name} : NSObject\n@end\n@implementation {name}\n+ (void)load {{ {body} }}\n@end\n"
-        )
-    };
-    let modules: String = (1..2000).map(|number| class(&format!("Module{number}"), "")).collect();
-    let tree = Tree::new(&[
-        ("Modules.m", &modules),
-        (AWKWARD_FILE, &class("Heavy", "fopen(\"</script>\", \"r\");")),
-    ]);
+fn loader(name: &str, body: &str) -> String {
+    format!("@interface {name} : NSObject\n@end\n@implementation {name}\n+ (void)load {{ {body} }}\n@end\n")
+}
+
+fn page_of(tree: &Tree) -> String {
     tree.run(&["report", "-o", "page.html"]).expect_status(0);
-    let page = tree.read("page.html");
-    (tree, page)
+    tree.read("page.html")
 }
 
 #[test]
 fn the_page_shows_each_part_of_the_demo() {
-    let tree = Tree::copy_of(&testdata("demo"));
-    tree.run(&["report", "-o", "page.html"]).expect_status(0);
-    let page = tree.read("page.html");
-    for (section, text) in [
-        ("timeline", "+[SHPMetrics load]"),
+    let page = page_of(&Tree::copy_of(&testdata("demo")));
+    for (view, text) in [
+        ("launch", "+[SHPMetrics load]"),
         ("owners", "DateKit"),
         ("classes", "SHPMetrics"),
+        ("hooks", "shp_viewDidAppear:"),
         ("contests", "-[NSDate year]"),
         ("findings", "-[SHPMetrics init]"),
     ] {
-        let (_, rest) = page.split_once(&format!("<section class=\"{section}\">")).expect(section);
-        assert!(rest.split("</section>").next().unwrap().contains(text), "{text} is not in {section}");
+        let (_, rest) = page.split_once(&format!("<div data-view=\"{view}\">")).expect(view);
+        assert!(rest.split("<div data-view=").next().unwrap().contains(text), "{text} is not in {view}");
     }
     for reference in [" src=", " href=", "url(", "@import"] {
         assert!(!page.contains(reference), "{reference}");
@@ -46,9 +37,9 @@ fn the_page_shows_each_part_of_the_demo() {
 
 #[test]
 fn users_text_stays_text() {
-    let (_, page) = large_report();
+    let page = page_of(&Tree::new(&[(AWKWARD_FILE, &loader("Heavy", "fopen(\"</script>\", \"r\");"))]));
     assert!(page.contains("&lt;img src=x onerror=&quot;") && page.contains("␊/&lt;/script&gt;&lt;!--␛*b*.m"));
-    assert_eq!(page.matches("</script").count(), 1);
+    assert_eq!(page.matches("</script").count(), page.matches("<script type=\"module\">").count());
     assert!(!page.contains("<img") && !page.contains("<!--") && !page.contains('\u{1b}'));
 }
 
@@ -59,27 +50,32 @@ fn a_page_that_cannot_be_written_is_an_error() {
 }
 
 #[test]
-fn the_filter_and_the_theme_work_in_a_browser() {
-    let Some(browser) = require_tool(&["chromium", "chromium-browser", "google-chrome"]) else { return };
-    let (tree, page) = large_report();
-    let visit = format!("<script type=\"module\">{}</script></body>", include_str!("html_visit.js"));
-    tree.write("page.html", page.replace("</body>", &visit));
-    let mut command = Command::new(browser);
-    command.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
-    command.args(["--disable-background-networking", "--disable-component-update", "--dump-dom"]);
-    command.arg(format!("--user-data-dir={}", tree.root().join("profile").display()));
-    // Chromium does not start as root with its sandbox on.
-    if Run::of(Command::new("id").arg("-u")).stdout.trim() == "0" {
-        command.arg("--no-sandbox");
+fn what_programs_and_classes_share_is_written_once() {
+    let image = |name| format!("[[image]]\nname = '{name}'\nkind = 'executable'\nsources = ['A.m']\n");
+    let lazy: String = (0..500)
+        .map(|n| format!("@interface Lazy{n} : NSObject\n@end\n@implementation Lazy{n}\n@end\n"))
+        .collect();
+    let source = loader("Store", "") + &lazy;
+    let page = page_of(&Tree::new(&[("loadlint.toml", &(image("One") + &image("Two"))), ("A.m", &source)]));
+    for text in ["Lazy499", "UISwitch\n", "is lazy: it has no +load", "Deleting it saves"] {
+        assert_eq!(page.matches(text).count(), 1, "{text}");
     }
-    let seen = Run::of(command.arg(tree.root().join("page.html"))).expect_status(0).stdout;
-    for line in [
-        "[] shows 2000 roots (2000) and 1 findings",
-        "[MODULE1999 load] shows 1 roots (1 of 2000) and 0 findings",
-        "[heavy] shows 1 roots (1 of 2000) and 1 findings",
-        "[.*] shows 0 roots (0 of 2000) and 0 findings",
-        "2 backgrounds, 0 images",
-    ] {
-        assert!(seen.contains(line), "`{line}` is not in:\n{seen}");
+}
+
+#[test]
+fn the_page_works_in_chromium() {
+    run_browser_tests("chromium", &["chromedriver"]);
+}
+
+#[test]
+fn the_page_works_in_webkit() {
+    run_browser_tests("webkit", &["WebKitWebDriver", "xvfb-run"]);
+}
+
+fn run_browser_tests(engine: &str, tools: &[&str]) {
+    let Some(node) = require_tool(&["node"]) else { return };
+    if tools.iter().all(|tool| require_tool(&[tool]).is_some()) {
+        let tests = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/report.mjs");
+        Run::of(Command::new(node).args([tests, engine, LOADLINT])).expect_status(0);
     }
 }

@@ -56,6 +56,10 @@ impl SystemTable {
         lines.iter().any(Line::is_definition).then_some(SystemClass(lines))
     }
 
+    pub fn class_names(&'static self) -> impl Iterator<Item = &'static str> {
+        self.public.all_lines().iter().filter(|line| line.is_definition()).map(|line| line.name)
+    }
+
     /// Whether any system protocol or informal protocol declares the method.
     pub fn is_protocol_method(&self, side: Side, selector: &str) -> bool {
         self.protocols_declaring(side, selector).next().is_some()

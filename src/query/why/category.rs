@@ -1,6 +1,6 @@
 //! When a category is attached, and by which of the runtime's paths.
 
-use super::realization::{Realization, Trigger};
+use super::realization::{Realization, Trigger, Triggers};
 use crate::finding::listed;
 use crate::link::CategoryId;
 use crate::model::{Method, RuntimeEra, flag_name};
@@ -17,7 +17,7 @@ impl<'s, 'a> Program<'s, 'a> {
         era: RuntimeEra,
     ) -> Vec<AnswerView> {
         let process = self.process;
-        let realization = self.realization(class);
+        let realization = Triggers::new(self).realization(class);
         let answers = process.holders(class).filter_map(|holder| {
             let came_from_it = |method: &Method| method.is_folded_from(name);
             match holder {
@@ -68,7 +68,7 @@ impl<'s, 'a> Program<'s, 'a> {
             answer.details.push("That +load runs as the class's own, before those of categories.".to_owned());
         }
         answer.details.extend(self.merged_with(id));
-        answer.details.extend(self.doubts(realization));
+        answer.details.extend(self.doubts(realization, self.unread_doubt().as_deref()));
         if is_folded {
             answer.details.push("`--linker ld64-no-merge` shows the path that it takes unmerged.".to_owned());
         }

@@ -9,18 +9,18 @@ use crate::runtime::{ClassRef, Holder};
 use crate::view::AnswerView;
 
 impl<'s, 'a> Program<'s, 'a> {
-    /// Explains when a class is realized. `None` for a system class that the program neither extends nor
-    /// realizes.
-    pub(super) fn class_answer(self, class: ClassRef<'a>, era: RuntimeEra) -> Option<AnswerView> {
-        let process = self.process;
-        let realization = self.realization(class);
+    /// Explains when a class is realized. `unread` is the program's [`Self::unread_doubt`].
+    pub(super) fn class_answer(
+        self,
+        realization: &Realization<'s, 'a>,
+        unread: Option<&str>,
+        era: RuntimeEra,
+    ) -> AnswerView {
+        let (process, class) = (self.process, realization.class);
         let is_early = !matches!(realization.trigger, Trigger::FirstMessage);
-        if !is_early && process.holders(class).next().is_none() {
-            return None;
-        }
         let name = self.labels().class(class);
         let mut answer = self.answer(match is_early {
-            true => format!("{name} is realized {}: {}.", realization.time(), self.cause(&realization)),
+            true => format!("{name} is realized {}: {}.", realization.time(), self.cause(realization)),
             false => format!("Nothing that was read realizes {name} before main; its first message does."),
         });
         if let ClassRef::Own(id) = class {
@@ -28,11 +28,11 @@ impl<'s, 'a> Program<'s, 'a> {
             answer.details.extend(self.load_sentence(Holder::Class(id)));
         }
         answer.details.extend(self.initialize_sentence(class, is_early));
-        answer.details.extend(self.category_sentences(&realization));
-        answer.details.extend(self.doubts(&realization));
-        answer.chain = self.chain(&realization);
+        answer.details.extend(self.category_sentences(realization));
+        answer.details.extend(self.doubts(realization, unread));
+        answer.chain = self.chain(realization);
         answer.runtime_paths = realization.paths(process.attachments(class) > 0, era);
-        Some(answer)
+        answer
     }
 
     pub(super) fn laziness_sentence(self, holder: Holder) -> String {
@@ -80,24 +80,29 @@ impl<'s, 'a> Program<'s, 'a> {
     }
 
     /// What could realize the class earlier than the answer says.
-    pub(super) fn doubts(self, realization: &Realization<'s, 'a>) -> Vec<String> {
+    pub(super) fn doubts(self, realization: &Realization<'s, 'a>, unread: Option<&str>) -> Vec<String> {
         let mut doubts = Vec::new();
         if matches!(realization.class, ClassRef::External(_)) && !realization.precedes_categories() {
             let name = self.process.name(realization.class);
             doubts.push(format!("The code of {name} was not read. It is taken to be lazy, but its own library may realize it earlier."));
         }
         if matches!(realization.trigger, Trigger::FirstMessage) {
-            let unread = self.process.roots.iter().filter(|root| !self.root_event(root).body_read).count();
-            doubts.extend(match (self.launch.total_cost().calls_not_followed, unread) {
-                (0, 0) => None,
-                (calls, 0) => {
-                    Some(format!("It could still happen in launch calls that were not followed ({calls})."))
-                }
-                (_, roots) => Some(format!(
-                    "It could still happen in launch code whose bodies were not read ({roots})."
-                )),
-            });
+            doubts.extend(unread.map(str::to_owned));
         }
         doubts
+    }
+
+    /// Says that launch code which was not traced could realize a lazy class, if there is such code.
+    pub(super) fn unread_doubt(self) -> Option<String> {
+        let unread = self.process.roots.iter().filter(|root| !self.root_event(root).body_read).count();
+        match (self.launch.total_cost().calls_not_followed, unread) {
+            (0, 0) => None,
+            (calls, 0) => {
+                Some(format!("It could still happen in launch calls that were not followed ({calls})."))
+            }
+            (_, roots) => {
+                Some(format!("It could still happen in launch code whose bodies were not read ({roots})."))
+            }
+        }
     }
 }

@@ -2,13 +2,16 @@
 
 mod category;
 mod class;
+mod every_class;
 mod method;
 mod realization;
 mod root;
 mod subject;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use self::realization::Triggers;
 use self::subject::Subject;
 use super::program::Program;
 use crate::analysis::Simulation;
@@ -104,9 +107,16 @@ impl<'a> Program<'_, 'a> {
                     Some(AnswerView { roots: self.loads_asked(class, side, subject), ..answer })
                 })),
                 (None, Some(category)) => answers.extend(self.category_answers(class, category, era)),
-                (None, None) => answers.extend(self.class_answer(class, era)),
+                (None, None) => {
+                    let realization = Triggers::new(self).realization(class);
+                    answers.push(self.class_answer(&realization, self.unread_doubt().as_deref(), era));
+                }
             }
         }
+        self.with_dropped(answers, subject)
+    }
+
+    fn with_dropped(self, mut answers: Vec<AnswerView>, subject: &Subject) -> Vec<AnswerView> {
         let dropped = self.process.link.dropped.iter().filter_map(|object| self.dropped(object, subject));
         match answers.first_mut() {
             Some(answer) => answer.details.extend(dropped),
@@ -118,19 +128,24 @@ impl<'a> Program<'_, 'a> {
     /// The program's classes that a name can mean. If there is none, the system's class of that name.
     fn classes_named(self, name: &str) -> Vec<ClassRef<'a>> {
         let process = self.process;
-        let is_named = |class: &ClassRef<'a>| {
-            let source_name = match class {
-                ClassRef::Own(id) => process.link.classes[*id].1.source_name.as_deref(),
-                ClassRef::External(_) => None,
-            };
-            process.name(*class) == name || source_name == Some(name) || self.labels().class(*class) == name
-        };
+        let is_named = |class: &ClassRef<'a>| self.names_of(*class).any(|other| other == name);
         let mut classes: Vec<_> = process.classes().filter(is_named).collect();
         if classes.is_empty() {
             let system = catalog::system(process.link.program.platform).class(name);
             classes.extend(system.map(|class| ClassRef::External(class.name())));
         }
         classes
+    }
+
+    /// A class's name in the runtime, its label, and its name in Swift source.
+    fn names_of(self, class: ClassRef<'a>) -> impl Iterator<Item = Cow<'a, str>> {
+        let source_name = match class {
+            ClassRef::Own(id) => self.process.link.classes[id].1.source_name.as_deref(),
+            ClassRef::External(_) => None,
+        };
+        [self.process.name(class).into(), self.labels().class(class)]
+            .into_iter()
+            .chain(source_name.map(Cow::from))
     }
 
     /// A sentence about an archive member that holds the subject and was left out of the link.

@@ -1,6 +1,9 @@
 //! What first realizes a class, and the runtime functions that do it in each era.
 
-use crate::analysis::{Cause, Effect, Step, Use};
+use rustc_hash::FxHashMap;
+
+use crate::analysis::{Cause, Effect, Realized, Step, StepId, Use};
+use crate::link::ClassId;
 use crate::model::{NonLazy, RuntimeEra};
 use crate::query::program::{Program, use_phrase};
 use crate::runtime::{ClassRef, Holder, Listing};
@@ -28,38 +31,69 @@ pub enum Trigger<'s, 'a> {
     FirstMessage,
 }
 
-impl<'s, 'a> Program<'s, 'a> {
-    pub(super) fn realization(self, class: ClassRef<'a>) -> Realization<'s, 'a> {
-        let (asked, trigger) = match class {
-            ClassRef::External("NSObject") => Some((class, Trigger::Runtime)),
-            _ => self.listing(class).or_else(|| self.use_by_code(class)),
+/// All that can realize a class before `main`, indexed once so that any number of classes can be asked about.
+pub struct Triggers<'s, 'a> {
+    program: Program<'s, 'a>,
+    /// The entry of a non-lazy list that first realizes each class.
+    listings: FxHashMap<ClassRef<'a>, (ClassRef<'a>, Listing)>,
+    realized: FxHashMap<ClassId, &'s Realized>,
+    /// The steps that use each external class, or a subclass of it.
+    uses: FxHashMap<ClassRef<'a>, Vec<StepId>>,
+    /// The steps that realize every class.
+    scans: Vec<StepId>,
+}
+
+impl<'s, 'a> Triggers<'s, 'a> {
+    pub fn new(program: Program<'s, 'a>) -> Self {
+        let Program { process, launch, .. } = program;
+        // The runtime takes classes before categories. In each group, a class's own entry beats a subclass's.
+        let mut listings: FxHashMap<_, (ClassRef<'a>, Listing)> = FxHashMap::default();
+        for &entry in &process.listed {
+            for class in process.ancestry(entry.0) {
+                let rank = |(listed, listing)| (matches!(listing, Listing::Target(_)), listed != class);
+                let first = listings.entry(class).or_insert(entry);
+                if rank(entry) < rank(*first) {
+                    *first = entry;
+                }
+            }
         }
-        .unwrap_or((class, Trigger::FirstMessage));
+        let mut uses: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut scans = Vec::new();
+        for (id, step) in launch.steps() {
+            match step.effect {
+                Effect::Use { class, .. } => {
+                    for ancestor in process.ancestry(class).filter(|it| matches!(it, ClassRef::External(_))) {
+                        uses.entry(ancestor).or_default().push(id);
+                    }
+                }
+                Effect::RealizeAll(_) => scans.push(id),
+                _ => {}
+            }
+        }
+        let realized = launch.timeline.realized.iter().map(|realized| (realized.class, realized)).collect();
+        Self { program, listings, realized, uses, scans }
+    }
+
+    pub fn realization(&self, class: ClassRef<'a>) -> Realization<'s, 'a> {
+        let first = match (class, self.listings.get(&class)) {
+            (ClassRef::External("NSObject"), _) => Some((class, Trigger::Runtime)),
+            (_, Some((asked, listing))) => Some((*asked, Trigger::Listed(*listing))),
+            (ClassRef::Own(id), None) => self.use_of_own(id),
+            (ClassRef::External(_), None) => self.use_of_external(class),
+        };
+        let (asked, trigger) = first.unwrap_or((class, Trigger::FirstMessage));
         Realization { class, asked, trigger }
     }
 
-    /// The entry of a non-lazy list that first realizes the class. The runtime takes classes before
-    /// categories; within each group, the class's own entry is preferred to a subclass's.
-    fn listing(self, class: ClassRef<'a>) -> Option<(ClassRef<'a>, Trigger<'s, 'a>)> {
-        let brings = |(listed, _): &&(ClassRef<'a>, Listing)| {
-            self.process.ancestry(*listed).any(|ancestor| ancestor == class)
-        };
-        let entries = self.process.listed.iter().filter(brings);
-        let (asked, listing) = entries
-            .min_by_key(|(listed, listing)| (matches!(listing, Listing::Target(_)), *listed != class))?;
-        Some((*asked, Trigger::Listed(*listing)))
-    }
-
-    fn use_by_code(self, class: ClassRef<'a>) -> Option<(ClassRef<'a>, Trigger<'s, 'a>)> {
-        let ClassRef::Own(mut id) = class else { return self.use_of_external(class) };
-        let timeline = &self.launch.timeline;
+    fn use_of_own(&self, mut id: ClassId) -> Option<(ClassRef<'a>, Trigger<'s, 'a>)> {
+        let launch = self.program.launch;
         loop {
-            let realized = timeline.realized.iter().find(|realized| realized.class == id)?;
+            let realized = self.realized.get(&id)?;
             match realized.cause {
                 Cause::SuperclassOf(subclass) => id = subclass,
                 Cause::Listed(listing) => return Some((ClassRef::Own(id), Trigger::Listed(listing))),
                 Cause::Code { root, how, trail } => {
-                    let steps = timeline.steps(trail, &self.launch.nodes);
+                    let steps = launch.timeline.steps(trail, &launch.nodes);
                     return Some((ClassRef::Own(id), Trigger::Code { root, how, steps, may: realized.may }));
                 }
             }
@@ -67,22 +101,22 @@ impl<'s, 'a> Program<'s, 'a> {
     }
 
     /// The launch code that first uses an external class. The timeline holds only the program's own.
-    fn use_of_external(self, class: ClassRef<'a>) -> Option<(ClassRef<'a>, Trigger<'s, 'a>)> {
-        let use_in = |step: &Step<'a>| match step.effect {
-            Effect::Use { class: used, how, .. } => {
-                self.process.ancestry(used).any(|ancestor| ancestor == class).then_some((used, Some(how)))
-            }
-            Effect::RealizeAll(_) => Some((class, None)),
-            _ => None,
+    fn use_of_external(&self, class: ClassRef<'a>) -> Option<(ClassRef<'a>, Trigger<'s, 'a>)> {
+        let launch = self.program.launch;
+        let goals = self.uses.get(&class).into_iter().flatten().chain(&self.scans);
+        let paths = launch.paths_to(goals.copied().collect(), |_| true);
+        let root = *paths.roots().first()?;
+        let steps = paths.from(launch.entries[root]);
+        let (asked, how) = match steps.last()?.effect {
+            Effect::Use { class: used, how, .. } => (used, Some(how)),
+            _ => (class, None),
         };
-        let paths = self.launch.paths(|step| use_in(step).is_some(), |_| true);
-        let root = self.launch.entries.iter().position(|entry| paths.reaches(*entry))?;
-        let steps = paths.from(self.launch.entries[root]);
-        let (asked, how) = use_in(steps.last()?)?;
         let may = steps.iter().any(|step| step.guard.may);
         Some((asked, Trigger::Code { root, how, steps, may }))
     }
+}
 
+impl<'s, 'a> Program<'s, 'a> {
     /// Why the class is realized, as a clause that starts with `it`.
     pub(super) fn cause(self, realization: &Realization<'s, 'a>) -> String {
         let process = self.process;

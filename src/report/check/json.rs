@@ -66,6 +66,6 @@ pub fn write<'a>(out: &mut dyn Write, checked: &Checked<'a>) -> io::Result<()> {
         subject: &finding.subject,
         fingerprint,
     };
-    let findings = checked.findings.par_iter().zip(checked.fingerprints()).map(item).collect();
+    let findings = checked.findings.par_iter().zip(super::fingerprints(checked.findings)).map(item).collect();
     json::write(out, &CheckJson { findings, summary: checked.run }, checked.problems)
 }

@@ -75,19 +75,19 @@ impl Checked<'_> {
         lines.extend(advice(finding));
         lines
     }
+}
 
-    /// A fingerprint for each finding, which stays the same for as long as its rule and subject do.
-    fn fingerprints(&self) -> Vec<String> {
-        let mut seen: FxHashMap<_, usize> = FxHashMap::default();
-        let keys = self.findings.iter().map(|Finding { rule, subject, .. }| {
-            (rule, subject, *seen.entry((rule, subject)).and_modify(|count| *count += 1).or_default())
-        });
-        let fingerprints = keys.collect::<Vec<_>>().into_par_iter().map(|(rule, subject, twin)| {
-            let hash = Sha256::digest(format!("loadlint/v1\0{rule}\0{subject}\0{twin}"));
-            format!("{:032x}", hash[..16].iter().fold(0, |number, byte| number << 8 | u128::from(*byte)))
-        });
-        fingerprints.collect()
-    }
+/// A fingerprint for each finding, which stays the same for as long as its rule and subject do.
+pub(super) fn fingerprints(findings: &[Finding]) -> Vec<String> {
+    let mut seen: FxHashMap<_, usize> = FxHashMap::default();
+    let keys = findings.iter().map(|Finding { rule, subject, .. }| {
+        (rule, subject, *seen.entry((rule, subject)).and_modify(|count| *count += 1).or_default())
+    });
+    let fingerprints = keys.collect::<Vec<_>>().into_par_iter().map(|(rule, subject, twin)| {
+        let hash = Sha256::digest(format!("loadlint/v1\0{rule}\0{subject}\0{twin}"));
+        format!("{:032x}", hash[..16].iter().fold(0, |number, byte| number << 8 | u128::from(*byte)))
+    });
+    fingerprints.collect()
 }
 
 /// What is said of the primary place. At the end of a chain, that only repeats the message.

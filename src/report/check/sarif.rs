@@ -19,7 +19,7 @@ const RESERVED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 pub fn write(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<()> {
-    let results = checked.findings.iter().zip(checked.fingerprints());
+    let results = checked.findings.iter().zip(super::fingerprints(checked.findings));
     let notifications = checked.problems.iter().map(|problem| {
         let at = physical(&checked.rebased(&problem.location), 1);
         json!({ "level": "warning", "message": message(&problem.message), "locations": [{ "physicalLocation": at }] })

@@ -1,64 +1,83 @@
-//! The page's findings and problems.
+//! The findings of all programs. The script keeps those of the chosen one.
 
 use std::cmp::Reverse;
 
 use maud::{Markup, html};
 
-use super::{Report, Text, place, section};
+use super::Report;
+use super::parts::{Text, facet, list, place, search};
 use crate::finding::{Finding, Label, Severity};
-use crate::source::Sources;
-use crate::view::ProblemView;
+use crate::report::check::fingerprints;
+use crate::view::ProgramDetailView;
 
-pub fn findings(report: &Report<'_>) -> Markup {
-    let mut findings: Vec<_> = report.findings.iter().collect();
-    findings.sort_by_key(|finding| Reverse(finding.severity));
-    let names_programs = report.programs.len() > 1;
-    let body = html! {
-        div.rows { @for it in &findings { (finding(it, report.sources, names_programs)) } }
+/// The owner of a finding that lies wholly in headers or settings.
+const NO_OWNER: &str = "(no owner)";
+
+pub fn view(report: &Report<'_>, programs: &[&ProgramDetailView]) -> Markup {
+    let keys = fingerprints(report.findings);
+    let mut order: Vec<_> = (0..report.findings.len()).collect();
+    order.sort_by_key(|index| Reverse(report.findings[*index].severity));
+    let first_note = order.partition_point(|index| report.findings[*index].severity > Severity::Note);
+    let (serious, notes) = order.split_at(first_note);
+    let row = |index: usize| {
+        let owner = report.owners[index].as_deref().unwrap_or(NO_OWNER);
+        finding(&report.findings[index], &keys[index], owner, report, programs)
     };
-    let hint = "Of all programs, worst first. Those that a baseline accepts are here too.";
-    section("findings", "Findings", findings.len(), hint, body)
+    let controls = html! {
+        (search()) (facet("severity", "All severities")) (facet("rule", "All rules")) (facet("owner", "All owners"))
+    };
+    let rows = html! {
+        @for index in serious { (row(*index)) }
+        @if !notes.is_empty() {
+            details.notes data-key="notes" {
+                summary { b { "Notes " } span.count { (notes.len()) } }
+                @for index in notes { (row(*index)) }
+            }
+        }
+    };
+    let hint = "Worst first. Those that a baseline accepts are here too.";
+    html! { div data-view="findings" { (list("Findings", hint, controls, rows)) } }
 }
 
-fn finding(finding: &Finding, sources: &Sources, names_programs: bool) -> Markup {
-    let evidence = std::iter::once(&finding.primary).chain(&finding.related);
-    let label = |label: &Label| html! { li { span { (Text(&label.message)) } (place(&sources.locate(label.place))) } };
+fn finding(
+    finding: &Finding,
+    key: &str,
+    owner: &str,
+    report: &Report<'_>,
+    programs: &[&ProgramDetailView],
+) -> Markup {
+    let severity = finding.severity.name();
+    let place = |label: &Label| place(&report.sources.locate(label.place));
     html! {
-        details.finding data-row open[finding.severity > Severity::Note] {
-            summary {
-                span class={ "severity " (finding.severity.name()) } { (finding.severity.name()) } " "
-                span { (Text(&finding.message)) } " "
-                code.rule { (finding.rule) } " "
+        details.finding data-row data-key=(key) data-severity=(severity) data-rule=(finding.rule)
+            data-owner=(Text(owner)) data-programs=[positions(finding, programs)] {
+            summary.columns {
+                span.severity { (severity) } " "
+                span.subject { (Text(&finding.message)) " " small { (finding.rule) } } " "
+                span.owner { (Text(owner)) } " "
             }
-            ul.evidence { @for it in evidence { (label(it)) } }
-            @if !finding.chain.is_empty() {
-                ol.chain { @for step in &finding.chain { (label(step)) } }
+            div {
+                ul {
+                    @for label in std::iter::once(&finding.primary).chain(&finding.related) {
+                        li { (place(label)) (Text(&label.message)) }
+                    }
+                }
+                @if !finding.chain.is_empty() {
+                    ol.chain { @for step in &finding.chain { li { code { (Text(&step.message)) } (place(step)) } } }
+                }
+                @for note in &finding.notes { p.hint { (Text(note)) " " } }
+                p {
+                    @if !finding.help.is_empty() { b { "Fix: " } (Text(&finding.help)) " " }
+                    a.permalink.scripted { "Link" }
+                }
             }
-            @for note in &finding.notes { p.hint { (Text(note)) " " } }
-            @if names_programs && !finding.programs.is_empty() {
-                p.hint { "In " (Text(&finding.programs.join(", "))) " " }
-            }
-            @if !finding.help.is_empty() { p { b { "Fix: " } (Text(&finding.help)) } }
         }
     }
 }
 
-pub fn problems(problems: &[ProblemView]) -> Markup {
-    if problems.is_empty() {
-        return html! {};
-    }
-    let body = html! {
-        ul.rows {
-            @for problem in problems {
-                li.line data-row { span { (Text(&problem.message)) } (place(&problem.location)) }
-            }
-        }
-    };
-    section(
-        "problems",
-        "Problems",
-        problems.len(),
-        "What could not be read or decided. The page may lack what these hide.",
-        body,
-    )
+/// The positions in the menu of the programs in which a finding holds. One that names none shows under all.
+fn positions(finding: &Finding, programs: &[&ProgramDetailView]) -> Option<String> {
+    let holds = |index: &usize| finding.programs.iter().any(|name| *name == programs[*index].program.name);
+    let positions: Vec<_> = (0..programs.len()).filter(holds).map(|index| index.to_string()).collect();
+    (!positions.is_empty()).then(|| positions.join(" "))
 }

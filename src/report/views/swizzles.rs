@@ -2,13 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::finding::listed;
+use crate::report::chains::{ending, group_subclasses};
 use crate::report::table::{Cell, Table};
 use crate::report::terminal::{BOLD, DIM, printable};
-use crate::view::{ChainEnding, HookedView, ProgramView, SwizzleView};
-
-/// How many subclasses are named under a chain.
-const MAX_SUBCLASSES: usize = 5;
+use crate::view::{HookedView, ProgramView, SwizzleView};
 
 pub fn write_swizzles(out: &mut dyn Write, programs: &[ProgramView]) -> io::Result<()> {
     super::write_programs(out, programs, write_program)
@@ -21,14 +18,8 @@ fn write_program(out: &mut dyn Write, program: &ProgramView) -> io::Result<()> {
     for group in group_subclasses(&program.hooked) {
         writeln!(out, "\n{BOLD}{}{BOLD:#}", printable(&group.chain.method))?;
         write_chain(out, group.chain)?;
-        for (title, classes) in [
-            ("Inherited by", &group.inheriting),
-            ("Reached through super from", &group.overriding),
-            ("May be reached, through code that was not read, from", &group.unsure),
-        ] {
-            if !classes.is_empty() {
-                writeln!(out, "  {DIM}{title} {}{DIM:#}", printable(&listed(classes, MAX_SUBCLASSES)))?;
-            }
+        for sentence in group.subclass_sentences() {
+            writeln!(out, "  {DIM}{}{DIM:#}", printable(&sentence))?;
         }
     }
     let unresolved: Vec<_> = program.swizzles.iter().filter(|swizzle| swizzle.unresolved.is_some()).collect();
@@ -38,10 +29,8 @@ fn write_program(out: &mut dyn Write, program: &ProgramView) -> io::Result<()> {
 
 pub(super) fn write_chain(out: &mut dyn Write, chain: &HookedView) -> io::Result<()> {
     let rows = chain.runs.iter().zip(&chain.bodies).enumerate().map(|(index, (name, body))| {
-        let installer = body
-            .installed
-            .as_ref()
-            .map(|it| format!("{}by {}", if it.may { "if installed " } else { "" }, it.root));
+        let installer =
+            body.installed.as_ref().map(|it| format!("by {}{}", it.root, if it.may { " (may)" } else { "" }));
         let place = body.installed.as_ref().map(|swizzle| &swizzle.location).or(body.defined.as_ref());
         [
             Cell::styled(&(index + 1).to_string(), DIM).aligned_right(),
@@ -52,12 +41,7 @@ pub(super) fn write_chain(out: &mut dyn Write, chain: &HookedView) -> io::Result
         ]
     });
     Table::from_iter(rows).write(out)?;
-    let ending = match chain.end {
-        ChainEnding::Returns => return Ok(()),
-        ChainEnding::Loops => "Loops",
-        ChainEnding::Unrecognized => "Crashes",
-        ChainEnding::Unknown => "Not known further",
-    };
+    let Some(ending) = ending(chain.end) else { return Ok(()) };
     writeln!(out, "  {BOLD}{ending}:{BOLD:#} {}", printable(chain.reason.as_deref().unwrap_or_default()))
 }
 
@@ -78,40 +62,4 @@ fn write_list(out: &mut dyn Write, title: &str, swizzles: &[&SwizzleView]) -> io
         ]
     });
     Table::from_iter(rows).write(out)
-}
-
-/// A chain, with the subclasses that add no hook to it.
-struct ChainGroup<'v> {
-    chain: &'v HookedView,
-    inheriting: Vec<&'v str>,
-    overriding: Vec<&'v str>,
-    unsure: Vec<&'v str>,
-}
-
-fn group_subclasses(hooked: &[HookedView]) -> Vec<ChainGroup<'_>> {
-    let mut groups: Vec<ChainGroup<'_>> = Vec::new();
-    for chain in hooked {
-        let first_hook = chain.bodies.iter().position(|body| body.installed.is_some());
-        let mut same_selector =
-            groups.iter_mut().rev().take_while(|group| group.chain.selector() == chain.selector());
-        let base = match first_hook {
-            Some(first) => same_selector
-                .find(|group| group.chain.runs == chain.runs[first..] && group.chain.end == chain.end),
-            None => same_selector.find(|group| chain.may_reach.as_deref() == Some(group.chain.class())),
-        };
-        match (base, first_hook) {
-            (Some(group), Some(0)) => group.inheriting.push(chain.class()),
-            (Some(group), Some(_)) => group.overriding.push(chain.class()),
-            (Some(group), None) => group.unsure.push(chain.class()),
-            (None, _) => {
-                groups.push(ChainGroup {
-                    chain,
-                    inheriting: Vec::new(),
-                    overriding: Vec::new(),
-                    unsure: Vec::new(),
-                });
-            }
-        }
-    }
-    groups
 }
