@@ -2,7 +2,7 @@
 
 pub use crate::model::Severity;
 use crate::model::{Name, OwnerId};
-use crate::source::Place;
+use crate::source::{Edit, Place};
 
 pub const BUDGET_RULE: &str = "load-budget";
 
@@ -35,6 +35,16 @@ pub struct Finding {
     pub harmed_owner: Option<OwnerId>,
     /// The programs in which the finding holds.
     pub programs: Vec<Name>,
+    pub fix: Option<Fix>,
+}
+
+/// The edits that should remove a finding.
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub title: String,
+    /// Whether the code goes on doing what its author meant.
+    pub is_safe: bool,
+    pub edits: Vec<Edit>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,6 +90,7 @@ impl Finding {
             group: None,
             harmed_owner: None,
             programs: Vec::new(),
+            fix: None,
         }
     }
 

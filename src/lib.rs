@@ -13,6 +13,7 @@ mod check;
 mod cli;
 mod config;
 mod driver;
+mod edit;
 mod filter;
 mod finding;
 mod frontend;

@@ -13,8 +13,8 @@ const CHAINS: [&str; 4] = [
     "source swift model catalog finding view config project frontend",
     "source model catalog finding view config link runtime analysis query check filter",
     "source model catalog finding view config report",
-    "source swift model catalog finding view config project frontend link runtime analysis query check filter report \
-     driver cli fuzzing",
+    "source swift model catalog finding view config project frontend link runtime analysis query check filter edit \
+     report driver cli fuzzing",
 ];
 
 /// The phases of `project`. Each may import only those before it, and none imports from `project/mod.rs`.

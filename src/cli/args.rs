@@ -10,6 +10,7 @@ use super::defines::Defines;
 use super::diff::DiffArgs;
 use super::launch::{CostArgs, OrderArgs, ProfileArgs};
 use super::lock::LockArgs;
+use super::rewrite::{FixArgs, RenameArgs};
 use crate::driver::{BaselineChoice, BaselineRequest};
 use crate::finding::Severity;
 use crate::frontend::{self, Frontend};
@@ -69,9 +70,14 @@ pub enum Command {
         /// '-[Class selector]', '+[Class selector]', 'Class', 'Class(Category)', or a constructor or C++ global
         #[arg(allow_hyphen_values = true)]
         subject: String,
+        /// Also list the places that send the selector, and the declarations that they see
+        #[arg(long)]
+        callers: bool,
         #[command(flatten)]
         view: ViewArgs,
     },
+    /// Rename a category's method and its uses
+    Rename(RenameArgs),
     /// Show which files are taken to be linked together
     Plan(ViewArgs),
     /// Compare the launch work and dispatch of two versions
@@ -142,6 +148,8 @@ pub struct CheckArgs {
     /// Remove from the baseline what is no longer found
     #[arg(long, conflicts_with_all = ["focus", "write_baseline", "no_baseline"], help_heading = "Baseline")]
     pub prune_baseline: bool,
+    #[command(flatten)]
+    pub fixes: FixArgs,
     #[command(flatten)]
     pub input: InputArgs,
 }

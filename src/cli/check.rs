@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 
 use super::args::{CheckArgs, CheckFormat, FailOn};
 use super::console::Console;
-use super::{Error, Status, last_run};
+use super::{Error, Status, last_run, rewrite};
 use crate::config::only_one_below;
 use crate::driver::{BaselineChange, CheckOutcome, Run};
 use crate::filter::Tally;
@@ -20,9 +20,13 @@ use crate::source::relative;
 const MAX_PROBLEMS: usize = 8;
 
 pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
+    if args.fixes.fix || args.fixes.diff {
+        rewrite::fix(args, console)?;
+    }
     last_run::read(args.options()?, console, |reading| {
         warn_of_unused_settings(args, reading.run, console);
         let mut outcome = reading.check()?;
+        reading.offer_fixes(&mut outcome.findings, args.fixes.unsafe_fixes);
         if !matches!(args.format, CheckFormat::Human | CheckFormat::Json) {
             outcome.findings = reading.placed_for_author(&outcome.findings);
         }
@@ -41,7 +45,9 @@ fn report(args: &CheckArgs, outcome: &CheckOutcome, run: &Run, console: &Console
         shows_notes: args.show_notes || args.fail_on == FailOn::Note,
         fail_on: args.fail_on.severity(),
     };
-    print(args.format, &checked, console)?;
+    if !args.fixes.diff {
+        print(args.format, &checked, console)?;
+    }
     let messages: String = checked.problems.iter().map(|problem| problem.message.as_str()).collect();
     console.hint_at_sandbox(&messages);
     if let Some(change) = &outcome.baseline_change {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::args::{Cli, Command, InputArgs, ViewArgs, ViewFormat};
 use super::console::Console;
 use super::launch;
-use super::{Error, Status, check, diff, last_run, lock};
+use super::{Error, Status, check, diff, last_run, lock, rewrite};
 use crate::analysis::Simulation;
 use crate::catalog::{self, RulePage, did_you_mean, unknown_rule_help};
 use crate::driver::replace::{HTML_PAGE, OutputKind, replace_file};
@@ -18,7 +18,8 @@ use crate::driver::{self, Reading, Run, SYSTEM_TABLE};
 use crate::model::{Profile, RuntimeEra};
 use crate::report::terminal::printable;
 use crate::report::{html, views};
-use crate::view::{CategoryView, ModelView, ProblemView, ProgramView};
+use crate::view::callers::CallerView;
+use crate::view::{CategoryView, ModelView, ProblemView, ProgramView, WhyView};
 use crate::{query, report};
 
 pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
@@ -28,12 +29,16 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
         Command::Order(args) => launch::order(&args, console)?,
         Command::Cost(args) => launch::cost(&args, console)?,
         Command::Swizzles(view) => show_programs(&view, views::write_swizzles, console)?,
-        Command::Why { subject, view } => analyze(&view.input, console, |reading, simulation| {
+        Command::Why { subject, callers, view } => analyze(&view.input, console, |reading, simulation| {
             let why = query::why(simulation, &subject, view.input.build.runtime)?;
-            show(console, view.format, &why, &reading.problems(&simulation.problems), |out| {
-                views::write_why(out, &why)
+            let callers = callers.then(|| rewrite::callers(&subject, reading)).transpose()?;
+            let answer = WhyWithCallers { why, callers };
+            show(console, view.format, &answer, &reading.problems(&simulation.problems), |out| {
+                views::write_why(out, &answer.why)?;
+                answer.callers.iter().try_for_each(|callers| report::callers::write(out, callers))
             })
         })?,
+        Command::Rename(args) => return rewrite::rename(&args, console),
         Command::Plan(view) => {
             let run = Run::plan(view.input.options()?)?;
             let plan = query::plan(&run.plan, &run.sources);
@@ -70,6 +75,14 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
 #[derive(Serialize)]
 struct Programs {
     programs: Vec<ProgramView>,
+}
+
+#[derive(Serialize)]
+struct WhyWithCallers {
+    #[serde(flatten)]
+    why: WhyView,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    callers: Option<Vec<CallerView>>,
 }
 
 #[derive(Serialize)]

@@ -10,6 +10,7 @@ mod last_run;
 mod launch;
 mod lock;
 mod parse;
+mod rewrite;
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -67,6 +68,17 @@ enum Error {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Unsymbolicated(#[from] query::Unsymbolicated),
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Rename(#[from] crate::edit::rename::Error),
+    #[error("nothing was renamed, since {0} cannot be rewritten with certainty")]
+    #[diagnostic(help("--force renames the rest, and leaves those to you"))]
+    UncertainRename(String),
+    #[error("nothing was renamed, since --target or a single file can leave callers out")]
+    #[diagnostic(help("name the project's folder, or pass --force"))]
+    PartialRename,
+    #[error("--callers needs a method, such as '-[Class selector]'")]
+    CallersOfClass,
     #[error("loadlint has a bug, and the run was not finished")]
     #[diagnostic(help("please report the message above; `exclude` in loadlint.toml can leave a file out"))]
     Panicked,

@@ -4,8 +4,10 @@
 //! frees all that the run read and computed, so one process can analyse any number of times.
 
 mod baseline;
+mod changes;
 mod check;
 mod distil;
+mod fixing;
 mod gaps;
 mod hosts;
 mod lock;
@@ -26,8 +28,10 @@ use std::path::PathBuf;
 
 use self::baseline::BaselineFile;
 pub use self::baseline::{BaselineChange, BaselineChoice, BaselineRequest};
+pub use self::changes::Changes;
 pub use self::check::CheckOutcome;
 pub use self::distil::{SYSTEM_TABLE, distil};
+pub use self::fixing::fix;
 pub use self::lock::{LockChoice, LockRevision};
 pub use self::version::{Side, Version};
 use crate::analysis::{self, BuiltTexts, Evidence, Simulation};
@@ -81,6 +85,9 @@ pub enum Error {
     #[error(transparent)]
     #[diagnostic(transparent)]
     Revision(#[from] revision::Error),
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Change(#[from] changes::ChangeError),
     #[error("threads cannot be started: {0}")]
     #[diagnostic(help("ask for fewer with -j"))]
     Threads(#[from] rayon::ThreadPoolBuildError),
@@ -123,8 +130,13 @@ pub struct Reading<'r> {
 impl Run {
     /// Reads the settings, the project files and the baseline, so that a bad one is refused before any
     /// source is read.
-    pub fn plan(mut options: Options) -> Result<Self, Error> {
+    pub fn plan(options: Options) -> Result<Self, Error> {
         let sources = Sources::new(options.working_folder.clone());
+        Self::plan_with_sources(options, sources)
+    }
+
+    /// Plans a run that reads the texts already in `sources` in place of their files.
+    fn plan_with_sources(mut options: Options, sources: Sources) -> Result<Self, Error> {
         let config = settings(&options, &sources)?;
         options.request.lock = lock::open(&options, &config)?;
         options.request.platform = options.request.platform.or(config.platform);

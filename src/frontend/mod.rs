@@ -19,7 +19,7 @@ mod rewrite;
 mod scan;
 mod selectors;
 mod swift;
-mod syntax;
+pub mod syntax;
 pub mod system;
 
 use std::path::PathBuf;

@@ -2,6 +2,7 @@
 //!
 //! Renderers for people always write their styles; the command line removes them where colour is off.
 
+pub mod callers;
 mod chains;
 pub mod check;
 mod coverage;

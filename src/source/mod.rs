@@ -4,6 +4,7 @@
 //! [`FileId`].
 
 mod caseless;
+mod edit;
 mod markers;
 mod paths;
 mod read;
@@ -19,9 +20,10 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 pub use caseless::{caseless_eq, caseless_hash};
+pub use edit::{Edit, edit_bytes};
 pub use markers::first_conflict_marker;
 pub use paths::{extension, is_glob, is_listed, last_component, normalize, relative};
-pub use read::{NOT_TEXT, ReadError, is_text, read_bytes, read_start, read_text};
+pub use read::{NOT_TEXT, ReadError, decode, is_text, read_bytes, read_start, read_text};
 
 /// Below this offset, counting line ends is quicker than making a table of them.
 const MAX_COUNTED_BYTES: usize = 32 << 10;

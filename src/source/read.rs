@@ -55,9 +55,12 @@ pub fn is_text(text: &str) -> bool {
     !text.as_bytes().first_chunk::<16>().is_some_and(|start| start.contains(&0))
 }
 
-/// Reads a file as UTF-8, or as what its BOM says, with `\n` line ends. Other bytes become U+FFFD.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
-    let bytes = read_bytes(path, MAX_TEXT_BYTES)?;
-    let text = UTF_8.decode(&bytes).0;
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+    Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?))
+}
+
+/// Takes bytes as UTF-8, or as what their BOM says, and gives `\n` line ends. Other bytes become U+FFFD.
+pub fn decode(bytes: &[u8]) -> String {
+    let text = UTF_8.decode(bytes).0;
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }

@@ -1,6 +1,7 @@
 //! What the commands show, as plain data. The JSON of `model`, `order`, `cost` and `why` is these
 //! types, so a field may be added but never renamed or removed.
 
+pub mod callers;
 mod calls;
 mod cost;
 mod coverage;

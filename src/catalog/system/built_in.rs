@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::table::{Line, NameTable};
@@ -22,6 +22,7 @@ pub struct SystemTable {
     public: NameTable<'static>,
     private: NameTable<'static>,
     protocols_by_selector: OnceLock<ProtocolsBySelector>,
+    selectors: OnceLock<FxHashSet<&'static str>>,
 }
 
 type ProtocolsBySelector = FxHashMap<&'static str, SmallVec<[(Side, &'static str); 1]>>;
@@ -48,6 +49,7 @@ impl SystemTable {
             public: NameTable::new(SHARED.into_iter().chain(own)),
             private: NameTable::new([private]),
             protocols_by_selector: OnceLock::new(),
+            selectors: OnceLock::new(),
         }
     }
 
@@ -58,6 +60,12 @@ impl SystemTable {
 
     pub fn class_names(&'static self) -> impl Iterator<Item = &'static str> {
         self.public.all_lines().iter().filter(|line| line.is_definition()).map(|line| line.name)
+    }
+
+    /// Whether any public class or protocol has the selector, on either side.
+    pub fn has_selector(&self, selector: &str) -> bool {
+        let methods = || self.public.all_lines().iter().flat_map(|line| line.methods());
+        self.selectors.get_or_init(|| methods().map(|(_, selector)| selector).collect()).contains(selector)
     }
 
     /// Whether any system protocol or informal protocol declares the method.

@@ -6,7 +6,7 @@ use super::{Checked, chain, first_related, summary};
 use crate::finding::{Finding, listed};
 use crate::model::OrderedMap;
 use crate::report::excerpt::Excerpt;
-use crate::report::terminal::{BOLD, DIM, Position, printable, severity_style};
+use crate::report::terminal::{BOLD, DIM, Position, counted, printable, severity_style};
 
 /// A chain that is longer than this gets a line for each step.
 const CHAIN_WIDTH: usize = 108;
@@ -26,6 +26,13 @@ pub fn write_summary(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<(
         writeln!(out, "{}", printable(&line))?;
     }
     writeln!(out, "{BOLD}{}{BOLD:#}", printable(&summary::totals(checked)))?;
+    let fixes = checked.findings.iter().filter_map(|finding| finding.fix.as_ref());
+    let (safe, others): (Vec<_>, Vec<_>) = fixes.partition(|fix| fix.is_safe);
+    for (count, flags) in [(safe.len(), "--fix"), (others.len(), "--fix --unsafe-fixes")] {
+        if count > 0 {
+            writeln!(out, "{} can be fixed with `{flags}`.", counted(count, "finding", "findings"))?;
+        }
+    }
     summary::next_steps(checked).iter().try_for_each(|step| writeln!(out, "{DIM}{step}{DIM:#}"))
 }
 

@@ -6,10 +6,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Checked;
+use super::fixes::FixJson;
 use crate::finding::{Finding, Label, Severity};
 use crate::model::Name;
+use crate::report::excerpt::Excerpt;
 use crate::report::json;
-use crate::source::Location;
+use crate::source::{Location, Place, Sources};
 use crate::view::RunView;
 
 #[derive(Serialize)]
@@ -24,7 +26,7 @@ struct FindingJson<'a> {
     severity: Severity,
     message: &'a str,
     #[serde(flatten)]
-    location: Location,
+    range: RangeJson,
     label: &'a str,
     related: Vec<RelatedJson<'a>>,
     notes: &'a [String],
@@ -32,21 +34,40 @@ struct FindingJson<'a> {
     programs: &'a [Name],
     subject: &'a str,
     fingerprint: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<FixJson<'a>>,
 }
 
 #[derive(Serialize)]
 struct RelatedJson<'a> {
     #[serde(flatten)]
-    location: Location,
+    range: RangeJson,
     message: &'a str,
     /// `evidence`, or `step` of the call chain.
     kind: &'static str,
 }
 
+/// What a terminal underlines at a place. The end is the first character after it.
+#[derive(Serialize)]
+struct RangeJson {
+    #[serde(flatten)]
+    start: Location,
+    end_line: Option<u32>,
+    end_column: Option<u32>,
+}
+
+impl RangeJson {
+    fn of(place: Place, sources: &Sources) -> Self {
+        let start = sources.locate(place);
+        let width = Excerpt::of(place, sources).map_or(1, |excerpt| excerpt.width() as u32);
+        Self { end_line: start.line, end_column: start.column.map(|column| column + width), start }
+    }
+}
+
 pub fn write<'a>(out: &mut dyn Write, checked: &Checked<'a>) -> io::Result<()> {
     let related = |kind| {
         move |label: &'a Label| RelatedJson {
-            location: checked.sources.locate(label.place),
+            range: RangeJson::of(label.place, checked.sources),
             message: &label.message,
             kind,
         }
@@ -55,7 +76,7 @@ pub fn write<'a>(out: &mut dyn Write, checked: &Checked<'a>) -> io::Result<()> {
         rule: finding.rule,
         severity: finding.severity,
         message: &finding.message,
-        location: checked.sources.locate(finding.primary.place),
+        range: RangeJson::of(finding.primary.place, checked.sources),
         label: &finding.primary.message,
         related: (finding.related.iter().map(related("evidence")))
             .chain(finding.chain.iter().map(related("step")))
@@ -65,6 +86,7 @@ pub fn write<'a>(out: &mut dyn Write, checked: &Checked<'a>) -> io::Result<()> {
         programs: &finding.programs,
         subject: &finding.subject,
         fingerprint,
+        fix: finding.fix.as_ref().map(|fix| FixJson::of(fix, checked.sources)),
     };
     let findings = checked.findings.par_iter().zip(super::fingerprints(checked.findings)).map(item).collect();
     json::write(out, &CheckJson { findings, summary: checked.run }, checked.problems)

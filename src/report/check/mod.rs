@@ -1,6 +1,7 @@
 //! The result of `check`, in one file for each format.
 
 pub mod checkstyle;
+mod fixes;
 pub mod github;
 pub mod gitlab;
 pub mod human;

@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::fixes::EditJson;
 use super::{Checked, advice, first_related};
 use crate::catalog::{self, RulePage};
-use crate::finding::{Finding, Label};
+use crate::finding::{Finding, Fix, Label};
 use crate::report::excerpt::Excerpt;
 use crate::report::json::write_value;
 use crate::report::terminal::Position;
-use crate::source::Location;
+use crate::source::{Edit, Location, Place};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -85,7 +86,32 @@ fn result(finding: &Finding, fingerprint: &str, checked: &Checked<'_>) -> Value 
         let steps: Value = finding.chain.iter().map(|step| json!({ "location": location(step) })).collect();
         result["codeFlows"] = json!([{ "threadFlows": [{ "locations": steps }] }]);
     }
+    if let Some(fix) = &finding.fix {
+        result["fixes"] = json!([sarif_fix(fix, checked)]);
+    }
     result
+}
+
+fn sarif_fix(fix: &Fix, checked: &Checked<'_>) -> Value {
+    let replacement = |edit: &Edit| {
+        let EditJson { line, column, end_line, end_column, .. } = EditJson::of(edit, checked.sources);
+        json!({
+            "deletedRegion": { "startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column },
+            "insertedContent": { "text": edit.text },
+        })
+    };
+    let changes = fix.edits.chunk_by(|a, b| a.file == b.file).map(|edits| {
+        let file = checked.in_repository(Place::whole(edits[0].file)).file;
+        json!({
+            "artifactLocation": { "uri": utf8_percent_encode(&file, RESERVED).to_string() },
+            "replacements": edits.iter().map(replacement).collect::<Value>(),
+        })
+    });
+    json!({
+        "description": message(&fix.title),
+        "artifactChanges": changes.collect::<Value>(),
+        "properties": { "safe": fix.is_safe },
+    })
 }
 
 /// A region covers one line, since a pull request shows an alert only if all its lines are in the diff.

@@ -1,0 +1,156 @@
+//! New contents for some of the user's sources, held in memory until all are written together.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use similar::TextDiff;
+use tempfile::TempPath;
+
+use super::replace::follow_links;
+use crate::source::{Edit, Sources, decode, edit_bytes};
+
+#[derive(Clone, Default)]
+pub struct Changes {
+    files: BTreeMap<PathBuf, ChangedFile>,
+}
+
+#[derive(Clone)]
+struct ChangedFile {
+    name: String,
+    before: Vec<u8>,
+    after: Vec<u8>,
+}
+
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+pub enum ChangeError {
+    #[error("{name} cannot be changed: {cause}")]
+    #[diagnostic(help("no file was changed"))]
+    Refused { name: String, cause: io::Error },
+    #[error("{name} cannot be changed ({cause}), and these files could not be put back: {changed}")]
+    HalfDone { name: String, cause: io::Error, changed: String },
+}
+
+impl Changes {
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    /// Adds edits to the texts in `sources`, which must be the texts that the changes so far leave.
+    pub fn add<'e>(
+        &mut self,
+        edits: impl IntoIterator<Item = &'e Edit>,
+        sources: &Sources,
+    ) -> Result<(), ChangeError> {
+        let mut by_file: BTreeMap<&Path, Vec<&Edit>> = BTreeMap::new();
+        for edit in edits {
+            by_file.entry(sources.path(edit.file)).or_default().push(edit);
+        }
+        for (path, edits) in by_file {
+            let name = sources.display(path);
+            let refused = |cause| ChangeError::Refused { name: name.clone(), cause };
+            let (before, current) = match self.files.remove(path) {
+                Some(file) => (file.before, file.after),
+                None => fs::read(path).map(|bytes| (bytes.clone(), bytes)).map_err(refused)?,
+            };
+            if sources.text(edits[0].file).ok() != Some(decode(&current).as_str()) {
+                return Err(refused(changed_meanwhile()));
+            }
+            let after = edit_bytes(&current, &edits)
+                .ok_or_else(|| refused(io::Error::other("the edits do not fit its bytes")))?;
+            self.files.insert(path.to_owned(), ChangedFile { name, before, after });
+        }
+        Ok(())
+    }
+
+    /// Makes a run read the new contents in place of those on disk.
+    pub(super) fn lay_over(&self, sources: &Sources) {
+        for (path, file) in &self.files {
+            sources.insert(path, &decode(&file.after));
+        }
+    }
+
+    /// A unified diff. For files in UTF-8 it has their own line ends, so that `git apply` takes it.
+    pub fn diff(&self) -> String {
+        let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap_or_else(|_| decode(bytes));
+        let of_file = |file: &ChangedFile| {
+            let (before, after) = (text(&file.before), text(&file.after));
+            let diff = TextDiff::from_lines(&before, &after);
+            diff.unified_diff().header(&format!("a/{}", file.name), &format!("b/{}", file.name)).to_string()
+        };
+        self.files.values().map(of_file).collect()
+    }
+
+    /// Changes every file or none. The new and the old contents of all are first written beside them, so that
+    /// only renames remain, both to finish and to go back.
+    pub fn write(&self) -> Result<(), ChangeError> {
+        let mut staged = Vec::new();
+        for (path, file) in &self.files {
+            let path = follow_links(path);
+            let drafts = stage(&path, file)
+                .map_err(|cause| ChangeError::Refused { name: file.name.clone(), cause })?;
+            staged.push((path, &file.name, drafts));
+        }
+        let mut done: Vec<(PathBuf, &String, TempPath)> = Vec::new();
+        for (path, name, [new, old]) in staged {
+            if let Err(failure) = new.persist(&path) {
+                let stuck = done
+                    .into_iter()
+                    .filter_map(|(path, name, old)| old.persist(path).err().map(|_| name.as_str()));
+                let (name, cause, changed) =
+                    (name.clone(), failure.error, stuck.collect::<Vec<_>>().join(", "));
+                return Err(match changed.is_empty() {
+                    true => ChangeError::Refused { name, cause },
+                    false => ChangeError::HalfDone { name, cause, changed },
+                });
+            }
+            done.push((path, name, old));
+        }
+        Ok(())
+    }
+}
+
+/// Drafts of a file's new and old contents. They are closed, since a rename can touch more files than may be open.
+fn stage(path: &Path, file: &ChangedFile) -> io::Result<[TempPath; 2]> {
+    let permissions = path.metadata()?.permissions();
+    if fs::read(path)? != file.before {
+        return Err(changed_meanwhile());
+    }
+    let draft = |contents: &[u8]| -> io::Result<TempPath> {
+        let mut draft =
+            tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |it| File::create_new(it))?;
+        draft.as_file().set_permissions(permissions.clone())?;
+        draft.write_all(contents)?;
+        draft.as_file().sync_all()?;
+        Ok(draft.into_temp_path())
+    };
+    Ok([draft(&file.after)?, draft(&file.before)?])
+}
+
+fn changed_meanwhile() -> io::Error {
+    io::Error::other("it changed while loadlint ran")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_file_that_changed_meanwhile_stops_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let sources = Sources::new(folder.path().to_owned());
+        let paths = ["A.m", "B.m"].map(|name| folder.path().join(name));
+        let edits = paths.each_ref().map(|path| {
+            fs::write(path, "old").unwrap();
+            Edit { file: sources.id(path), range: 0..3, text: "new".to_owned() }
+        });
+        let mut changes = Changes::default();
+        changes.add(&edits, &sources).unwrap();
+        fs::write(&paths[1], "saved again").unwrap();
+
+        assert!(changes.write().unwrap_err().to_string().starts_with("B.m cannot be changed"));
+        assert_eq!(paths.map(|path| fs::read_to_string(path).unwrap()), ["old", "saved again"]);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    }
+}

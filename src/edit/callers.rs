@@ -1,0 +1,74 @@
+//! Who sends a selector, and which declarations each sender sees.
+
+use super::codebase::{Codebase, Holder};
+use super::declarations::ContainerKind;
+use super::mentions::{Access, Form, mentions};
+use super::receivers::Receiver;
+use super::rename::MethodPath;
+use crate::model::{Unit, UseForm};
+use crate::source::extension;
+use crate::view::callers::{CallerView, DeclarationView};
+
+/// The places that may send the selector to the class, in path and line order.
+pub fn callers(codebase: &Codebase<'_>, path: &MethodPath) -> Vec<CallerView> {
+    let evidence = codebase.evidence;
+    let is_related = |class: &str| {
+        codebase.ancestry(class).contains(&path.class.as_str())
+            || codebase.ancestry(&path.class).contains(&class)
+    };
+    let holders = codebase.holders(&path.selector).iter();
+    let holders: Vec<_> =
+        holders.filter(|it| is_related(it.class) && path.side.is_none_or(|side| side == it.side)).collect();
+    let mut callers = Vec::new();
+    for mention in mentions(codebase, &path.selector) {
+        let form = match mention.form {
+            Form::Dynamic => continue,
+            Form::Dot(Access::Write) if !path.selector.contains(':') => continue,
+            Form::Send | Form::SplitSend => "message",
+            Form::Selector => "@selector",
+            Form::Dot(_) => "dot syntax",
+            Form::String => "string",
+            Form::MacroArgument => "macro argument",
+        };
+        let receiver = match mention.receiver {
+            Receiver::Object(class, _) if is_related(class) || !codebase.is_class(class) => {
+                Some(class.to_owned())
+            }
+            Receiver::Object(..) | Receiver::Struct => continue,
+            Receiver::Unknown => None,
+        };
+        let mut seen: Vec<&Holder<'_>> = holders
+            .iter()
+            .copied()
+            .filter(|it| codebase.sees(mention.file.written.id, it.place.file))
+            .collect();
+        seen.sort_by_key(|it| (it.class, it.category, it.kind == ContainerKind::Implementation));
+        seen.dedup_by_key(|it| (it.class, it.category));
+        let sees = seen
+            .iter()
+            .map(|it| DeclarationView { name: it.title(), location: evidence.sources.locate(it.place) });
+        callers.push(CallerView {
+            location: evidence.sources.locate(mention.place()),
+            form,
+            receiver,
+            sees: sees.collect(),
+        });
+    }
+
+    let is_foreign = |unit: &&Unit| {
+        unit.selector_references.is_some() || extension(evidence.sources.path(unit.file)) == b"swift"
+    };
+    let units: Vec<&Unit> = evidence.facts.units.iter().filter(is_foreign).collect();
+    for found in evidence.code.selector_uses(&units, &[path.selector.as_str()]).into_iter().flatten() {
+        let form = if found.form == UseForm::Binary { "binary" } else { "Swift" };
+        callers.push(CallerView {
+            location: evidence.sources.locate(found.place),
+            form,
+            receiver: None,
+            sees: Vec::new(),
+        });
+    }
+    callers.sort_by(|a, b| a.location.cmp(&b.location));
+    callers.dedup_by(|a, b| a.location == b.location);
+    callers
+}
