@@ -51,12 +51,17 @@ fn a_page_that_cannot_be_written_is_an_error() {
 
 #[test]
 fn what_programs_and_classes_share_is_written_once() {
-    let image = |name| format!("[[image]]\nname = '{name}'\nkind = 'executable'\nsources = ['A.m']\n");
+    let image = |name| {
+        format!("[[image]]\nname = '{name}'\nkind = 'executable'\nsources = ['main.m']\ndeps = ['Kit']\n")
+    };
+    let config =
+        image("One") + &image("Two") + "[[image]]\nname = 'Kit'\nkind = 'dylib'\nsources = ['A.m']\n";
     let lazy: String = (0..500)
         .map(|n| format!("@interface Lazy{n} : NSObject\n@end\n@implementation Lazy{n}\n@end\n"))
         .collect();
     let source = loader("Store", "") + &lazy;
-    let page = page_of(&Tree::new(&[("loadlint.toml", &(image("One") + &image("Two"))), ("A.m", &source)]));
+    let page =
+        page_of(&Tree::new(&[("loadlint.toml", &config), ("A.m", &source), ("main.m", "int main(void) {}")]));
     for text in ["Lazy499", "UISwitch\n", "is lazy: it has no +load", "Deleting it saves"] {
         assert_eq!(page.matches(text).count(), 1, "{text}");
     }

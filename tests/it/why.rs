@@ -191,3 +191,15 @@ fn an_unknown_subject_is_an_error_with_a_suggestion() {
         tree.run(&["why", subject]).expect_error(&parts);
     }
 }
+
+#[test]
+fn a_system_class_is_realized_by_the_launch_code_that_uses_it() {
+    let source =
+        "@interface A : NSObject\n@end\n@implementation A\n+ (void)load { [NSMutableArray array]; }\n@end\n";
+    let tree = Tree::new(&[("A.m", source)]);
+    assert_says(
+        &answer(&tree, &["NSArray"]),
+        "superclass of NSMutableArray, which is sent a message by +[A load]",
+    );
+    assert_says(&answer(&tree, &["UISwitch"]), "Nothing that was read realizes UISwitch");
+}
