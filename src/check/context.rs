@@ -74,7 +74,21 @@ impl<'c, 'a> Context<'c, 'a> {
 
     pub fn are_rivals(&self, a: Definition<'a>, b: Definition<'a>) -> bool {
         let (first, second) = (self.process.object_of(a.holder), self.process.object_of(b.holder));
-        self.process.link.are_paired(first, second) && !self.process.is_same_code(a, b)
+        self.process.link.are_paired(first, second)
+            && !self.process.is_same_code(a, b)
+            && !self.are_locked_copies(a, b)
+    }
+
+    /// A lock has no lines by which to tell that two definitions are one header's, so their names decide.
+    fn are_locked_copies(&self, a: Definition<'a>, b: Definition<'a>) -> bool {
+        let is_in_header = |it: Definition<'a>| {
+            let object = &self.process.link.objects[self.process.object_of(it.holder)];
+            it.method
+                .body
+                .and_then(|body| self.evidence.locked_body(object, body))
+                .is_some_and(|it| it.is_in_header)
+        };
+        (is_in_header(a) || is_in_header(b)) && self.origin(a) == self.origin(b)
     }
 
     pub fn labels(&self) -> Labels<'c, 'a> {

@@ -11,6 +11,8 @@ pub struct LockedBody {
     pub digest: Option<u64>,
     /// Whether a pragma silences the compiler's warning that the method replaces another.
     pub is_deliberate: bool,
+    /// Whether it is written in a header, so that every file that imports the header has a copy.
+    pub is_in_header: bool,
     /// What a root or a `+initialize` does, in order. `None` for other bodies, and where it could not be read.
     pub steps: Option<Vec<LockedStep>>,
 }

@@ -117,6 +117,7 @@ impl<'r, 'a> ObjectRecorder<'r, 'a> {
             body: LockedBody {
                 digest: check::body_digest(self.evidence, linked, method),
                 is_deliberate: check::is_deliberate(self.evidence, linked, method),
+                is_in_header: method.place.file != linked.unit.file,
                 ..self.work(object, method.body)
             },
         }

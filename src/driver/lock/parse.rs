@@ -216,6 +216,7 @@ fn body(line: &Line) -> Result<LockedBody, Mistake> {
     Ok(LockedBody {
         digest: digest.transpose()?,
         is_deliberate: line.has("deliberate"),
+        is_in_header: line.has("in-header"),
         steps: line.has("traced").then_some(steps),
     })
 }

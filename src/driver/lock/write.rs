@@ -120,6 +120,7 @@ fn method(out: &mut Writer, method: &LockedMethod) {
 
 fn body(out: &mut Writer, depth: usize, body: &LockedBody) {
     out.value("body", body.digest.map(|digest| format!("{digest:016x}")));
+    out.flag("in-header", body.is_in_header);
     out.flag("deliberate", body.is_deliberate).flag("traced", body.steps.is_some());
     body.steps.iter().flatten().for_each(|it| step(out, depth, it));
 }

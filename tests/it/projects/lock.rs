@@ -290,3 +290,29 @@ fn version_1_of_the_lock_opens() {
     tree.write(LOCK, fs::read(testdata("formats/lock-1.lock")).unwrap());
     assert_eq!(results(&tree)[1..4], with_pods[1..4]);
 }
+
+#[test]
+fn podfile_lock_is_enough_where_the_podfile_cannot_be_read() {
+    let tree = locked();
+    let with_pods = results(&tree);
+    uninstall(&tree);
+    tree.write("Podfile", "target 'App' do\n  pod (\n");
+    assert_eq!(results(&tree)[1..], with_pods[1..]);
+    assert_eq!(tree.json(&["order"])["programs"][0]["unseen"], serde_json::json!([]));
+
+    tree.write("Podfile.lock", tree.read("Podfile.lock") + "  - Maps (1.0)\n");
+    assert_eq!(tree.json(&["order"])["programs"][0]["unseen"][0]["name"], "pods that are not installed");
+}
+
+#[test]
+fn copies_of_a_category_in_a_header_do_not_collide() {
+    let tree = installed();
+    tree.write("Pods/Kit/Short.h", "@implementation NSDate (Short)\n- (id)kit_year { return nil; }\n@end\n");
+    for file in ["App/App.m", "Pods/Ads/Ads.m", "Pods/Kit/Kit.m"] {
+        tree.write(file, "#import \"Short.h\"\n");
+    }
+    tree.run(&["lock"]).expect_status(0);
+    uninstall(&tree);
+    assert!(tree.read(LOCK).contains("-kit_year"));
+    assert_eq!(tree.findings(&[]), [""; 0]);
+}

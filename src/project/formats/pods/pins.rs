@@ -10,8 +10,8 @@ use crate::project::formats::context::Context;
 /// The pods that a project downloads, the npm packages that it names, and those of `other_packages` that are
 /// pinned.
 pub fn pinned(context: Context<'_>, project: &Path, other_packages: &[&str]) -> Vec<Dependency> {
-    let Some(podfile) = super::podfile_of(project) else { return Vec::new() };
-    let root = podfile.parent().unwrap_or(&podfile);
+    let podfile = super::podfile_of(project);
+    let root = podfile.as_deref().unwrap_or(project).parent().unwrap_or(project);
     let mut pinned = Vec::new();
     // The reader of the project has reported the problems of these files.
     if let Some(lockfile) = Lockfile::read(context, &root.join("Podfile.lock"), root, &mut Vec::new()) {

@@ -12,7 +12,7 @@ use self::verdict::{Absence, Verdict};
 use super::{prune, unseen};
 use crate::model::{
     Basis, BuildPlan, Dependency, DependencyKind, LOCK_FILE, LinkOrder, Lock, LockUse, LockedDependency,
-    Program, Target, TargetId, TargetKind, Unseen,
+    LockedProgram, Name, Program, Target, TargetId, TargetKind, Unseen,
 };
 use crate::project::formats::{self, Context};
 use crate::source::Sources;
@@ -95,7 +95,23 @@ fn fill(plan: &mut BuildPlan, absence: &Absence<'_>, graft: &mut Graft<'_>) {
         lock.without_code.iter().any(is_same)
     };
     forget(plan, program, |part| part.of_dependency().is_some_and(has_no_code));
+    if accounts_for_all_pods(plan, absence, locked) {
+        let asks_for_pods =
+            |part: &Unseen| part.next_step.as_ref().is_some_and(|step| step.contains("pod install"));
+        forget(plan, program, |part| part.of_dependency().is_none() && asks_for_pods(part));
+    }
     graft.add(plan, program, locked, &standing);
+}
+
+/// Whether the lock knows every pod of `Podfile.lock`, and no local pod is missing. It then does not matter
+/// that the Podfile is absent, or could be evaluated only in part.
+fn accounts_for_all_pods(plan: &BuildPlan, absence: &Absence<'_>, locked: &LockedProgram) -> bool {
+    let lock = &absence.lock_use.lock;
+    let mut pods = absence.pinned.iter().filter(|pin| pin.kind == DependencyKind::Pod).peekable();
+    let is_there = |name: &Name| absence.program.targets.iter().any(|it| plan.targets[*it].name == *name);
+    pods.peek().is_some()
+        && pods.all(|pod| lock.entry(pod).is_some() || lock.without_code.contains(pod))
+        && locked.targets.iter().all(|(name, _)| is_there(name))
 }
 
 fn forget(plan: &mut BuildPlan, program: &Program, is_settled: impl Fn(&Unseen) -> bool) {
