@@ -17,15 +17,40 @@ inputs:
   sarif-file:
     description: Write SARIF to this file and upload it to code scanning, which needs `security-events` write access
     default: ""
+  version:
+    description: The release to download, such as v0.1.0; by default, the tag that the action is used at
+    default: ""
 
 runs:
   using: composite
   steps:
-    - name: Build loadlint
+    - name: Download loadlint
+      id: download
       shell: bash
-      run: |
-        cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/loadlint"
-        echo "$RUNNER_TEMP/loadlint/bin" >> "$GITHUB_PATH"
+      env:
+        LOADLINT_RELEASES: https://github.com/${{ github.action_repository }}/releases/download
+        LOADLINT_VERSION: ${{ inputs.version || github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/.github/install.sh" download
+
+    - name: Restore an earlier build
+      id: restore
+      if: steps.download.outputs.cache-key != ''
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/loadlint
+        key: ${{ steps.download.outputs.cache-key }}
+
+    - name: Build loadlint unless it is there
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/.github/install.sh" build
+
+    # The build is saved before the check, because a job that fails saves no cache at its end.
+    - name: Save the build
+      if: steps.download.outputs.cache-key != '' && steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/loadlint
+        key: ${{ steps.download.outputs.cache-key }}
 
     - name: Write SARIF
       if: inputs.sarif-file != ''

@@ -77,14 +77,26 @@ fn stops_only_a_new_collision(tree: &Tree) {
 
 #[test]
 fn pre_commit_stops_a_collision_with_an_untouched_pod() {
+    commit_through_pre_commit("loadlint");
+}
+
+#[test]
+fn the_hook_for_an_installed_binary_does_the_same() {
+    commit_through_pre_commit("loadlint-installed");
+}
+
+fn commit_through_pre_commit(id: &str) {
     let Some(_) = require_tool(&["pre-commit"]) else { return };
     let tree = repository();
     let manifest = project_file(".pre-commit-hooks.yaml");
     tree.write(".git/manifest.yaml", &manifest);
     Run::of(&mut tool(&tree, "pre-commit", &["validate-manifest", ".git/manifest.yaml"])).expect_status(0);
-    // The manifest as it is, but for the language: `rust` would compile loadlint again.
-    let hook = manifest.replace("language: rust", "language: system").replace('\n', "\n    ");
-    tree.write(".pre-commit-config.yaml", format!("repos:\n  - repo: local\n    hooks:\n    {hook}"));
+    // Each hook is taken as it is, but for the language: `rust` would compile loadlint again.
+    let hooks = manifest.replace("language: rust", "language: system");
+    let hooks: Vec<serde_json::Value> = serde_norway::from_str(&hooks).unwrap();
+    let hook = hooks.iter().find(|hook| hook["id"] == id).unwrap();
+    let config = serde_json::json!({"repos": [{"repo": "local", "hooks": [hook]}]});
+    tree.write(".pre-commit-config.yaml", config.to_string());
     Run::of(&mut tool(&tree, "pre-commit", &["install"])).expect_status(0);
     stops_only_a_new_collision(&tree);
 }
