@@ -1,5 +1,7 @@
 //! The pre-commit hook, the plain git hook and the GitHub action, through the programs that run them.
 
+mod installing;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
