@@ -25,9 +25,7 @@ pub fn in_swift(text: &str) -> Option<usize> {
 /// The first whole conflict that has a marker outside all of `hidden`, which is sorted.
 fn first_outside(text: &str, hidden: &[Range<usize>]) -> Option<usize> {
     let is_code = |at: usize| {
-        !hidden[..hidden.partition_point(|range| range.start <= at)]
-            .last()
-            .is_some_and(|range| at < range.end)
+        hidden[..hidden.partition_point(|range| range.start <= at)].last().is_none_or(|range| range.end <= at)
     };
     let mut from = 0;
     loop {

@@ -235,7 +235,8 @@ fn skipped_base(context: &Context<'_, '_>, subclass: HookId, base: HookId) -> Op
         pair[0].code == below.code && !pair[0].finds_next_anew && pair[1].code == below.displaced
     });
     let is_skipped = subclass < base && !runs_base;
-    if !calls_copy || !is_skipped && !(base < subclass && can_swap(context, base, subclass)) {
+    let depends_on_link_order = || base < subclass && can_swap(context, base, subclass);
+    if !(calls_copy && (is_skipped || depends_on_link_order())) {
         return None;
     }
     let (method, class) = (context.method(above.target), process.name(below.target.class));

@@ -59,7 +59,7 @@ impl PackageGraphs {
         user: ManifestId,
         name: &str,
         package: Option<&PackageName>,
-    ) -> Result<ModuleId, Unseen> {
+    ) -> Result<ModuleId, Box<Unseen>> {
         let nearest =
             manifests[user].references.iter().chain(self.around(user).flat_map(|graph| &graph.members));
         let candidates = nearest.copied().filter(|id| {
@@ -75,7 +75,7 @@ impl PackageGraphs {
         let target = || {
             candidates.iter().filter(|_| package.is_none()).find_map(|id| manifests.target_named(*id, name))
         };
-        product.or_else(target).ok_or_else(|| self.missing_product(manifests, user, name, package))
+        product.or_else(target).ok_or_else(|| self.missing_product(manifests, user, name, package).into())
     }
 
     fn missing_product(
@@ -102,7 +102,7 @@ impl PackageGraphs {
     }
 
     /// The framework that was downloaded for a binary target.
-    pub fn artifact(&self, manifests: &Manifests, target: ModuleId) -> Result<PathBuf, Unseen> {
+    pub fn artifact(&self, manifests: &Manifests, target: ModuleId) -> Result<PathBuf, Box<Unseen>> {
         let (manifest, name) = (&manifests[target.manifest], &manifests.module(target).target.name);
         let package = manifest.package_name();
         let mut resolutions = self.around(target.manifest).filter_map(|graph| graph.resolution.as_ref());
@@ -113,6 +113,7 @@ impl PackageGraphs {
             Unseen::dependency(dependency, "a binary target that is not downloaded")
                 .linked_as(name.as_str())
                 .with_next_step(RESOLVE)
+                .into()
         })
     }
 

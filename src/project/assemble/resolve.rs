@@ -239,8 +239,8 @@ impl Resolver<'_, '_> {
         }
     }
 
-    fn or_unseen<T>(&mut self, target: TargetId, found: Result<T, Unseen>) -> Option<T> {
-        found.map_err(|unseen| self.draft.plan.targets[target].cannot_see(unseen)).ok()
+    fn or_unseen<T>(&mut self, target: TargetId, found: Result<T, Box<Unseen>>) -> Option<T> {
+        found.map_err(|unseen| self.draft.plan.targets[target].cannot_see(*unseen)).ok()
     }
 
     fn note_missing(&mut self, target: TargetId, library: &Library) {

@@ -189,7 +189,7 @@ mod tests {
     fn the_hook_starts_for_every_file_that_is_read() {
         let hooks =
             std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/.pre-commit-hooks.yaml")).unwrap();
-        let pattern = hooks.lines().find_map(|line| line.trim().strip_prefix("files: ")).unwrap();
+        let pattern = hooks.lines().find_map(|line| line.trim().strip_prefix("files: &files ")).unwrap();
         let pattern = Regex::new(pattern.trim_matches('\'')).unwrap();
         let others = "Package.swift Package@swift-6.0.swift Kit.podspec Kit.podspec.json plugin.xml \
             compile_commands.json A.xcconfig";

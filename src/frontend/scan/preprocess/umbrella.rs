@@ -20,9 +20,12 @@ use crate::source::FileId;
 /// A header with at least this many includes of its own is an umbrella.
 pub const MIN_INCLUDES: usize = 48;
 
-/// The umbrellas that have been replayed after one prefix. One that cannot be shared is `None`.
+/// The umbrellas that have been replayed after one prefix.
 #[derive(Default)]
-pub struct Umbrellas<'s>(Mutex<FxHashMap<FileId, Arc<OnceLock<Option<Arc<Umbrella<'s>>>>>>>);
+pub struct Umbrellas<'s>(Mutex<FxHashMap<FileId, Arc<Replayed<'s>>>>);
+
+/// The first unit that needs an umbrella fills this, with `None` if the umbrella cannot be shared.
+type Replayed<'s> = OnceLock<Option<Arc<Umbrella<'s>>>>;
 
 impl<'s> Umbrellas<'s> {
     pub fn get_or_replay(
