@@ -150,7 +150,7 @@ fn holds_project(folder: &Path) -> bool {
 }
 
 /// The files besides manifests that decide what is built or checked. The hook's pattern must match each of them.
-const BUILD_FILES: [&str; 18] = [
+const BUILD_FILES: [&str; 19] = [
     ".flutter-plugins-dependencies",
     "Cartfile.resolved",
     "Package.resolved",
@@ -159,6 +159,7 @@ const BUILD_FILES: [&str; 18] = [
     "Podfile.properties.json",
     "contents.xcworkspacedata",
     "expo-module.config.json",
+    "loadlint.lock",
     "loadlint.toml",
     "package-lock.json",
     "package.json",
