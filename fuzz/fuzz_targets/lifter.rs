@@ -10,8 +10,9 @@ const DYLIB: &[u8] = include_bytes!("../../testdata/machine-code/All.dylib");
 const CODE: &[u8] = include_bytes!("../seeds/lifter/code");
 
 static FOLDER: LazyLock<Folder> = LazyLock::new(|| Folder::new(&[]));
-static CODE_OFFSET: LazyLock<usize> =
-    LazyLock::new(|| DYLIB.windows(CODE.len()).position(|bytes| bytes == CODE).expect("the seed is the dylib's code"));
+static CODE_OFFSET: LazyLock<usize> = LazyLock::new(|| {
+    DYLIB.windows(CODE.len()).position(|bytes| bytes == CODE).expect("the seed is the dylib's code")
+});
 
 fuzz_target!(|input: &[u8]| -> Corpus {
     let (mut dylib, length) = (DYLIB.to_vec(), input.len().min(CODE.len()));

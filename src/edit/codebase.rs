@@ -250,9 +250,11 @@ fn struct_words<'s>(file: &WrittenFile<'s>) -> Vec<&'s str> {
     (0..tokens.len()).filter(is_start).filter_map(body).flatten().filter_map(|at| tokens.word(at)).collect()
 }
 
+/// The parameters of a macro, and the pieces that one run of `##` joins in it.
+type Paste<'t> = (&'t [&'t str], Vec<&'t str>);
+
 fn pasted_words(files: &[CodeFile<'_>]) -> FxHashMap<String, Vec<Place>> {
-    // Each paste is the parameters of its macro and the pieces that `##` joins.
-    let mut pastes: FxHashMap<&str, Vec<(&[&str], Vec<&str>)>> = FxHashMap::default();
+    let mut pastes: FxHashMap<&str, Vec<Paste<'_>>> = FxHashMap::default();
     for file in files.iter().map(|file| &file.written) {
         for definition in &file.macros {
             let runs = file.tokens[definition.body.clone()].chunk_by(|a, b| a.text == "##" || b.text == "##");
