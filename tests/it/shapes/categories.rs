@@ -190,7 +190,6 @@ shapes! { replaces_system_method, "category-replaces-system-method";
         ("NSArray", "- (id)firstObject"),
         ("NSArray", "- (id)objectAtIndex:(NSUInteger)index"),
         ("NSString", "- (BOOL)containsString:(NSString *)other"),
-        ("NSDictionary", "- (NSString *)descriptionWithLocale:(id)locale"),
         ("NSObject", "- (NSString *)description"),
         ("NSObject", "- (BOOL)isEqual:(id)other"),
         ("NSObject", "- (NSUInteger)hash"),
