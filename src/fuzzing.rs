@@ -1,13 +1,13 @@
 //! What the targets in `fuzz/` call. It exists only under `cargo fuzz`, and is no part of the public API.
 //!
-//! Both functions run on a folder of files, as the program does, and return whether the run could be done.
+//! Each function runs on a folder of files, as the program does, and returns whether the run could be done.
 
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use crate::driver::{Error, Options, Run, on_workers};
+use crate::driver::{self, Error, Options, Run, Side, on_workers};
 use crate::frontend::recording::{read_load_log, read_profile};
-use crate::{project, query};
+use crate::{project, query, report};
 
 /// Reads the settings and the project files in `folder`, with the link map `link.map` if there is one.
 pub fn plan(folder: &Path) -> bool {
@@ -32,12 +32,36 @@ pub fn analyze(folder: &Path) -> bool {
     })
 }
 
+/// Works out every fix, the renames included, and writes none.
+pub fn fix(folder: &Path) -> bool {
+    on_one_worker(|| driver::fix(&options(folder, folder), true).map(drop))
+}
+
+/// Compares the saved model `model.json` with the sources beside it.
+pub fn compare(folder: &Path) -> bool {
+    on_one_worker(|| {
+        let tree = options(folder, folder);
+        let (old, new) =
+            (Side::open(options(folder, &folder.join("model.json")))?, Side::open(tree.clone())?);
+        let diff = query::diff(&old.analyze(&new, &tree)?.model, &new.analyze(&old, &tree)?.model);
+        report::diff::write_markdown(&mut std::io::sink(), &diff, &[]).ok();
+        Ok(())
+    })
+}
+
 fn after_planning(folder: &Path, work: fn(&Run) -> Result<(), Error>) -> bool {
+    on_one_worker(|| work(&Run::plan(options(folder, folder))?))
+}
+
+fn options(folder: &Path, path: &Path) -> Options {
     let link_map = Some(folder.join("link.map")).filter(|file| file.exists());
-    let request = project::Request { paths: vec![folder.to_owned()], link_map, ..Default::default() };
-    let options = Options { working_folder: folder.to_owned(), request, ..Options::default() };
-    // With one worker, the same input always covers the same code.
-    matches!(on_workers(Some(NonZeroUsize::MIN), || work(&Run::plan(options)?)), Ok(Ok(())))
+    let request = project::Request { paths: vec![path.to_owned()], link_map, ..Default::default() };
+    Options { working_folder: folder.to_owned(), request, ..Options::default() }
+}
+
+/// With one worker, the same input always covers the same code.
+fn on_one_worker(work: impl FnOnce() -> Result<(), Error> + Send) -> bool {
+    matches!(on_workers(Some(NonZeroUsize::MIN), work), Ok(Ok(())))
 }
 
 #[cfg(test)]
@@ -50,6 +74,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         assert!(!plan(folder.path()));
         std::fs::copy(project.join("Store.m"), folder.path().join("Store.m")).unwrap();
-        assert!(plan(folder.path()) && analyze(folder.path()));
+        assert!(plan(folder.path()) && analyze(folder.path()) && fix(folder.path()));
+        assert!(!compare(folder.path()));
+        std::fs::copy(project.join("../../seeds/saved_model/app"), folder.path().join("model.json")).unwrap();
+        assert!(compare(folder.path()));
     }
 }

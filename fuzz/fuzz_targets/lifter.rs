@@ -1,3 +1,4 @@
+//! The lifter, on the machine code of a valid dylib.
 //! The lifter. The input replaces the code of a dylib, whose methods, blocks, strings and stubs stay as they are.
 #![no_main]
 

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 /// Declares a fuzz target.
 ///
-/// - The first argument is `plan` or `analyze`, a function of `loadlint::fuzzing`.
+/// - The first argument names a function of `loadlint::fuzzing`.
 /// - `input` names the files that the input is written to. A form feed in the input starts the next one.
 /// - `beside` names the folders in `projects/` that hold the other files.
 #[macro_export]
@@ -54,6 +54,14 @@ impl Folder {
 
     pub fn analyze(&self, files: &[&str], input: &[u8]) -> Corpus {
         self.run(loadlint::fuzzing::analyze, files, input)
+    }
+
+    pub fn fix(&self, files: &[&str], input: &[u8]) -> Corpus {
+        self.run(loadlint::fuzzing::fix, files, input)
+    }
+
+    pub fn compare(&self, files: &[&str], input: &[u8]) -> Corpus {
+        self.run(loadlint::fuzzing::compare, files, input)
     }
 
     fn run(&self, stage: fn(&Path) -> bool, files: &[&str], input: &[u8]) -> Corpus {

@@ -1,0 +1,4 @@
+//! A saved model, and its comparison with sources.
+#![no_main]
+
+loadlint_fuzz::target!(compare, input: ["model.json"], beside: ["sources"]);
