@@ -105,8 +105,10 @@ impl Run {
 
 /// The program, set to run in `folder` whatever the environment of the tests.
 pub fn loadlint(folder: &Path) -> Command {
-    let mut command = Command::new(LOADLINT);
-    command.current_dir(folder);
+    // A program that was built for another processor needs an emulator.
+    let emulator = std::env::var_os("LOADLINT_EMULATOR");
+    let mut command = Command::new(emulator.as_deref().unwrap_or(LOADLINT.as_ref()));
+    command.args(emulator.map(|_| LOADLINT)).current_dir(folder);
     for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"] {
         command.env_remove(variable);
     }
