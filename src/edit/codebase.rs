@@ -136,7 +136,7 @@ impl<'s> Codebase<'s> {
                     class: container.name,
                     category: container.category,
                     side: member.side,
-                    place: file.written.tokens[member.signature.start].place(),
+                    place: file.written.tokens.place(member.signature.clone()),
                     written: Some((file_index, index)),
                 });
             }

@@ -38,7 +38,7 @@ pub fn in_files(mut files: Vec<FileId>, sources: &Sources) -> Vec<Comment> {
             if extension(sources.path(file)) == b"swift" { in_swift(text) } else { in_c_family(text) };
         found
             .into_iter()
-            .map(move |range| Comment { place: Place::offset(file, range.start), text: text[range].into() })
+            .map(move |range| Comment { place: Place::span(file, range.clone()), text: text[range].into() })
     };
     files.into_par_iter().flat_map_iter(in_file).collect()
 }

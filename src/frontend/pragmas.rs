@@ -7,7 +7,7 @@ use crate::source::{At, Place, Sources};
 /// Whether `#pragma clang diagnostic`, or its `GCC` or `_Pragma` form, has the warning ignored at a place.
 pub fn is_silenced(place: Place, warning: &str, sources: &Sources) -> bool {
     let offset = match place.at {
-        At::Offset(offset) => Some(offset),
+        At::Offset(offset, _) => Some(offset),
         At::Line(line) => sources.line_start(place.file, line),
         At::Address(_) | At::Unknown => None,
     };

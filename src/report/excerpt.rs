@@ -34,10 +34,11 @@ impl Excerpt {
         let (line, column) = (at.line?, at.column? as usize);
         let start = sources.line_start(place.file, line)? as usize;
         let text = sources.text(place.file).ok()?.get(start..)?.lines().next()?;
-        Self::new(Some(&at.file), line as usize, column, text)
+        Self::new(Some(&at.file), line as usize, column, text, sources.covered(place)?)
     }
 
-    pub fn new(name: Option<&str>, line: usize, column: usize, text: &str) -> Option<Self> {
+    /// The line `text`, with as much of `covered` underlined as it holds, and at least one character.
+    pub fn new(name: Option<&str>, line: usize, column: usize, text: &str, covered: &str) -> Option<Self> {
         let (split, _) = text.char_indices().skip(column - 1).find(|(_, first)| !first.is_whitespace())?;
         let (before, after) = text.split_at(split);
         let shown = |character| if character == '\t' { character } else { visible(character) };
@@ -46,14 +47,10 @@ impl Excerpt {
         text.extend(before.chars().skip(hidden).map(shown));
         let start = text.len();
         text.extend(after.trim_end().chars().take(AFTER).map(shown));
-        let underlined = start..start + head(&text[start..]).len();
+        let width = covered.trim_start().chars().take(AFTER).count().max(1);
+        let underlined = start..start + text[start..].chars().take(width).map(char::len_utf8).sum::<usize>();
         text.extend(after.trim_end().chars().nth(AFTER).map(|_| '…'));
         Some(Self { name: name.map(|name| printable(name).into_owned()), line, column, text, underlined })
-    }
-
-    /// The length of the underlined part, in characters.
-    pub fn width(&self) -> usize {
-        self.text[self.underlined.clone()].chars().count()
     }
 
     /// Draws the excerpt with room for line numbers up to `last_line`, so that excerpts line up.
@@ -89,60 +86,15 @@ impl SourceCode for Excerpt {
     }
 }
 
-/// A place has no end, so this guesses what starts there: a name, a string, a declaration up to its
-/// first argument, or a message.
-fn head(text: &str) -> &str {
-    if let Some(rest) = ["class ", "static ", "func ", "var "].iter().find_map(|word| text.strip_prefix(word))
-        && !rest.is_empty()
-    {
-        return &text[..text.len() - rest.len() + head(rest).len()];
-    }
-    let first = text.chars().next().map_or(0, char::len_utf8);
-    let rest = &text[first..];
-    let is_in_name = |character: char| character.is_alphanumeric() || "_-:".contains(character);
-    let length = match &text[..first] {
-        "\"" => rest.find('"').map(|end| end + 1),
-        "-" | "+" | "@" | "[" => {
-            let mut depth = usize::from(text.starts_with('['));
-            rest.char_indices().find_map(|(index, character)| {
-                depth += usize::from(character == '[');
-                depth = depth.saturating_sub(usize::from(character == ']'));
-                match character {
-                    ':' | ']' if depth == 0 || character == ':' && depth == 1 => Some(index + 1),
-                    '{' | ';' | '/' => Some(index),
-                    _ => None,
-                }
-            })
-        }
-        _ => rest.find(|character| !is_in_name(character)),
-    };
-    &text[..first + rest[..length.unwrap_or(rest.len())].trim_end().len()]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn the_underline_ends_with_what_starts_at_the_place() {
-        for (text, expected) in [
-            ("- (int)year { // why", "- (int)year"),
-            ("+ (id)dateWith:(int)a b:(int)b", "+ (id)dateWith:"),
-            ("[[Store shared] open]];", "[[Store shared] open]"),
-            ("dispatch_sync(queue, ^{", "dispatch_sync"),
-            ("\"lod\", \"b\"", "\"lod\""),
-            ("class func row(_ a: Int)", "class func row"),
-            ("é", "é"),
-        ] {
-            assert_eq!(head(text), expected);
-        }
-    }
-
-    #[test]
     fn a_long_line_is_cut_around_the_place() {
         let line = format!("{}\x1bcall(){}", "é".repeat(5000), "x".repeat(5000));
         let mut out = Vec::new();
-        Excerpt::new(Some("A.m"), 7, 5002, &line).unwrap().write(&mut out, "here", 7).unwrap();
+        Excerpt::new(Some("A.m"), 7, 5002, &line, "call()").unwrap().write(&mut out, "here", 7).unwrap();
         let drawn = anstream::adapter::strip_str(str::from_utf8(&out).unwrap()).to_string();
         assert!(drawn.contains("[A.m:7:5002]") && drawn.contains("é␛call()x"), "{drawn}");
         assert!(drawn.chars().count() < 500, "{drawn}");

@@ -76,12 +76,14 @@ pub fn write_error(out: &mut dyn Write, error: &dyn Diagnostic) -> io::Result<()
 
 /// The line that an error points at. Its message names the file.
 fn excerpt(error: &dyn Diagnostic) -> Option<Excerpt> {
-    let offset = error.labels()?.next()?.offset();
+    let label = error.labels()?.next()?;
+    let offset = label.offset();
     let text = error.source_code()?.read_span(&(0..offset).into(), 0, usize::MAX).ok()?.data();
     let (before, after) = str::from_utf8(text).ok()?.split_at_checked(offset)?;
     let start = before.rsplit('\n').next()?;
     let line = format!("{start}{}", after.lines().next()?);
-    Excerpt::new(None, before.matches('\n').count() + 1, start.chars().count() + 1, &line)
+    let covered = after.get(..label.len()).unwrap_or_default();
+    Excerpt::new(None, before.matches('\n').count() + 1, start.chars().count() + 1, &line, covered)
 }
 
 fn write_lines(out: &mut dyn Write, heading: &str, text: &str) -> io::Result<()> {

@@ -7,6 +7,7 @@ mod caseless;
 mod edit;
 mod markers;
 mod paths;
+mod place;
 mod read;
 
 use std::hash::BuildHasher;
@@ -17,12 +18,12 @@ use hashbrown::HashTable;
 use once_cell::race::OnceBox;
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
-use serde::{Deserialize, Serialize};
 
 pub use caseless::{caseless_eq, caseless_hash};
 pub use edit::{Edit, edit_bytes};
 pub use markers::first_conflict_marker;
 pub use paths::{extension, is_glob, is_listed, last_component, normalize, relative};
+pub use place::{At, Location, Place};
 pub use read::{NOT_TEXT, ReadError, decode, is_text, read_bytes, read_start, read_text};
 
 /// Below this offset, counting line ends is quicker than making a table of them.
@@ -35,55 +36,6 @@ impl FileId {
     /// The id as an index into a table. Ids count up from zero.
     pub fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-/// A place in a file, as precise as the front end knows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
-    pub file: FileId,
-    pub at: At,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum At {
-    /// A byte offset into the decoded text.
-    Offset(u32),
-    /// A line, from 1, as `#line` data gives it.
-    Line(u32),
-    /// The low 32 bits of an instruction's address, which tell the calls in a binary apart.
-    Address(u32),
-    /// Somewhere in the file, as in a binary.
-    Unknown,
-}
-
-impl Place {
-    pub fn offset(file: FileId, offset: usize) -> Self {
-        Self { file, at: At::Offset(offset as u32) }
-    }
-
-    pub fn address(file: FileId, address: u64) -> Self {
-        Self { file, at: At::Address(address as u32) }
-    }
-
-    pub fn whole(file: FileId) -> Self {
-        Self { file, at: At::Unknown }
-    }
-}
-
-/// A place as users see it: a path relative to the working folder; line and character from 1.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Location {
-    pub file: String,
-    pub line: Option<u32>,
-    #[serde(default)]
-    pub column: Option<u32>,
-}
-
-impl Location {
-    /// The line and column for formats that require both. A whole file is given as its first character.
-    pub fn line_and_column(&self) -> (u32, u32) {
-        (self.line.unwrap_or(1), self.column.unwrap_or(1))
     }
 }
 
@@ -184,7 +136,7 @@ impl Sources {
 
     pub fn locate(&self, place: Place) -> Location {
         let (line, column) = match place.at {
-            At::Offset(offset) => {
+            At::Offset(offset, _) => {
                 let before = self.text(place.file).ok().and_then(|text| text.get(..offset as usize));
                 let in_line = before.and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
                 (Some(self.line_of(place.file, offset)), Some(in_line.chars().count() as u32 + 1))
@@ -193,6 +145,17 @@ impl Sources {
             At::Address(_) | At::Unknown => (None, None),
         };
         Location { file: self.name(place.file).to_owned(), line, column }
+    }
+
+    /// The text that a place covers. A place that is only a line covers all of that.
+    pub fn covered(&self, place: Place) -> Option<&str> {
+        let text = || self.text(place.file).ok();
+        if let At::Line(line) = place.at {
+            let rest = text()?.get(self.line_start(place.file, line)? as usize..)?;
+            return rest.lines().next().map(str::trim_end);
+        }
+        let (bytes, text) = (place.bytes()?, text()?);
+        bytes.clone().chain([bytes.end]).rev().find_map(|end| text.get(bytes.start..end))
     }
 
     fn line_starts(&self, id: FileId) -> &[u32] {
@@ -224,6 +187,13 @@ mod tests {
         let file = sources.insert(Path::new("/repo/App/A.m"), "a\n/* é */ b\n");
         let location = sources.locate(Place::offset(file, 11));
         assert_eq!(location, Location { file: "App/A.m".into(), line: Some(2), column: Some(9) });
+    }
+
+    #[test]
+    fn a_place_that_is_too_long_ends_between_characters() {
+        let sources = Sources::new("/".into());
+        let file = sources.insert(Path::new("/A.m"), &"é".repeat(40_000));
+        assert_eq!(sources.covered(Place::span(file, 0..80_000)).unwrap().chars().count(), 32_767);
     }
 
     #[test]

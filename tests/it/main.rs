@@ -23,6 +23,7 @@ mod hooks;
 mod html;
 mod launch;
 mod libclang;
+mod places;
 mod preprocessor;
 mod rename;
 mod rewrite;

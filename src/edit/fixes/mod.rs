@@ -33,7 +33,7 @@ pub fn offer_local(findings: &mut [Finding], evidence: Evidence<'_>) {
             _ => continue,
         };
         let place = finding.primary.place;
-        if let (At::Offset(offset), Ok(text)) = (place.at, evidence.sources.text(place.file))
+        if let (At::Offset(offset, _), Ok(text)) = (place.at, evidence.sources.text(place.file))
             && !ownership.is_dependency(evidence.sources.path(place.file))
         {
             let edits = fixer(&WrittenFile::new(place.file, text), finding, offset);

@@ -353,12 +353,12 @@ impl<'a, 'p> Translator<'a, 'p> {
             Some(receiver) if has_receiver => (self.expr(receiver)?, &parts[1..]),
             _ => (self.name("super", cursor), parts),
         };
-        let place = self.context.written_place(cursor.start());
+        let place = self.context.call_place(cursor);
         Some(Expr::Send { receiver: Box::new(receiver), selector, arguments: self.exprs(arguments)?, place })
     }
 
     fn call(&mut self, cursor: Cursor<'p>, parts: &[Cursor<'p>]) -> Option<Expr> {
-        let (function, place) = (cursor.referenced(), self.context.written_place(cursor.start()));
+        let (function, place) = (cursor.referenced(), self.context.call_place(cursor));
         let (callee, arguments) = match parts {
             [copied] if function.kind() == CXCursor_Constructor && function.is_defaulted() => {
                 return self.expr(*copied);

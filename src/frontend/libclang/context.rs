@@ -6,6 +6,7 @@ use clang_sys::*;
 use rustc_hash::FxHashMap;
 
 use super::wrapper::{CompileError, Cursor, File, Location};
+use crate::frontend::syntax::lexer::next_token;
 use crate::model::{Name, Variable};
 use crate::source::{FileId, Place, Sources, normalize};
 
@@ -28,18 +29,44 @@ impl<'p> ParseContext<'p> {
         context
     }
 
-    /// The place of a location. Code that a macro makes is placed where the macro is used.
+    /// The place of the token at a location. Code that a macro makes is placed where the macro is used.
     pub fn place(&self, location: Location<'p>) -> Place {
-        self.place_at(location.expansion())
+        self.place_at(location.expansion(), location.expansion_text(), 1)
     }
 
     /// Like [`Self::place`], except that code which is passed to a macro keeps its own place.
     pub fn written_place(&self, location: Location<'p>) -> Place {
-        self.place_at(location.written())
+        self.place_at(location.written(), location.written_text(), 1)
+    }
+
+    /// The place of a message or call. One that a macro starts is placed at the macro's name alone.
+    pub fn call_place(&self, call: Cursor<'p>) -> Place {
+        let first = self.written_place(call.start());
+        if is_from_macro(call.start()) {
+            first
+        } else {
+            first.through(self.place_at(call.end().written(), &[], 0))
+        }
+    }
+
+    /// The place of a declaration from its start to its name, which for a method includes the parameters.
+    pub fn head_place(&self, declaration: Cursor<'p>) -> Place {
+        let last = declaration
+            .children_of(CXCursor_ParmDecl)
+            .last()
+            .filter(|_| declaration.kind() != CXCursor_ObjCPropertyDecl);
+        let name = last.unwrap_or(declaration).location();
+        let is_category = declaration.kind() == CXCursor_ObjCCategoryImplDecl && !is_from_macro(name);
+        let tokens = if is_category { ["Class", "(", "Category", ")"].len() } else { 1 };
+        let first = self.place(declaration.start());
+        if is_from_macro(declaration.start()) {
+            return first;
+        }
+        first.through(self.place_at(name.expansion(), name.expansion_text(), tokens))
     }
 
     pub fn is_under(&self, cursor: Cursor<'p>, folder: &std::path::Path) -> bool {
-        self.sources.path(self.place(cursor.location()).file).starts_with(folder)
+        self.sources.path(self.place_at(cursor.location().expansion(), &[], 0).file).starts_with(folder)
     }
 
     /// Whether clang rejected the declaration or any part of it.
@@ -54,14 +81,21 @@ impl<'p> ParseContext<'p> {
         declaration.is_invalid() || next.is_some_and(|offset| *offset <= end)
     }
 
-    fn place_at(&self, position: Option<(File<'p>, u32)>) -> Place {
-        position
-            .map_or(Place::whole(self.main), |(file, offset)| Place::offset(self.file(file), offset as usize))
+    /// The place of the first `tokens` tokens of `text`, which starts at `position`.
+    fn place_at(&self, position: Option<(File<'p>, u32)>, text: &[u8], tokens: usize) -> Place {
+        let Some((file, start)) = position else { return Place::whole(self.main) };
+        let length = (0..tokens).fold(0, |at, _| next_token(text, at).map_or(at, |(_, token)| token.end));
+        Place::span(self.file(file), start as usize..start as usize + length)
     }
 
     fn file(&self, file: File<'p>) -> FileId {
         *self.files.borrow_mut().entry(file).or_insert_with(|| self.sources.id(&normalize(&file.path())))
     }
+}
+
+fn is_from_macro(location: Location<'_>) -> bool {
+    let text = location.written_text();
+    next_token(text, 0).is_none_or(|(_, written)| text[written] != *location.token().as_bytes())
 }
 
 pub fn variable(declaration: Cursor<'_>) -> Variable {

@@ -57,7 +57,7 @@ impl<'p> Interfaces<'p> {
             superclass: self.superclass(&source_name).map(|superclass| self.runtime_name(&superclass)),
             source_name: Some(source_name).filter(|source_name| *source_name != name),
             name,
-            place: context.place(implementation.start()),
+            place: context.head_place(implementation),
             members,
             ivars,
             swift: None,
@@ -80,7 +80,7 @@ impl<'p> Interfaces<'p> {
         }
         let is_empty =
             members.methods.is_empty() && members.protocols.is_empty() && members.properties.is_empty();
-        let place = context.place(implementation.start());
+        let place = context.head_place(implementation);
         (!is_empty).then(|| Category { class: self.runtime_name(&class), name, place, members })
     }
 
@@ -143,7 +143,7 @@ impl<'p> Interfaces<'p> {
         for definition in implementation.children() {
             let Some((side, selector)) = method_key(definition) else { continue };
             let body = bodies.add(body::of_function(definition, context));
-            let method = Method { body, ..Method::new(side, selector, context.place(definition.start())) };
+            let method = Method { body, ..Method::new(side, selector, context.head_place(definition)) };
             if is_direct(definition, &properties) {
                 &mut members.direct_methods
             } else {
@@ -191,7 +191,7 @@ fn property<'p>(declaration: Cursor<'p>, context: &ParseContext<'p>) -> Property
         type_name: type_name(&declaration.type_spelling()),
         getter: declaration.getter(),
         setter: (!has(CXObjCPropertyAttr_readonly)).then(|| declaration.setter()),
-        place: context.place(declaration.start()),
+        place: context.head_place(declaration),
     }
 }
 

@@ -163,7 +163,16 @@ impl<'p> Location<'p> {
 
     /// The text from [`Self::written`] to the end of its file.
     pub fn written_text(self) -> &'p [u8] {
-        let Some((file, offset)) = self.written() else { return &[] };
+        self.text_from(self.written())
+    }
+
+    /// The text from [`Self::expansion`] to the end of its file.
+    pub fn expansion_text(self) -> &'p [u8] {
+        self.text_from(self.expansion())
+    }
+
+    fn text_from(self, position: Option<(File<'p>, u32)>) -> &'p [u8] {
+        let Some((file, offset)) = position else { return &[] };
         let mut size = 0;
         // SAFETY: the result is null or `size` bytes, which the unit keeps unchanged while it lives.
         let contents = unsafe {

@@ -15,7 +15,7 @@ use crate::frontend::syntax::initializers::initializers;
 use crate::frontend::syntax::{Limit, Token, TokenBuffer, bodies};
 use crate::model::body::Body;
 use crate::model::{BodyId, Function, Global, Initializer, Name, OrderedSet, Problem, Unit};
-use crate::source::{At, Place};
+use crate::source::Place;
 
 /// The bodies of a unit, in the order of their ids.
 pub struct RestoredBodies<'a, 's> {
@@ -78,7 +78,7 @@ impl<'a, 's> RestoredBodies<'a, 's> {
                 .filter(|it| it.entity.function().is_some() && it.name != class.name);
             let names: OrderedSet<_> =
                 members.map(|it| Name::joined(&[&class.name, "::", &it.name])).collect();
-            let place = file.original(class.place);
+            let place = file.dialect.original(class.place);
             for name in names.into_iter().chain([class.name.clone()]) {
                 for parsed in bodies::inline_functions(file, &name) {
                     let body = self.add(parsed.map_err(|error| error.limit), place);
@@ -105,7 +105,7 @@ impl<'a, 's> RestoredBodies<'a, 's> {
     ) {
         let mut added = vec![None; scope.bodies.len()];
         let mut locate = |place: Place, id: Option<BodyId>| {
-            let place = file.original(place);
+            let place = file.dialect.original(place);
             let body = id.and_then(|BodyId(id)| {
                 *added[id as usize].get_or_insert_with(|| {
                     self.add(
@@ -129,7 +129,7 @@ impl<'a, 's> RestoredBodies<'a, 's> {
             unit.initializers.push(Initializer { place, body, ..entry });
         }
         for problem in scope.problems {
-            self.problems.push(Problem { place: file.original(problem.place), ..problem });
+            self.problems.push(Problem { place: file.dialect.original(problem.place), ..problem });
         }
     }
 }
@@ -170,10 +170,6 @@ impl<'s> Surroundings<'s> for RewrittenFile<'_, 's> {
 
     fn is_cxx(&self) -> bool {
         true
-    }
-
-    fn original(&self, place: Place) -> Place {
-        if let At::Offset(offset) = place.at { self.dialect.lines.place(offset) } else { place }
     }
 
     fn open_groups(&self, tokens: &[Token<'s>]) -> Result<TokenBuffer<'s>, Limit> {

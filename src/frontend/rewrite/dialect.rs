@@ -2,7 +2,6 @@
 
 use super::items::Items;
 use super::lines::Lines;
-use crate::frontend::syntax::Token;
 use crate::frontend::syntax::body::Dialect;
 use crate::frontend::syntax::declarator::declarator;
 use crate::model::body::{Expr, Statement, Storage};
@@ -18,8 +17,8 @@ pub struct Rewritten<'a, 's> {
 }
 
 impl Dialect for Rewritten<'_, '_> {
-    fn place(&self, token: &Token<'_>) -> Place {
-        self.lines.place(token.offset)
+    fn original(&self, place: Place) -> Place {
+        place.bytes().map_or(place, |bytes| self.lines.place(bytes.start as u32))
     }
 
     fn expr(&self, expr: Expr) -> Expr {

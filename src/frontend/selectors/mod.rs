@@ -56,8 +56,8 @@ impl<'q> SelectorSearch<'q> {
         let mut uses = Vec::new();
         let mut add = |selector: &str, form, place| uses.extend(self.wanted(selector, form, place));
         if extension(sources.path(file)).eq_ignore_ascii_case(b"swift") {
-            swift::find(text, &self.swift_names, |selector, offset| {
-                add(selector, UseForm::Swift, Place::offset(file, offset));
+            swift::find(text, &self.swift_names, |selector, name| {
+                add(selector, UseForm::Swift, Place::span(file, name));
             });
         } else if self.sieve.as_ref().is_none_or(|sieve| sieve.is_match(text)) {
             objc::find(text, file, add);

@@ -3,6 +3,8 @@
 //! Swift shortens an imported name by the types of its parameters, which are not known here. So every likely
 //! shortening counts.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::{first_keyword, property_of, with_small_initial};
@@ -36,12 +38,16 @@ pub fn spellings<'q>(selectors: &[&'q str]) -> FxHashMap<String, Vec<Spelling<'q
     names
 }
 
-/// Calls `found` with each selector that a name outside comments may stand for, and the name's offset.
-pub fn find(text: &str, names: &FxHashMap<String, Vec<Spelling<'_>>>, mut found: impl FnMut(&str, usize)) {
+/// Calls `found` with each selector that a name outside comments may stand for, and the name's bytes.
+pub fn find(
+    text: &str,
+    names: &FxHashMap<String, Vec<Spelling<'_>>>,
+    mut found: impl FnMut(&str, Range<usize>),
+) {
     let mut check = |word: &str, offset: usize| {
         let is_called = text[offset + word.len()..].starts_with('(');
         let spellings = names.get(word).into_iter().flatten().filter(|it| is_called || !it.needs_call);
-        spellings.for_each(|spelling| found(spelling.selector, offset));
+        spellings.for_each(|spelling| found(spelling.selector, offset..offset + word.len()));
     };
     let mut pending = vec![(0..text.len(), 0)];
     while let Some((span, depth)) = pending.pop() {

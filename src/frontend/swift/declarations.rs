@@ -27,7 +27,8 @@ pub struct TypeDeclaration<'t> {
     pub kind: TypeKind,
     pub modifiers: Modifiers<'t>,
     pub name: &'t str,
-    pub offset: usize,
+    /// The bytes from the keyword to the name.
+    pub head: Range<usize>,
     pub is_generic: bool,
     /// The superclass, if any, and then the protocols.
     pub inherited: Vec<&'t str>,
@@ -57,10 +58,11 @@ impl<'t> TypeDeclaration<'t> {
         let mut names = without_generic_arguments(head);
         names.retain(|token| token.kind != TokenKind::Attribute);
         let mut names = names.split(|token| matches!(token.kind, TokenKind::Symbol(b':' | b',' | b'&')));
+        let name = names.next()?;
         Some(Self {
             kind,
-            name: type_name(names.next()?)?,
-            offset: declaration.keyword.offset,
+            name: type_name(name)?,
+            head: declaration.keyword.offset..name.last()?.span().end,
             is_generic,
             inherited: names.map(|name| type_name(name).unwrap_or_default()).collect(),
             body: declaration.rest[body].span(),
@@ -118,6 +120,16 @@ pub struct Declaration<'a, 't> {
     pub modifiers: Modifiers<'t>,
     pub keyword: Token<'t>,
     pub rest: &'a [Token<'t>],
+}
+
+impl Declaration<'_, '_> {
+    /// The bytes from a member's keyword to its name or, for a function, to the end of its parameters.
+    pub fn head(&self) -> Range<usize> {
+        let is_function = matches!(self.keyword.text, "func" | "init");
+        let parameters = self.rest.iter().find(|token| is_function && token.kind == TokenKind::Group(b'('));
+        let name = self.rest.first().unwrap_or(&self.keyword);
+        self.keyword.offset..parameters.map_or(name.span().end, |list| list.span().end + ")".len())
+    }
 }
 
 /// The attributes and modifiers that decide what Objective-C sees.

@@ -34,7 +34,7 @@ pub fn objc_methods(text: &str, owner: &TypeDeclaration<'_>, input: &Input) -> V
             _ => continue,
         };
         let side = if modifiers.is_static { Side::Class } else { Side::Instance };
-        let place = Place::offset(input.file, member.keyword.offset);
+        let place = Place::span(input.file, member.head());
         methods.extend(selectors.into_iter().map(|selector| Method::new(side, selector.into(), place)));
     }
     methods

@@ -24,11 +24,10 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
             return reading;
         }
     };
-    let place = |offset| Place::offset(input.file, offset);
     let file = declarations::parse(text, &input.settings);
     if let Some(offset) = file.unclosed {
         let message = "this is never closed, so the Swift declarations after it were not read";
-        reading.problems.push(Problem::new(place(offset), message));
+        reading.problems.push(Problem::new(Place::offset(input.file, offset), message));
     }
 
     let system = catalog::system(input.settings.platform);
@@ -52,7 +51,7 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
                 name: name.into(),
                 source_name: (name != declaration.name).then(|| declaration.name.into()),
                 superclass: declaration.superclass().map(|name| objc_spelling(name, system)),
-                place: place(declaration.offset),
+                place: Place::span(input.file, declaration.head.clone()),
                 members: members_of(declaration),
                 ivars: Vec::new(),
                 swift: Some(SwiftClass { has_metadata_initializer: false }),
@@ -71,7 +70,7 @@ pub fn read(input: &Input, sources: &Sources) -> Reading {
                     unit.categories.push(Category {
                         class: objc_spelling(extension.name, system),
                         name: file_name.as_ref().into(),
-                        place: place(extension.offset),
+                        place: Place::span(input.file, extension.head.clone()),
                         members: Members::default(),
                     });
                     unit.categories.len() - 1

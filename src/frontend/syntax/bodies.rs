@@ -52,7 +52,7 @@ pub fn parse<'s>(
             let lookup =
                 in_namespace(&declared.namespace).in_owner(&variable.owner.clone().unwrap_or_default());
             let value =
-                initial_value(&lookup, &variable.declared, &variable.value, unit.original(variable.place));
+                initial_value(&lookup, &variable.declared, &variable.value, lookup.original(variable.place));
             (value.map(returning), variable.place)
         }
     };
@@ -168,7 +168,7 @@ fn member_constructions<'s>(
     }
     let mut statements = Vec::new();
     for (declared, value) in parts {
-        let place = value.first().map_or_else(|| lookup.unit.original(place), |token| lookup.place(token));
+        let place = lookup.original(value.first().map_or(place, Token::place));
         statements
             .extend(initial_value(lookup, &lookup.resolve(&declared), value, place)?.map(Statement::Expr));
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use wide::u8x16;
 
 use super::literal::{comment_end, quoted_end};
+use super::token::Expansion;
 use super::window::{WIDE, Window, between, equal, run_end};
 use super::{MAX_TOKENS, Token, TokenKind};
 use crate::source::FileId;
@@ -81,7 +82,7 @@ impl<'s> Text<'s> {
             offset: self.offset + range.start as u32,
             version: self.version,
             follows_space: range.start > previous_end,
-            is_frozen: false,
+            expansion: Expansion::default(),
             text: &self.text[range],
         }
     }

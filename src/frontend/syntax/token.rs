@@ -45,13 +45,46 @@ pub struct Token<'s> {
     /// How many macro definitions precede the token in its unit.
     pub version: u32,
     pub follows_space: bool,
+    pub expansion: Expansion,
+}
+
+/// What macros have done to a token. It is one byte, which keeps a token at 32.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Expansion(u8);
+
+impl Expansion {
+    const FROZEN: u8 = 0x80;
+    /// The bits for the length of the name that a made token stands in place of. Any other token has 0.
+    const NAME_LENGTH: u8 = !Self::FROZEN;
+
     /// Whether the token named a macro inside that macro's own expansion, so that it is never expanded.
-    pub is_frozen: bool,
+    pub fn is_frozen(self) -> bool {
+        self.0 & Self::FROZEN != 0
+    }
+
+    pub fn freeze(&mut self) {
+        self.0 |= Self::FROZEN;
+    }
 }
 
 impl<'s> Token<'s> {
+    /// The token's own text or, if a macro made it, the macro's name.
     pub fn place(&self) -> Place {
-        Place::offset(self.file, self.offset as usize)
+        Place::span(self.file, self.offset as usize..self.offset as usize + self.written_length())
+    }
+
+    fn written_length(&self) -> usize {
+        match self.expansion.0 & Expansion::NAME_LENGTH {
+            0 if self.is_unlexed() => 1,
+            0 => self.text.len(),
+            length => length.into(),
+        }
+    }
+
+    /// The place from this token to `last`. What a macro starts is placed at the macro's name alone.
+    pub fn through(&self, last: &Self) -> Place {
+        let is_made = self.expansion.0 & Expansion::NAME_LENGTH != 0;
+        if is_made { self.place() } else { self.place().through(last.place()) }
     }
 
     pub fn is(&self, punct: u8) -> bool {
@@ -68,7 +101,8 @@ impl<'s> Token<'s> {
 
     pub fn with(self, kind: TokenKind, text: &str) -> Token<'_> {
         let Self { file, offset, version, follows_space, .. } = self;
-        Token { text, kind, file, offset, version, follows_space, is_frozen: false }
+        let expansion = Expansion(self.written_length().min(Expansion::NAME_LENGTH.into()) as u8);
+        Token { text, kind, file, offset, version, follows_space, expansion }
     }
 }
 
@@ -76,6 +110,9 @@ impl<'s> Token<'s> {
 pub trait Tokens<'s> {
     fn kind(&self, index: usize) -> TokenKind;
     fn text(&self, index: usize) -> &'s str;
+
+    /// The place of some tokens, the first of which must exist.
+    fn place(&self, range: Range<usize>) -> Place;
 
     fn is(&self, index: usize, punct: u8) -> bool {
         self.kind(index) == TokenKind::Punct(punct)
@@ -168,5 +205,9 @@ impl<'s> Tokens<'s> for [Token<'s>] {
 
     fn text(&self, index: usize) -> &'s str {
         self.get(index).map_or("", |token| token.text)
+    }
+
+    fn place(&self, range: Range<usize>) -> Place {
+        self[range.start].through(&self[range.end.clamp(range.start + 1, self.len()) - 1])
     }
 }

@@ -9,7 +9,6 @@ use super::Checked;
 use super::fixes::FixJson;
 use crate::finding::{Finding, Label, Severity};
 use crate::model::Name;
-use crate::report::excerpt::Excerpt;
 use crate::report::json;
 use crate::source::{Location, Place, Sources};
 use crate::view::RunView;
@@ -47,7 +46,7 @@ struct RelatedJson<'a> {
     kind: &'static str,
 }
 
-/// What a terminal underlines at a place. The end is the first character after it.
+/// The end is the first character after the place.
 #[derive(Serialize)]
 struct RangeJson {
     #[serde(flatten)]
@@ -59,8 +58,14 @@ struct RangeJson {
 impl RangeJson {
     fn of(place: Place, sources: &Sources) -> Self {
         let start = sources.locate(place);
-        let width = Excerpt::of(place, sources).map_or(1, |excerpt| excerpt.width() as u32);
-        Self { end_line: start.line, end_column: start.column.map(|column| column + width), start }
+        let covered = sources.covered(place).unwrap_or_default();
+        let breaks = covered.matches('\n').count() as u32;
+        let width = covered.rsplit('\n').next().unwrap_or_default().chars().count() as u32;
+        Self {
+            end_line: start.line.map(|line| line + breaks),
+            end_column: start.column.map(|column| if breaks > 0 { 1 } else { column } + width),
+            start,
+        }
     }
 }
 

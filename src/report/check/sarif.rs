@@ -9,7 +9,6 @@ use super::fixes::EditJson;
 use super::{Checked, advice, first_related};
 use crate::catalog::{self, RulePage};
 use crate::finding::{Finding, Fix, Label};
-use crate::report::excerpt::Excerpt;
 use crate::report::json::write_value;
 use crate::report::terminal::Position;
 use crate::source::{Edit, Location, Place};
@@ -50,7 +49,8 @@ fn rule(page: &RulePage) -> Value {
 
 fn result(finding: &Finding, fingerprint: &str, checked: &Checked<'_>) -> Value {
     let location = |label: &Label| {
-        let width = Excerpt::of(label.place, checked.sources).map_or(1, |excerpt| excerpt.width());
+        let first_line = checked.sources.covered(label.place).and_then(|text| text.lines().next());
+        let width = first_line.map_or(1, |line| line.trim_end().chars().count());
         let mut location =
             json!({ "physicalLocation": physical(&checked.in_repository(label.place), width) });
         if !label.message.is_empty() {

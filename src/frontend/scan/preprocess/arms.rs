@@ -93,7 +93,7 @@ impl<'s> DirectiveContext<'_, 's> {
     }
 
     pub fn place(self, span: Span) -> Place {
-        Place::offset(self.file.id(), span.start as usize)
+        Place::span(self.file.id(), span.start as usize..span.end as usize)
     }
 
     fn may_come_from_a_header(self, name: &str) -> bool {

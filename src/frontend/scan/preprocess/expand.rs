@@ -119,7 +119,10 @@ impl<'a, 's> Expander<'a, 's> {
             }
             let Some(mut token) = self.next(&mut input) else { return Ok(out) };
             let is_plain = self.lookups.is_none() && !self.macros.may_define(token.text);
-            if is_plain || token.kind != TokenKind::Word || token.is_frozen || self.is_condition_operand(&out)
+            if is_plain
+                || token.kind != TokenKind::Word
+                || token.expansion.is_frozen()
+                || self.is_condition_operand(&out)
             {
                 out.push(token);
                 continue;
@@ -127,7 +130,7 @@ impl<'a, 's> Expander<'a, 's> {
             match self.definition(&token) {
                 None => out.push(if token.text.starts_with("__") { self.builtin(token) } else { token }),
                 Some(found) if self.active.iter().any(|active| active.id() == found.id()) => {
-                    token.is_frozen = true;
+                    token.expansion.freeze();
                     out.push(token);
                 }
                 Some(found) if found.template().parameter_count.is_some() && !input.is_at_parenthesis() => {

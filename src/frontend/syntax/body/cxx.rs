@@ -68,7 +68,7 @@ impl Parser<'_, '_> {
         arguments: Range<usize>,
     ) -> Result<Option<Expr>, Limit> {
         let Some(names) = self.dialect.cxx_names() else { return Ok(None) };
-        let place = self.place(start);
+        let place = if self.is(b'(') { self.place_with_arguments(start) } else { self.place(start) };
         let local = self.local_types.get_key_value(path[0]).filter(|_| path.len() == 1);
         let local = local.map(|(name, declared)| Meaning::Variable(name.clone(), declared.clone()));
         let type_arguments = || {
@@ -180,7 +180,8 @@ impl Parser<'_, '_> {
             }
             self.at = angles_end.unwrap_or(self.at + 1);
         }
-        let (made, place) = (CxxType::parse(self.tokens, type_start..self.at), self.place(start));
+        let (made, place) =
+            (CxxType::parse(self.tokens, type_start..self.at), self.place_with_arguments(start));
         if self.is(b'[') {
             self.at = self.after(self.at);
         }

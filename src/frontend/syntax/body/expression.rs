@@ -202,7 +202,7 @@ impl Parser<'_, '_> {
             }
             expr = match (self.text(), member) {
                 ("(", _) => {
-                    let (place, arguments) = (self.place(start), self.bracketed(Self::list)?);
+                    let (place, arguments) = (self.place_with_arguments(start), self.bracketed(Self::list)?);
                     Expr::Call { callee: Box::new(expr), arguments, place }
                 }
                 ("[", _) => match self.message()? {

@@ -24,8 +24,9 @@ use crate::source::Place;
 /// Turns another spelling of Objective-C back into the plain one. Nodes pass through it bottom up,
 /// some more than once.
 pub trait Dialect {
-    fn place(&self, token: &Token<'_>) -> Place {
-        token.place()
+    /// Where a place among the tokens is in the source that the user wrote.
+    fn original(&self, place: Place) -> Place {
+        place
     }
 
     fn expr(&self, expr: Expr) -> Expr {
@@ -143,7 +144,13 @@ impl<'a, 's> Parser<'a, 's> {
 
     /// The place of a token that exists.
     fn place(&self, index: usize) -> Place {
-        self.dialect.place(&self.tokens[index])
+        self.dialect.original(self.tokens[index].place())
+    }
+
+    /// The place from a token that exists to the cursor or, if brackets open there, to their end.
+    fn place_with_arguments(&self, start: usize) -> Place {
+        let end = if self.kind().nesting() > 0 { self.after(self.at) } else { self.at };
+        self.dialect.original(self.tokens.place(start..end))
     }
 
     /// What the brackets that open at `open` hold.

@@ -155,7 +155,7 @@ impl Parser<'_, '_> {
 
     /// The send in the brackets at the cursor or, if they hold none, their one expression.
     pub(super) fn message(&mut self) -> Result<Bracketed, Limit> {
-        let place = self.place(self.at);
+        let place = self.place_with_arguments(self.at);
         self.bracketed(|parser| {
             let receiver = parser.expression()?;
             if parser.kind() != TokenKind::Word {

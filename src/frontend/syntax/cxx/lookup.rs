@@ -321,8 +321,8 @@ impl CxxNames for Lookup<'_, '_> {
 }
 
 impl Dialect for Lookup<'_, '_> {
-    fn place(&self, token: &Token<'_>) -> Place {
-        self.unit.dialect().place(token)
+    fn original(&self, place: Place) -> Place {
+        self.unit.dialect().original(place)
     }
 
     fn expr(&self, expr: Expr) -> Expr {

@@ -29,11 +29,6 @@ pub trait Surroundings<'s> {
 
     fn is_cxx(&self) -> bool;
 
-    /// Where a token's place is in the source that the user wrote.
-    fn original(&self, place: Place) -> Place {
-        place
-    }
-
     /// The same tokens, with every unlexed group replaced by its own expanded tokens.
     fn open_groups(&self, tokens: &[Token<'s>]) -> Result<TokenBuffer<'s>, Limit>;
 

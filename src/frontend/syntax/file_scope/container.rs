@@ -52,6 +52,8 @@ pub struct Implementation {
 
 /// What interfaces and implementations both start with.
 struct Opening {
+    /// From the `@` to the name of the class or category.
+    place: Place,
     name: Name,
     /// The category's name, which is empty for a class extension.
     category: Option<Name>,
@@ -79,7 +81,7 @@ impl Parser<'_, '_> {
         self.open = OpenContainer::Interface(Interface {
             name: opening.name,
             kind,
-            place: tokens[at].place(),
+            place: opening.place,
             superclass: opening.superclass,
             protocols: opening.protocols,
             ivars: opening.ivars,
@@ -100,7 +102,7 @@ impl Parser<'_, '_> {
         self.open = OpenContainer::Implementation(Implementation {
             name: opening.name,
             category: opening.category,
-            place: tokens[at].place(),
+            place: opening.place,
             superclass: opening.superclass,
             ivars: opening.ivars,
             methods: Vec::new(),
@@ -122,6 +124,7 @@ impl Parser<'_, '_> {
         let mut end = at + 3;
         let mut protocols = self.angled_names(&mut end);
         let (mut category, mut superclass) = (None, None);
+        let place = tokens.place(at..if tokens.is(end, b'(') { tokens.skip(end) } else { at + 3 });
         if tokens.is(end, b'(') {
             category = Some(tokens.word(end + 1).unwrap_or_default().into());
             end = tokens.skip(end);
@@ -140,7 +143,7 @@ impl Parser<'_, '_> {
             ivars = self.ivars(end);
             end = tokens.skip(end);
         }
-        Some(Opening { name: name.into(), category, superclass, protocols, ivars, end })
+        Some(Opening { place, name: name.into(), category, superclass, protocols, ivars, end })
     }
 
     /// Reads the names in `<A, B>` and moves `at` past them. A list of types gives no names.

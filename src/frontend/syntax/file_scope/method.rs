@@ -54,11 +54,12 @@ impl Parser<'_, '_> {
             return header.end;
         };
         let body = open..tokens.skip(open).min(tokens.len());
+        let place = tokens.place(header.clone());
         let method = Method {
             mentions_super_load: side == Side::Class && mentions_super_load(&tokens[body.clone()]),
             types: types(tokens, returned, &self.pieces, &mut self.spelling),
             body: Some(self.add_body(BodyTokens::Method { header, body: body.clone() })),
-            ..Method::new(side, selector, tokens[sign].place())
+            ..Method::new(side, selector, place)
         };
         if let OpenContainer::Implementation(implementation) = &mut self.open {
             push(&mut implementation.methods, (method, is_direct));

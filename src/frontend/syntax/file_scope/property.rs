@@ -63,7 +63,7 @@ impl Parser<'_, '_> {
                 name: variable.name,
                 side,
                 type_name: variable.type_name,
-                place: tokens[at].place(),
+                place: tokens.place(at..declarator.name_index + 1),
             };
             push(
                 &mut interface.properties,
