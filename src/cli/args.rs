@@ -29,7 +29,7 @@ Examples:
   loadlint why '-[NSDate year]'            See which definition runs, and why
   loadlint explain category-collision      Read about a rule
 
-Exit status: 0 clean, 1 findings at or above --fail-on, 2 the run could not be done.";
+Exit status: 0 if the check passed, 1 if it failed, 2 if it could not be run.";
 
 /// A linter for what Objective-C code does before main
 #[derive(Debug, Parser)]
@@ -42,16 +42,33 @@ pub struct Cli {
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value_t, help_heading = "General")]
     pub color: ColorChoice,
-    /// Threads [default: one for each core]
+    /// The number of threads [default: one for each core]
     #[arg(short = 'j', long, global = true, value_name = "N", help_heading = "General")]
     pub threads: Option<NonZeroUsize>,
 }
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Report findings, then what happens before main (the default)
+    /// Report findings, and sum up the work before main (the default)
     Check(CheckArgs),
-    /// List classes and categories, lazy or non-lazy and why
+    /// List what runs before main, in order
+    Order(OrderArgs),
+    /// Rank the work before main, and list the changes that would save most
+    Cost(CostArgs),
+    /// Explain one method, class, +load or constructor
+    Why {
+        /// '-[Class selector]', '+[Class selector]', 'Class', 'Class(Category)', or a constructor or C++ global
+        #[arg(allow_hyphen_values = true)]
+        subject: String,
+        /// Also list the callers, and the declaration that each one imports
+        #[arg(long)]
+        callers: bool,
+        #[command(flatten)]
+        view: ViewArgs,
+    },
+    /// Show what each swizzled method really runs
+    Swizzles(ViewArgs),
+    /// List classes and categories, and which are set up before main
     Model {
         /// Show one class or category as its struct: 'Store' or 'Store(Sync)'
         #[arg(long, value_name = "NAME")]
@@ -59,32 +76,11 @@ pub enum Command {
         #[command(flatten)]
         view: ViewArgs,
     },
-    /// List what runs before main, in order
-    Order(OrderArgs),
-    /// List the changes that would save most, then launch work by owner and by root
-    Cost(CostArgs),
-    /// Show each swizzled method as the chain of bodies that one message runs
-    Swizzles(ViewArgs),
-    /// Explain what a +load or constructor does, which method runs, or when a class is realized
-    Why {
-        /// '-[Class selector]', '+[Class selector]', 'Class', 'Class(Category)', or a constructor or C++ global
-        #[arg(allow_hyphen_values = true)]
-        subject: String,
-        /// Also list the places that send the selector, and the declarations that they see
-        #[arg(long)]
-        callers: bool,
-        #[command(flatten)]
-        view: ViewArgs,
-    },
-    /// Rename a category's method and its uses
-    Rename(RenameArgs),
-    /// Show which files are taken to be linked together
+    /// Show which files are linked together, and in what order
     Plan(ViewArgs),
-    /// Compare the launch work and dispatch of two versions
+    /// Compare the launch work and collisions of two versions
     Diff(DiffArgs),
-    /// Record the dependencies in loadlint.lock, which stands in where they are not installed
-    Lock(LockArgs),
-    /// Write the launch as one self-contained HTML page
+    /// Write the results as one HTML page
     Report {
         /// The page to write
         #[arg(short, long, value_name = "FILE")]
@@ -94,27 +90,31 @@ pub enum Command {
         #[command(flatten)]
         input: InputArgs,
     },
-    /// Make a compact table for --system from class-dump headers or Mach-O frameworks
+    /// Rename a category's method and its uses
+    Rename(RenameArgs),
+    /// Write loadlint.lock, for checks on machines without the dependencies
+    Lock(LockArgs),
+    /// Make a table of Apple's private names, for --system
     #[command(alias = "distill")]
     Distil {
-        /// Folders that hold the headers or the frameworks of one version of the system
+        /// Folders with the class-dump headers or the frameworks of one version of the system
         #[arg(value_name = "PATH", required = true)]
         dumps: Vec<PathBuf>,
         /// The table to write
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
     },
+    /// List the rules
+    Rules {
+        /// How to print the list
+        #[arg(long, value_enum, default_value_t)]
+        format: ViewFormat,
+    },
     /// Print the page of a rule
     Explain {
         /// A rule's id, as `loadlint rules` lists it
         rule: String,
         /// How to print the page
-        #[arg(long, value_enum, default_value_t)]
-        format: ViewFormat,
-    },
-    /// List the rules
-    Rules {
-        /// How to print the list
         #[arg(long, value_enum, default_value_t)]
         format: ViewFormat,
     },
@@ -127,13 +127,13 @@ pub struct CheckArgs {
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
     pub format: CheckFormat,
-    /// The least severity that makes the exit status 1
+    /// Exit 1 for a finding of this severity or worse
     #[arg(long, value_enum, default_value_t, value_name = "SEVERITY")]
     pub fail_on: FailOn,
-    /// Exit 1 when a file or dependency of a checked program was not read, whatever --fail-on says
+    /// Exit 1 if a file or dependency could not be read
     #[arg(long)]
     pub fail_on_incomplete: bool,
-    /// Show notes too, where the format hides them
+    /// Show notes as well as errors and warnings
     #[arg(long, visible_alias = "notes")]
     pub show_notes: bool,
     /// Report only the findings that are not in this file
@@ -142,7 +142,7 @@ pub struct CheckArgs {
     /// Ignore the baseline that loadlint.toml names
     #[arg(long, conflicts_with = "baseline", help_heading = "Baseline")]
     pub no_baseline: bool,
-    /// Record today's findings and exit 0; entries that this run could not have found are kept
+    /// Record today's findings as accepted, and exit 0
     #[arg(long, value_name = "FILE", conflicts_with_all = ["focus", "baseline"], help_heading = "Baseline")]
     pub write_baseline: Option<PathBuf>,
     /// Remove from the baseline what is no longer found
@@ -165,10 +165,10 @@ pub struct ViewArgs {
 
 #[derive(Debug, Args)]
 pub struct InputArgs {
-    /// Folders, sources, rewriter output, projects, workspaces or binaries
+    /// Folders, sources, projects, workspaces or binaries
     #[arg(value_name = "PATH", default_value = ".")]
     pub paths: Vec<PathBuf>,
-    /// Analyse the whole project from the working folder; report what touches the paths
+    /// Analyse the whole project, but report only what touches the paths
     #[arg(long)]
     pub focus: bool,
     #[command(flatten)]
@@ -176,39 +176,30 @@ pub struct InputArgs {
 }
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "Build")]
+#[command(next_help_heading = "Project")]
 pub struct BuildArgs {
-    /// The settings to use [default: the nearest loadlint.toml at or above the paths]
+    /// The settings to use [default: the nearest loadlint.toml]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Ignore project files: all sources under the paths form one executable
-    #[arg(long)]
-    pub no_project: bool,
-    /// Analyse only this target; may be repeated [default: every program]
+    /// Analyse only this target; may be repeated [default: all]
     #[arg(long = "target", value_name = "NAME")]
     pub targets: Vec<String>,
     /// The Xcode build configuration [default: Release]
     #[arg(long, value_name = "NAME")]
     pub configuration: Option<String>,
-    /// A folder that holds checkouts of Swift packages, such as SourcePackages; may be repeated
-    #[arg(long = "packages", value_name = "DIR")]
-    pub package_folders: Vec<PathBuf>,
-    /// A linker map, whose object order replaces the simulated one
-    #[arg(long, value_name = "FILE")]
-    pub link_map: Option<PathBuf>,
-    /// The linker to simulate [default: ld64]
-    #[arg(long, value_enum)]
-    pub linker: Option<Linker>,
-    /// The Objective-C runtime whose call paths are shown
-    #[arg(long, value_enum, default_value_t)]
-    pub runtime: RuntimeEra,
-    /// The system that the code is built for [default: the project's, else ios]
+    /// The platform that the code is for [default: the project's, else ios]
     #[arg(long, value_enum)]
     pub platform: Option<Platform>,
-    /// The processor that the code is built for [default: arm64]
+    /// The architecture that the code is for [default: arm64]
     #[arg(long, value_enum)]
     pub arch: Option<Arch>,
-    #[command(flatten)]
+    /// Look for Swift package checkouts here; may be repeated
+    #[arg(long = "packages", value_name = "DIR")]
+    pub package_folders: Vec<PathBuf>,
+    /// Ignore project files, and link all sources as one executable
+    #[arg(long)]
+    pub no_project: bool,
+    #[command(flatten, next_help_heading = "Sources")]
     pub defines: Defines,
     /// Look for headers in this folder
     #[arg(short = 'I', value_name = "FOLDER")]
@@ -219,11 +210,20 @@ pub struct BuildArgs {
     /// How sources are read
     #[arg(long, value_enum, default_value_t)]
     pub frontend: Frontend,
-    /// Read sources with libclang and this SDK, whose headers also extend the table of system methods
+    /// Read sources with libclang and the headers of this SDK
     #[arg(long, value_name = "PATH")]
     pub sdk: Option<PathBuf>,
-    /// What the system defines, private names included: class-dump headers, frameworks, or a table from `distil`
-    #[arg(long, value_name = "PATH")]
+    /// Take the link order from this linker map
+    #[arg(long, value_name = "FILE", help_heading = "Simulation")]
+    pub link_map: Option<PathBuf>,
+    /// The linker to simulate [default: ld64]
+    #[arg(long, value_enum, help_heading = "Simulation")]
+    pub linker: Option<Linker>,
+    /// The objc4 version whose call paths `why` shows
+    #[arg(long, value_enum, default_value_t, help_heading = "Simulation")]
+    pub runtime: RuntimeEra,
+    /// Add Apple's private names from class-dump headers, frameworks or a table from `distil`; may be repeated
+    #[arg(long, value_name = "PATH", help_heading = "Simulation")]
     pub system: Vec<PathBuf>,
 }
 
