@@ -15,7 +15,6 @@ use crate::driver::{BaselineChoice, BaselineRequest};
 use crate::finding::Severity;
 use crate::frontend::{self, Frontend};
 use crate::model::{Arch, Linker, Platform, RuntimeEra};
-use crate::source::normalize;
 use crate::{driver, project};
 
 const USAGE: &str = "loadlint [OPTIONS] [PATH]...\n       loadlint <COMMAND> [OPTIONS]";
@@ -270,7 +269,7 @@ impl FailOn {
 impl CheckArgs {
     pub fn options(&self) -> Result<driver::Options, Error> {
         let mut options = self.input.options()?;
-        let absolute = |path: &PathBuf| normalize(&options.working_folder.join(path));
+        let absolute = |path: &PathBuf| project::absolute(path, &options.working_folder);
         let choice =
             self.baseline.as_ref().map(absolute).map_or(BaselineChoice::FromSettings, BaselineChoice::File);
         options.baseline = match &self.write_baseline {
@@ -295,7 +294,7 @@ impl BuildArgs {
     /// The options for a run over `paths`, with every path made absolute.
     pub fn options(&self, paths: &[PathBuf]) -> Result<driver::Options, Error> {
         let working_folder = std::env::current_dir().map_err(Error::WorkingFolder)?;
-        let absolute = |path: &Path| normalize(&working_folder.join(path));
+        let absolute = |path: &Path| project::absolute(path, &working_folder);
         let all_absolute = |paths: &[PathBuf]| paths.iter().map(|path| absolute(path)).collect();
         Ok(driver::Options {
             request: project::Request {

@@ -29,6 +29,8 @@ impl Checkout {
 
     fn make(revision: &str, folder: &Path) -> Result<Self, String> {
         let temporary = tempfile::tempdir().map_err(|cause| cause.to_string())?;
+        // On a Mac the temporary folder lies behind a link, and a working folder is always a real path.
+        let real_temporary = temporary.path().canonicalize().map_err(|cause| cause.to_string())?;
         let index = temporary.path().join("index");
         let git = |folder: &Path, arguments: &[&str]| {
             let mut command = Command::new("git");
@@ -46,7 +48,7 @@ impl Checkout {
         let top = PathBuf::from(git(folder, &["rev-parse", "--show-toplevel"])?);
         let inside = git(folder, &["rev-parse", "--show-prefix"])?;
         // A program without a project is named after its folder, so the copy has the same name.
-        let copy = temporary.path().join("copy").join(top.file_name().unwrap_or_default());
+        let copy = real_temporary.join("copy").join(top.file_name().unwrap_or_default());
         std::fs::create_dir_all(copy.join(".git")).map_err(|cause| cause.to_string())?;
         git(&top, &["read-tree", &tree])?;
         git(&top, &["checkout-index", "--all", &format!("--prefix={}/", copy.display())])?;

@@ -17,14 +17,14 @@ use std::path::{Path, PathBuf};
 
 pub use self::assemble::link_graph::targets_of;
 use self::assemble::{Draft, Method, Overrides};
-pub use self::disk::repository_of;
 use self::disk::{NamedPaths, PackageFolders, Survey, sort_bytewise};
+pub use self::disk::{entries_of, repository_of, spelled_like};
 pub use self::error::Error;
 use self::formats::Context;
 pub use self::select::locked::plan_of_lock;
 use crate::config::Config;
 use crate::model::{Arch, BuildPlan, Define, LockUse, Platform};
-use crate::source::Sources;
+use crate::source::{Sources, normalize};
 
 /// What the command line says about the build. Paths are absolute and normalized.
 #[derive(Clone, Debug, Default)]
@@ -68,6 +68,11 @@ impl Request {
             prefix_headers: &self.prefix_headers,
         }
     }
+}
+
+/// A path of the command line in the form that a [`Request`] needs.
+pub fn absolute(path: &Path, working_folder: &Path) -> PathBuf {
+    spelled_like(&normalize(&working_folder.join(path)), working_folder)
 }
 
 /// Whether a folder, given relative to the user's own code, is one in which dependencies are kept, or lies in one.

@@ -3,6 +3,7 @@
 mod dependency_errors;
 mod frameworks;
 mod lock;
+mod mac_disk;
 mod packages;
 pub mod pbxproj;
 mod podfile;

@@ -148,7 +148,8 @@ impl<'a> Coverage<'a> {
         {
             return false;
         }
-        let Some(top_gone) = path.ancestors().skip(1).take_while(|folder| is_missing_or_empty(folder)).last()
+        let Some(top_gone) =
+            path.ancestors().skip(1).take_while(|folder| project::entries_of(folder).is_empty()).last()
         else {
             return true;
         };
@@ -200,10 +201,6 @@ fn rests_on_its_places(rule: &str) -> bool {
         "unused-suppression",
     ];
     rule.ends_with("-before-main") || RULES.contains(&rule)
-}
-
-fn is_missing_or_empty(folder: &Path) -> bool {
-    !folder.read_dir().is_ok_and(|mut entries| entries.next().is_some())
 }
 
 fn is_named_by(unseen: &Unseen, path: &Path) -> bool {

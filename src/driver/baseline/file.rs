@@ -8,6 +8,7 @@ use crate::config::Config;
 use crate::driver::Options;
 use crate::driver::replace::{OutputKind, follow_links, replace_file};
 use crate::filter::{Baseline, BaselineError};
+use crate::project::spelled_like;
 use crate::report::json;
 use crate::source::{ReadError, Sources, normalize, read_text, relative};
 
@@ -37,7 +38,9 @@ impl BaselineFile {
             | (Apply(FromSettings) | Prune(FromSettings), Some(path)) => (path, read(path, sources)?),
         };
         let analysed = options.request.paths.first().unwrap_or(&options.working_folder);
-        let folder = spelled_like(&base_folder(path, &baseline), analysed);
+        // Paths from the baseline to the code are then the same however either was typed.
+        let folder = base_folder(path, &baseline);
+        let folder = spelled_like(&folder.canonicalize().unwrap_or(folder), analysed);
         Ok(Some(Self { path: path.clone(), baseline, folder }))
     }
 
@@ -101,12 +104,4 @@ fn base_folder(path: &Path, baseline: &Baseline) -> PathBuf {
         |folder: &Path| baseline.entries().iter().filter(|it| folder.join(&it.file).exists()).count();
     let (of_link, of_file) = (folder_of(path), folder_of(&follow_links(path)));
     if files_found(&of_link) > files_found(&of_file) { of_link } else { of_file }
-}
-
-/// `folder`, reached through the same symbolic links as `analysed`. Paths between the two are then the same
-/// however either was typed.
-fn spelled_like(folder: &Path, analysed: &Path) -> PathBuf {
-    let Ok(real) = folder.canonicalize() else { return normalize(folder) };
-    let below = |ancestor: &Path| Some(ancestor.join(real.strip_prefix(ancestor.canonicalize().ok()?).ok()?));
-    normalize(&analysed.ancestors().find_map(below).unwrap_or_else(|| real.clone()))
 }

@@ -7,7 +7,7 @@ use globset::GlobBuilder;
 use super::draft::Draft;
 use crate::config::ImageConfig;
 use crate::model::{Basis, LinkOrder, Name, Owner, Platform, Target, TargetKind};
-use crate::project::disk::{Tree, file_kind, sort_bytewise, under};
+use crate::project::disk::{Tree, file_kind, listed_spelling, sort_bytewise, under};
 use crate::project::error::Error;
 use crate::source::{is_glob, normalize};
 
@@ -76,17 +76,17 @@ fn expand(
         tree
     };
 
-    let path = normalize(&folder.join(pattern));
+    let path = listed_spelling(normalize(&folder.join(pattern)), tree);
     if path.exists() {
         let is_plain_folder = path.is_dir() && file_kind::of_path(&path).is_none();
-        return Ok(if is_plain_folder { walk(&path).sources } else { vec![tree.listed_path(path)] });
+        return Ok(if is_plain_folder { walk(&path).sources } else { vec![path] });
     }
     if !is_glob(pattern) {
         return Ok(Vec::new());
     }
     let parts: Vec<&str> = pattern.split('/').collect();
     let (fixed, varying) = parts.split_at(parts.iter().take_while(|part| !is_glob(part)).count());
-    let base = normalize(&folder.join(fixed.join("/")));
+    let base = listed_spelling(normalize(&folder.join(fixed.join("/"))), tree);
     let glob = GlobBuilder::new(&varying.join("/")).literal_separator(true).build()?.compile_matcher();
     let outside;
     let tree = if under(&tree.sources, &base).is_empty() {

@@ -12,7 +12,7 @@ use crate::model::{
 use crate::project::disk::stem_of;
 use crate::project::error::Error;
 use crate::project::formats::link_map::{self, LinkMap, library_stem};
-use crate::source::{Place, Sources, last_component, read_bytes};
+use crate::source::{Place, Sources, caseless_hash, last_component, read_bytes};
 
 const MAX_MAP_BYTES: u64 = 2 << 30;
 
@@ -71,7 +71,8 @@ struct Matched {
 fn match_objects(map: &LinkMap<'_>, image: TargetId, plan: &BuildPlan, sources: &Sources) -> Matched {
     let path_of = |input: InputId| sources.path(plan.inputs[input].file);
     let targets = linked_into(image, &plan.targets);
-    let mut by_stem: FxHashMap<String, Vec<(TargetId, InputId)>> = FxHashMap::default();
+    // An object is named as the project spells its source, which may not be as the disk does.
+    let mut by_stem: FxHashMap<u64, Vec<(TargetId, InputId)>> = FxHashMap::default();
     let mut binaries: FxHashMap<String, InputId> = FxHashMap::default();
     for (target, input) in
         targets.iter().flat_map(|id| plan.targets[*id].inputs.iter().map(|input| (*id, *input)))
@@ -79,7 +80,10 @@ fn match_objects(map: &LinkMap<'_>, image: TargetId, plan: &BuildPlan, sources: 
         if plan.inputs[input].kind == InputKind::Binary {
             binaries.insert(library_stem(&path_of(input).to_string_lossy()).to_owned(), input);
         } else {
-            by_stem.entry(stem_of(path_of(input))).or_default().push((target, input));
+            by_stem
+                .entry(caseless_hash(stem_of(path_of(input)).as_bytes()))
+                .or_default()
+                .push((target, input));
         }
     }
 
@@ -100,8 +104,9 @@ fn match_objects(map: &LinkMap<'_>, image: TargetId, plan: &BuildPlan, sources: 
         let mut inputs =
             targets.iter().find(is_whole).map(|it| plan.targets[*it].inputs.clone()).unwrap_or_default();
         let name = object.member.unwrap_or(object.path);
-        if let Some(candidates) =
-            link_map::source_stems(name).find_map(|stem| by_stem.get(stem)).filter(|_| inputs.is_empty())
+        let with_stem = |stem: &str| Some((stem.to_owned(), by_stem.get(&caseless_hash(stem.as_bytes()))?));
+        if let Some((stem, candidates)) =
+            link_map::source_stems(name).find_map(with_stem).filter(|_| inputs.is_empty())
         {
             let likeness = |(target, input): &(TargetId, InputId)| {
                 let is_in_library = if object.member.is_some() {
@@ -110,7 +115,8 @@ fn match_objects(map: &LinkMap<'_>, image: TargetId, plan: &BuildPlan, sources: 
                     *target == image
                 };
                 let folders = path_of(*input).iter().rev().zip(Path::new(object.path).iter().rev()).skip(1);
-                (is_in_library, folders.take_while(|(ours, theirs)| ours == theirs).count())
+                let is_spelled_alike = stem_of(path_of(*input)) == stem;
+                (is_spelled_alike, is_in_library, folders.take_while(|(ours, theirs)| ours == theirs).count())
             };
             let unused: Vec<_> = candidates.iter().filter(|(_, input)| !used.contains(input)).collect();
             let best = unused.iter().map(|it| likeness(it)).max();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::paths::name_of;
+use super::paths::{is_finder_data, name_of};
 use crate::model::InputKind;
 use crate::source::read_start;
 
@@ -28,7 +28,7 @@ pub const SOURCE: FileKind = FileKind::Input(InputKind::Source);
 pub const BINARY: FileKind = FileKind::Input(InputKind::Binary);
 
 pub fn of_file(name: &[u8]) -> Option<FileKind> {
-    if name.starts_with(b"._") {
+    if is_finder_data(name) {
         return None;
     }
     Some(match extension(name) {
@@ -50,7 +50,7 @@ pub fn of_file(name: &[u8]) -> Option<FileKind> {
 /// The kind of a folder that acts as one file.
 pub fn of_bundle(name: &[u8]) -> Option<FileKind> {
     match extension(name) {
-        _ if name.starts_with(b"._") => None,
+        _ if is_finder_data(name) => None,
         b"xcodeproj" => Some(FileKind::Manifest(ManifestKind::XcodeProject)),
         b"xcworkspace" => Some(FileKind::Manifest(ManifestKind::Workspace)),
         b"framework" | b"xcframework" | b"app" | b"appex" | b"xctest" => Some(BINARY),
@@ -106,7 +106,7 @@ pub fn is_skipped_folder(name: &[u8]) -> bool {
             | b"build"
             | b"docset"
     );
-    is_output || is_bundle || matches!(name, b".git" | b".hg" | b".svn" | b".jj") || name.starts_with(b"._")
+    is_output || is_bundle || matches!(name, b".git" | b".hg" | b".svn" | b".jj") || is_finder_data(name)
 }
 
 /// Whether a file that is named like a binary is one for another system, as most `.so` files are.

@@ -18,10 +18,12 @@ pub use self::file_kind::{FileKind, ManifestKind};
 pub use self::named_paths::NamedPaths;
 pub use self::package_stores::PackageFolders;
 pub use self::path_set::PathSet;
-pub use self::paths::{common_folder, folder_of, name_of, sort_bytewise, stem_of, subfolders, under};
+pub use self::paths::{
+    common_folder, entries_of, folder_of, name_of, sort_bytewise, stem_of, subfolders, under,
+};
 pub use self::patterns::Patterns;
 pub use self::repository::repository_of;
-pub use self::spelling::spelling_on_disk;
+pub use self::spelling::{composed, listed_spelling, spelled_like, spelling_on_disk};
 pub use self::tree::Tree;
 
 /// The paths of the command line, and the files in and around them.

@@ -42,10 +42,22 @@ pub fn under<'t>(sorted: &'t [PathBuf], folder: &Path) -> &'t [PathBuf] {
     &rest[..rest.partition_point(|path| path.as_os_str().as_encoded_bytes().starts_with(prefix))]
 }
 
-/// The folders in a folder, in bytewise order. One that cannot be listed has none.
+/// What a folder holds, in bytewise order, without the files that macOS adds. One that cannot be listed holds
+/// nothing.
+pub fn entries_of(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut entries: Vec<_> = paths.filter(|path| !is_finder_data(name_of(path))).collect();
+    entries.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    entries
+}
+
+/// The folders in a folder, in bytewise order.
 pub fn subfolders(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut folders = entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
-    sort_bytewise(&mut folders);
-    folders
+    entries_of(folder).into_iter().filter(|path| path.is_dir()).collect()
+}
+
+/// Whether a name is that of a folder's view settings, or of the `._` twin that holds a file's attributes in an
+/// archive or on a foreign disk.
+pub fn is_finder_data(name: &[u8]) -> bool {
+    name.starts_with(b"._") || name == b".DS_Store"
 }

@@ -51,6 +51,9 @@ pub fn read(context: Context<'_>, path: &Path) -> Result<Description, Problem> {
             sdk.and_then(|sdk| flags::platform_named(last_component(sdk))).unwrap_or_default();
 
         flags::apply_compiler_flags(&mut settings, &folder, &arguments);
+        for header in &mut settings.prefix_headers {
+            *header = context.tree.listed_path(std::mem::take(header));
+        }
         module.files.push((file, Arc::new(settings)));
     }
     if !missing.is_empty() {

@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::model::{Arch, Platform, Problem};
-use crate::project::disk::{Tree, file_kind, spelling_on_disk};
+use crate::project::disk::{Tree, composed, spelling_on_disk};
 use crate::source::{At, NOT_TEXT, Place, Sources, is_listed, is_text, read_text};
 
 #[derive(Clone, Copy)]
@@ -37,17 +35,16 @@ impl Context<'_> {
     /// Finds a file or folder that `manifest` names. Wrong letter case is a problem of the manifest.
     pub fn find(&self, path: &Path, manifest: &Path, problems: &mut Vec<Problem>) -> Option<PathBuf> {
         let listed = self.tree.listed_path(path.to_owned());
-        if is_listed(&self.tree.sources, &listed) {
-            return Some(listed);
-        }
-        // Where the file system ignores case, a file that exists may still be listed under another spelling.
-        let should_be_listed = self.tree.covers(&listed) && file_kind::is_source(&listed);
-        if !should_be_listed && listed.exists() {
+        // Where the file system ignores case, a path that exists may still be listed under another spelling.
+        let Tree { sources, headers, binaries, .. } = self.tree;
+        if [sources, headers, binaries].iter().any(|list| is_listed(list, &listed))
+            || !self.tree.covers(&listed) && listed.exists()
+        {
             return Some(listed);
         }
         let found = spelling_on_disk(path, self.tree)?;
-        let (written, real) = (self.sources.display(path), self.sources.display(&found));
-        if !written.nfc().eq(real.nfc()) {
+        if composed(path) != composed(&found) {
+            let (written, real) = (self.sources.display(path), self.sources.display(&found));
             let message = format!("names {written}, which differs in letter case from the file {real}");
             problems.push(self.problem(manifest, message));
         }

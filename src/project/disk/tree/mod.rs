@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use self::folder::list;
 use super::file_kind::{self, FileKind, ManifestKind};
-use super::paths::{name_of, sort_bytewise, under};
+use super::paths::{entries_of, name_of, sort_bytewise, under};
 use crate::model::InputKind;
 
 /// The files that a walk found. Each list is in bytewise path order and holds a file once, however it was reached.
@@ -27,6 +27,8 @@ pub struct Tree {
     pub unreadable_outside: boxcar::Vec<(PathBuf, String)>,
     /// The folders that were listed.
     roots: Vec<PathBuf>,
+    /// The real path of each of `roots`.
+    real_roots: Vec<PathBuf>,
     /// Folders whose files are not in the lists, such as package stores and other git worktrees.
     set_aside: Vec<PathBuf>,
     /// Symbolic links to what is listed under another path.
@@ -53,10 +55,10 @@ impl Tree {
                 tree.append(list(folder));
                 tree.set_aside.retain(|other| other != folder);
                 tree.roots.push(folder.clone());
+                tree.real_roots.push(real.clone());
                 visited.push(Visited { real, listed: folder.clone() });
             }
         }
-        let root_count = visited.len();
         let mut visited_files = FxHashMap::default();
         for (file, kind) in files {
             let real = if folders.is_empty() && files.len() == 1 { file.clone() } else { real_path(file) };
@@ -68,8 +70,7 @@ impl Tree {
             let mut links: Vec<_> = links.into_par_iter().map(|link| (real_path(&link), link)).collect();
             links.sort();
             for (real, link) in links {
-                let leads_above_a_root =
-                    visited[..root_count].iter().any(|root| root.real.starts_with(&real));
+                let leads_above_a_root = tree.real_roots.iter().any(|root| root.starts_with(&real));
                 if tree.add_alias(&link, &real, &visited) || leads_above_a_root {
                     continue;
                 }
@@ -86,11 +87,24 @@ impl Tree {
 
     /// The path under which a file is listed, where `path` reaches it through a symbolic link.
     pub fn listed_path(&self, path: PathBuf) -> PathBuf {
+        self.through_alias(&path).or_else(|| self.through_outer_link(&path)).unwrap_or(path)
+    }
+
+    fn through_alias(&self, path: &Path) -> Option<PathBuf> {
         if self.aliases.is_empty() {
-            return path;
+            return None;
         }
-        let alias = path.ancestors().find_map(|link| Some((link, self.aliases.get(link)?)));
-        alias.and_then(|(link, listed)| rebase(&path, link, listed)).unwrap_or(path)
+        path.ancestors().find_map(|link| rebase(path, link, self.aliases.get(link)?))
+    }
+
+    /// The walk never meets a link that lies outside the roots and leads into one, as `/tmp` does on a Mac.
+    fn through_outer_link(&self, path: &Path) -> Option<PathBuf> {
+        let is_inside = |root: &PathBuf| path.starts_with(root);
+        if self.roots.is_empty() || self.roots.iter().any(is_inside) {
+            return None;
+        }
+        let real = path.canonicalize().ok()?;
+        self.real_roots.iter().zip(&self.roots).find_map(|(real_root, root)| rebase(&real, real_root, root))
     }
 
     pub fn roots(&self) -> &[PathBuf] {
@@ -122,8 +136,9 @@ impl Tree {
 
     /// The part of one of the lists that lies in `folder`, which is walked now if it has not been.
     pub fn below(&self, folder: &Path, list: fn(&Self) -> &[PathBuf]) -> Cow<'_, [PathBuf]> {
-        if self.covers(folder) {
-            return Cow::Borrowed(under(list(self), &self.listed_path(folder.to_owned())));
+        let listed = self.listed_path(folder.to_owned());
+        if self.covers(&listed) {
+            return Cow::Borrowed(under(list(self), &listed));
         }
         Cow::Owned(list(&self.walk_outside(folder)).to_vec())
     }
@@ -148,8 +163,7 @@ impl Tree {
         let headers = files.iter().filter(|(file, kind)| *kind == FileKind::Header && !self.covers(file));
         let mut folders: Vec<_> = headers.filter_map(|(file, _)| Some(file.parent()?.to_owned())).collect();
         sort_bytewise(&mut folders);
-        let entries = folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
-        let paths = entries.map(|entry| entry.path());
+        let paths = folders.iter().flat_map(|folder| entries_of(folder));
         self.headers.extend(paths.filter(|path| file_kind::of_path(path) == Some(FileKind::Header)));
     }
 

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::project::disk::entries_of;
 use crate::source::read_text;
 
 /// The newest `Package@swift-N.swift` if it asks for newer tools than the `Package.swift` at `path`, else that.
 pub fn newest(path: &Path) -> PathBuf {
-    let neighbours = path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    let versioned = neighbours.filter_map(|entry| {
-        let name = entry.file_name().into_string().ok()?;
-        Some((numbers(name.strip_prefix("Package@swift-")?.strip_suffix(".swift")?)?, entry.path()))
+    let versioned = path.parent().into_iter().flat_map(entries_of).filter_map(|neighbour| {
+        let name = neighbour.file_name()?.to_str()?;
+        Some((numbers(name.strip_prefix("Package@swift-")?.strip_suffix(".swift")?)?, neighbour))
     });
     match versioned.max() {
         Some((_, newest)) if tools_version(&newest) > tools_version(path) => newest,

@@ -16,7 +16,7 @@ use super::context::Context;
 use super::description::{Description, Module, Role, version};
 use super::{conflicts, flags};
 use crate::model::{Dependency, LinkOrder, Platform, Problem, Target, TargetKind, Unseen};
-use crate::project::disk::ManifestKind;
+use crate::project::disk::{ManifestKind, listed_spelling};
 
 /// Reads the package whose `Package.swift` is at `path`. Of the checkout of a `dependency`, only the
 /// libraries are read.
@@ -51,7 +51,8 @@ pub fn read(
 }
 
 pub fn package_in(context: Context<'_>, folder: &Path) -> Option<(PathBuf, ManifestKind)> {
-    let manifest = context.tree.listed_path(folder.join("Package.swift"));
+    let manifest =
+        context.tree.listed_path(listed_spelling(folder.to_owned(), context.tree).join("Package.swift"));
     manifest.is_file().then_some((manifest, ManifestKind::SwiftPackage))
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Package;
 use super::script::Call;
 use crate::model::Unseen;
-use crate::project::disk::{Tree, under};
+use crate::project::disk::{Tree, composed, under};
 use crate::project::formats::description::Module;
 use crate::source::normalize;
 
@@ -29,7 +29,7 @@ impl Package<'_> {
             module.target.cannot_see(Unseen::files(name.as_str(), "a target whose folder is missing"));
             return None;
         };
-        let in_folder = |path| normalize(&folder.join(path));
+        let in_folder = |path| composed(&normalize(&folder.join(path))).into_owned();
         let chosen: Vec<_> = target.texts("sources").map(in_folder).collect();
         let resources = target.calls("resources").filter_map(|resource| resource.text(""));
         let left_out: Vec<_> = target.texts("exclude").chain(resources).map(in_folder).collect();
@@ -70,7 +70,9 @@ impl Package<'_> {
     }
 }
 
+/// `folders` have their accents composed.
 fn is_in_any(path: &Path, folders: &[PathBuf]) -> bool {
+    let path = composed(path);
     folders.iter().any(|folder| path.starts_with(folder))
 }
 

@@ -28,7 +28,7 @@ use super::flags::{BUILD_FOLDER, SDK_FOLDER};
 use super::pods;
 use super::swiftpm::package_in;
 use crate::model::{Platform, Problem};
-use crate::project::disk::{ManifestKind, stem_of};
+use crate::project::disk::{ManifestKind, listed_spelling, stem_of};
 use crate::source::normalize;
 
 const MAX_GROUP_DEPTH: usize = 256;
@@ -166,7 +166,7 @@ impl<'a> Project<'a> {
                     None => description.problems.push(self.lacks("package", &folder)),
                 }
             } else if object.isa() == "PBXFileSystemSynchronizedRootGroup" {
-                let folder = self.path_of(object, &settings);
+                let folder = listed_spelling(self.path_of(object, &settings), self.context.tree);
                 let packages =
                     self.context.tree.manifests.iter().filter(|(path, _)| path.starts_with(&folder));
                 description

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use plist::{Dictionary, Value};
 use rustc_hash::FxHashSet;
 
 use super::Project;
@@ -9,7 +10,7 @@ use super::compiling::Member;
 use super::pbxproj::{self, Object};
 use super::settings::Settings;
 use crate::model::Platform;
-use crate::project::disk::{ManifestKind, Tree};
+use crate::project::disk::{ManifestKind, Tree, composed, listed_spelling};
 use crate::project::formats::flags;
 
 /// The target's files among one of the tree's lists, in bytewise order.
@@ -28,19 +29,24 @@ pub fn members<'a>(
         if !is_owner && sets.is_empty() {
             continue;
         }
-        let folder = tree.listed_path(project.path_of(*group, settings));
-        let exceptions: FxHashSet<_> =
-            sets.iter().flat_map(|set| set.texts("membershipExceptions")).map(Path::new).collect();
+        let folder = listed_spelling(project.path_of(*group, settings), tree);
+        let exceptions: FxHashSet<_> = sets
+            .iter()
+            .flat_map(|set| set.texts("membershipExceptions"))
+            .map(Path::new)
+            .map(composed)
+            .collect();
         // Xcode does not look into a Swift package, or into a folder that it copies as a whole.
         let packages = tree.manifests.iter().filter(|(_, kind)| *kind == ManifestKind::SwiftPackage);
         let packages = packages.filter_map(|(path, _)| path.parent()?.strip_prefix(&folder).ok());
         let packages = packages.filter(|package| !package.as_os_str().is_empty());
-        let opaque: Vec<_> = group.texts("explicitFolders").map(Path::new).chain(packages).collect();
+        let opaque: Vec<_> =
+            group.texts("explicitFolders").map(Path::new).chain(packages).map(composed).collect();
 
         for path in tree.below(&folder, list).iter() {
-            let relative = path.strip_prefix(&folder).unwrap_or(path);
+            let relative = composed(path.strip_prefix(&folder).unwrap_or(path));
             let entry = |object: &Object<'a>, key| {
-                Some(pbxproj::joined(object.table(key)?.get(relative.to_str()?)?).into_owned())
+                Some(pbxproj::joined(value_for(&relative, object.table(key)?)?).into_owned())
             };
             let exception = |key| sets.iter().find_map(|set| entry(set, key)).unwrap_or_default();
             // An exception removes a file from the folder's own targets, and adds it to any other.
@@ -59,6 +65,14 @@ pub fn members<'a>(
     }
     members.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
     members
+}
+
+/// A file's value in a table by path, whose keys may write accents in either way.
+fn value_for<'t>(path: &Path, table: &'t Dictionary) -> Option<&'t Value> {
+    match path.to_str()? {
+        text if text.is_ascii() => table.get(text),
+        _ => table.iter().find(|(key, _)| composed(Path::new(key)) == path).map(|(_, value)| value),
+    }
 }
 
 /// Whether an exception set names a target, or that target's Sources phase.

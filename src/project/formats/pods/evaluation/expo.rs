@@ -11,6 +11,7 @@ use super::super::spec::strings;
 use super::{Evaluator, Phase, Session, node, podfile_methods};
 use crate::catalog::pod_knowledge;
 use crate::model::Platform;
+use crate::project::disk::entries_of;
 use crate::project::formats::description::version;
 use crate::source::normalize;
 
@@ -120,8 +121,8 @@ fn dependencies(session: &Session<'_>, app: &Package) -> Packages {
 fn add_all_in(session: &Session<'_>, folder: &Path, packages: &mut Packages) {
     let is_scope =
         |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"@"));
-    let entries = node::entries_of(folder).into_iter();
-    let folders = entries.flat_map(|path| if is_scope(&path) { node::entries_of(&path) } else { vec![path] });
+    let entries = entries_of(folder).into_iter();
+    let folders = entries.flat_map(|path| if is_scope(&path) { entries_of(&path) } else { vec![path] });
     for module in folders.filter(|module| module.join("expo-module.config.json").is_file()) {
         let name = module.strip_prefix(folder).unwrap_or(&module).to_string_lossy().into_owned();
         packages.entry(name).or_insert_with(|| session.context.tree.listed_path(module));
@@ -160,7 +161,7 @@ fn link_module(session: &mut Session<'_>, folder: &Path) -> bool {
 }
 
 fn podspecs_one_down(folder: &Path) -> Vec<PathBuf> {
-    node::entries_of(folder).iter().flat_map(|inner| node::podspecs_in(inner)).collect()
+    entries_of(folder).iter().flat_map(|inner| node::podspecs_in(inner)).collect()
 }
 
 /// Links the pods that `spm.config.json` adds under a condition.

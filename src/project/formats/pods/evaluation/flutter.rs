@@ -11,8 +11,9 @@ use super::super::npm::read_json;
 use super::super::podfile::PodSource;
 use super::super::ruby::{Invocation, Outcome, Value};
 use super::super::spec::Requirement;
-use super::{Evaluator, Phase, Session, node};
+use super::{Evaluator, Phase, Session};
 use crate::model::{Dependency, DependencyKind, Platform, Unseen};
+use crate::project::disk::entries_of;
 use crate::source::normalize;
 
 const PLUGIN_LIST: &str = ".flutter-plugins-dependencies";
@@ -179,7 +180,7 @@ fn locked_folders(lock_folder: &Path, name: &str, package: &Locked) -> Vec<PathB
     match package.source.as_str() {
         "path" => vec![lock_folder.join(text("path"))],
         "hosted" => {
-            let hosts = node::entries_of(&cache.join("hosted"));
+            let hosts = entries_of(&cache.join("hosted"));
             hosts.iter().map(|host| host.join(format!("{name}-{}", package.version))).collect()
         }
         "git" => {

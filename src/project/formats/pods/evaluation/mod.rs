@@ -24,6 +24,7 @@ use super::ruby::{self, Host, Invocation, Outcome, Ruby, Skipped, Value};
 use super::spec::{Podspec, Requirement, pod_of};
 use crate::catalog::pod_knowledge;
 use crate::model::{Dependency, Platform, Problem, Unseen};
+use crate::project::disk::listed_spelling;
 use crate::project::disk::name_of;
 use crate::project::formats::conflicts;
 use crate::project::formats::context::Context;
@@ -161,7 +162,7 @@ impl Session<'_> {
         if let Some(source) = flutter::source_of(self, pod, folder) {
             return source;
         }
-        let folder = self.context.tree.listed_path(folder.to_owned());
+        let folder = listed_spelling(folder.to_owned(), self.context.tree);
         match npm::holder(&folder, &self.root) {
             Some((name, package)) if !package.is_dir() => {
                 let pod_version = || self.lockfile.as_ref()?.versions.get(pod).cloned();

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::super::npm::{self, Package};
 use super::super::ruby::{Invocation, Outcome, Value};
 use super::Evaluator;
+use crate::project::disk::entries_of;
 use crate::source::normalize;
 
 /// `require.resolve('name/file')` or `require('name/package.json').version`, perhaps after a `cd`.
@@ -53,14 +54,6 @@ fn resolve(ruby: &Evaluator<'_>, from: &Path, request: &str) -> Option<PathBuf> 
     let (at, _) = request.match_indices('/').nth(name_length - 1)?;
     let find = |from| npm::resolve(ruby.host.context, from, &request[..at]);
     Some(find(from).or_else(|| find(&ruby.host.root))?.join(&request[at + 1..]))
-}
-
-/// The entries of a folder, in bytewise order.
-pub fn entries_of(folder: &Path) -> Vec<PathBuf> {
-    let mut entries: Vec<_> =
-        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    entries.sort();
-    entries
 }
 
 pub fn podspecs_in(folder: &Path) -> Vec<PathBuf> {

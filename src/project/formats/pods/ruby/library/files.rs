@@ -1,9 +1,10 @@
 //! `File`, `Dir`, `Pathname`, `JSON` and `require`. Files are read, and never changed.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::super::heap::TextId;
 use super::super::{Host, Invocation, Outcome, Ruby, Unwind, Value};
@@ -164,7 +165,12 @@ impl<H: Host> Ruby<H> {
             let depth = if glob.glob().contains("**") { usize::MAX } else { rest.iter().count() };
             self.spend(16 * FILE_ACCESS)?;
             let walk = WalkDir::new(&folder).min_depth(depth.min(1)).max_depth(depth).sort_by_file_name();
-            for entry in walk.into_iter().flatten() {
+            // Ruby's wildcards match no hidden file, unless the pattern spells its dot.
+            let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+            let wants_hidden = rest.iter().any(is_hidden);
+            let is_seen =
+                |entry: &DirEntry| wants_hidden || entry.depth() == 0 || !is_hidden(entry.file_name());
+            for entry in walk.into_iter().filter_entry(is_seen).flatten() {
                 self.spend(FILE_ACCESS)?;
                 let inside =
                     entry.path().strip_prefix(&folder).ok().filter(|inside| matcher.is_match(inside));
