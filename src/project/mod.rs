@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 pub use self::assemble::link_graph::targets_of;
 use self::assemble::{Draft, Method, Overrides};
 use self::disk::{NamedPaths, PackageFolders, Survey, sort_bytewise};
-pub use self::disk::{entries_of, repository_of, spelled_like};
+pub use self::disk::{entries_of, project_root, repository_of, spelled_like};
 pub use self::error::Error;
 use self::formats::Context;
 pub use self::select::locked::plan_of_lock;

@@ -21,6 +21,7 @@ use super::{Options, Reading};
 use crate::config::Config;
 use crate::finding::listed;
 use crate::model::{LOCK_FILE, Lock, LockUse};
+use crate::project::project_root;
 use crate::source::{read_start, read_text, relative};
 
 const HEADER: &str = "loadlint-lock";
@@ -32,10 +33,10 @@ const LOCK: OutputKind = OutputKind { name: "a lock", recognizes: is_lock };
 /// Which lock a run uses.
 #[derive(Clone, Debug, Default)]
 pub enum LockChoice {
-    /// The one beside the settings or in the working folder, if there is one.
+    /// The one beside the settings, in the working folder, or above the paths in their project, if there is one.
     #[default]
     Nearest,
-    /// The same, but a missing one counts as empty.
+    /// The one beside the settings or in the working folder. A missing one counts as empty.
     ToUpdate,
     /// This one gives all dependencies, whichever are installed.
     Imposed(Arc<Lock>),
@@ -71,8 +72,14 @@ pub struct LockRevision {
 
 pub(super) fn open(options: &Options, config: &Config) -> Result<Option<LockUse>, Error> {
     let beside_settings = config.path.as_deref().and_then(Path::parent);
-    let folders = || beside_settings.into_iter().chain([options.working_folder.as_path()]);
-    let found = folders().find(|folder| folder.join(LOCK_FILE).symlink_metadata().is_ok());
+    // `lock` writes only where it is run, since a lock further up may be that of another app.
+    let further_up = options.request.paths.first().filter(|_| matches!(options.lock, LockChoice::Nearest));
+    let further_up = further_up.into_iter().flat_map(|path| {
+        let root = project_root(path, None);
+        path.ancestors().take_while(move |folder| root.is_some_and(|root| folder.starts_with(root)))
+    });
+    let mut folders = beside_settings.into_iter().chain([options.working_folder.as_path()]).chain(further_up);
+    let found = folders.find(|folder| folder.join(LOCK_FILE).symlink_metadata().is_ok());
     let folder = found.or(beside_settings).unwrap_or(&options.working_folder).to_owned();
     let lock = match &options.lock {
         LockChoice::ToUpdate if !options.request.targets.is_empty() => return Err(Error::SomeTargets),

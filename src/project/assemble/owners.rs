@@ -25,7 +25,7 @@ pub struct Ownership<'a> {
 
 impl<'a> Ownership<'a> {
     pub fn new(config: &'a Config, survey: &Survey) -> Self {
-        // The settings file and the checkout are the same wherever loadlint is run from, so they come first.
+        // The settings, the checkout and the project are the same wherever loadlint is run from, so they come first.
         let settings_folder = config.path.as_deref().and_then(Path::parent);
         let working_folder = survey.named.working_folder.as_path();
         let roots =
@@ -35,6 +35,7 @@ impl<'a> Ownership<'a> {
         let homes = settings_folder
             .into_iter()
             .chain(survey.repositories())
+            .chain(survey.named.project_root())
             .chain(others)
             .map(Path::to_owned)
             .collect();

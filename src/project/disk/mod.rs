@@ -8,6 +8,7 @@ pub mod package_stores;
 mod path_set;
 mod paths;
 mod patterns;
+mod project_root;
 mod repository;
 mod spelling;
 mod tree;
@@ -22,6 +23,7 @@ pub use self::paths::{
     common_folder, entries_of, folder_of, name_of, sort_bytewise, stem_of, subfolders, under,
 };
 pub use self::patterns::Patterns;
+pub use self::project_root::project_root;
 pub use self::repository::repository_of;
 pub use self::spelling::{composed, listed_spelling, spelled_like, spelling_on_disk};
 pub use self::tree::Tree;

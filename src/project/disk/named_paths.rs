@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::file_kind::{self, BINARY, FileKind, ManifestKind};
+use super::file_kind::{self, BINARY, FileKind};
 use super::paths::{common_folder, name_of, stem_of};
-use super::repository::repository_of;
+use super::project_root::{holds_project, project_root};
 use super::tree::Tree;
 use crate::project::error::Error;
 use crate::source::{ReadError, Sources, read_start};
@@ -92,14 +92,24 @@ impl NamedPaths {
 
     /// The folder that holds all that is analysed, and a name for it as one program.
     pub fn base_and_name(&self, tree: &Tree) -> (PathBuf, String) {
+        let base = self.base();
+        let names: Vec<_> = self.paths().map(stem_of).collect();
+        let name = if self.is_focus || names.len() > 3 { stem_of(base) } else { names.join("+") };
+        (tree.listed_path(base.to_owned()), name)
+    }
+
+    /// The project that holds all that is analysed.
+    pub fn project_root(&self) -> Option<&Path> {
+        project_root(self.base(), None)
+    }
+
+    /// The folder that holds all that is analysed.
+    fn base(&self) -> &Path {
         let working_folder = self.working_folder.as_path();
         let files = self.files.iter().filter_map(|(path, _)| path.parent());
         let mut folders = self.folders.iter().map(PathBuf::as_path).chain(files);
         let first = if self.is_focus { working_folder } else { folders.next().unwrap_or(working_folder) };
-        let base = common_folder(first, folders);
-        let names: Vec<_> = self.paths().map(stem_of).collect();
-        let name = if self.is_focus || names.len() > 3 { stem_of(base) } else { names.join("+") };
-        (tree.listed_path(base.to_owned()), name)
+        common_folder(first, folders)
     }
 
     pub fn is_only_binaries(&self) -> bool {
@@ -108,17 +118,15 @@ impl NamedPaths {
 
     /// The folders whose projects may compile the named files. `settings_folder` holds `loadlint.toml`.
     pub fn search_roots(&self, settings_folder: Option<&Path>) -> Vec<PathBuf> {
-        // Outside a repository, settings beside a project mark its root for runs from any folder below.
-        let marked =
-            settings_folder.filter(|folder| self.working_folder.starts_with(folder) && holds_project(folder));
-        let working_folder = marked.unwrap_or(&self.working_folder);
-        if self.is_focus {
-            return vec![repository_of(&self.working_folder).unwrap_or(working_folder).to_owned()];
-        }
+        let working_folder = self.working_folder.as_path();
         let root_of = |folder: &'_ Path| {
-            let root = repository_of(folder).or(folder.starts_with(working_folder).then_some(working_folder));
-            root.unwrap_or(folder).to_owned()
+            // Where nothing marks a root, a project beside the folder may still compile its files.
+            let unmarked = if folder.starts_with(working_folder) { working_folder } else { folder };
+            project_root(folder, settings_folder).unwrap_or(unmarked).to_owned()
         };
+        if self.is_focus {
+            return vec![root_of(working_folder)];
+        }
         let mut roots: Vec<_> = self.folders.iter().map(|folder| root_of(folder)).collect();
         let mut seen = FxHashSet::default();
         for (file, kind) in self.files.iter().filter(|(_, kind)| *kind != BINARY) {
@@ -135,18 +143,6 @@ impl NamedPaths {
         }
         roots
     }
-}
-
-fn holds_project(folder: &Path) -> bool {
-    std::fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| {
-        let kind = file_kind::of_path(Path::new(&entry.file_name()));
-        matches!(
-            kind,
-            Some(FileKind::Manifest(
-                ManifestKind::XcodeProject | ManifestKind::Workspace | ManifestKind::CompileCommands
-            ))
-        )
-    })
 }
 
 /// The files besides manifests that decide what is built or checked. The hook's pattern must match each of them.

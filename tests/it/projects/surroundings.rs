@@ -2,7 +2,7 @@
 
 use super::pbxproj::{app, project};
 use super::{PROJECT, Plan, tree};
-use crate::support::{Tree, json_in};
+use crate::support::{Run, Tree, json_in, loadlint, run_in};
 
 const RISKY: &str = "@implementation Probe\n+ (void)load { [NSUserDefaults standardUserDefaults]; }\n@end\n";
 
@@ -55,7 +55,7 @@ fn another_worktree_is_left_out_but_a_submodule_is_not() {
 
 #[test]
 fn results_are_the_same_from_every_working_folder() {
-    for marker in [".git/HEAD", "loadlint.toml"] {
+    for marker in [".git/HEAD", "loadlint.toml", "README.md"] {
         let text = project(&[app(&["Own/a.m", "Pods/Kit/k.m"])]);
         let kit = RISKY.replace("Probe", "Kit");
         let files = [(marker, ""), (PROJECT, &text), ("Own/a.m", RISKY), ("Pods/Kit/k.m", &kit)];
@@ -81,4 +81,31 @@ fn a_project_elsewhere_in_the_repository_does_not_hide_pods() {
     tree.write("plain/Pods/Probe/Probe.m", RISKY);
     let found = json_in(&tree.root().join("plain"), &["check"]);
     assert_eq!(found["findings"][0]["file"], "Pods/Probe/Probe.m");
+}
+
+#[test]
+fn an_app_in_ios_is_found_from_the_packages_beside_it() {
+    let text = project(&[app(&["../modules/tap/Tap.m"])]);
+    let files =
+        [("ios/App.xcodeproj/project.pbxproj", &*text), ("package.json", "{}"), ("modules/tap/Tap.m", "")];
+    assert_eq!(Plan::from_folder(&Tree::new(&files), "modules/tap", &[]).programs(), ["App: Tap.m"]);
+}
+
+#[test]
+fn a_project_that_lies_loose_in_the_home_folder_is_no_root() {
+    let home = Tree::new(&[(PROJECT, &project(&[app(&["notes/a.m"])])), ("notes/a.m", "")]);
+    let mut command = loadlint(&home.root().join("notes"));
+    let run = Run::of(command.env("HOME", home.root()).args(["plan", "--format", "json"]));
+    assert_eq!(Plan(serde_json::from_str(&run.stdout).unwrap()).programs(), ["notes: a.m"]);
+}
+
+#[test]
+fn the_lock_of_a_project_is_found_from_every_working_folder() {
+    let text = project(&[app(&["Own/a.m"])]);
+    let files =
+        [("app/App.xcodeproj/project.pbxproj", &*text), ("app/Own/a.m", ""), ("app/loadlint.lock", "broken")];
+    let tree = Tree::new(&files);
+    for (folder, path) in [("", "app"), ("app", "."), ("app/Own", ".")] {
+        run_in(&tree.root().join(folder), &[path]).expect_error(&["loadlint.lock"]);
+    }
 }
