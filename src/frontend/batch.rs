@@ -3,7 +3,7 @@
 use super::panics::catching_panics;
 use super::reader::UnitCode;
 use super::scan::{ScannedUnit, Scanner};
-use super::{ReadUnit, Reading, conflicts, locked, macho, rewrite, swift};
+use super::{ReadUnit, Reading, comments, conflicts, locked, macho, rewrite, swift};
 use crate::model::{BuildPlan, Comment, Input, InputId, InputKind, Problem, Unit};
 use crate::source::{Place, Sources};
 
@@ -11,7 +11,7 @@ use crate::source::{Place, Sources};
 pub struct Batch<'s> {
     pub inputs: Vec<InputId>,
     pub units: Vec<(Unit, UnitCode<'s>)>,
-    /// The suppressions that the scanner met in live code. Those of other front ends are collected later.
+    /// The suppressions in live code. Those of rewriter output lie in other files, and are collected later.
     pub comments: Vec<Comment>,
     pub problems: Vec<Problem>,
 }
@@ -51,7 +51,7 @@ impl<'s> FileReader<'_, 's> {
         match first.kind {
             InputKind::Binary => each(&|input| macho::read(input, sources)),
             InputKind::Locked => ids.iter().map(|id| Batch::of(&[*id], locked::read(*id, plan))).collect(),
-            InputKind::Swift => each(&|input| swift::read(input, sources)),
+            InputKind::Swift => ids.iter().map(|id| Batch::swift(*id, &plan.inputs[*id], sources)).collect(),
             // Rewriter output has been preprocessed, so no setting changes it.
             InputKind::Source if text.is_some_and(rewrite::recognizes) => {
                 vec![Batch::of(ids, rewrite::read(first, sources))]
@@ -66,6 +66,13 @@ impl<'s> Batch<'s> {
         let split = |ReadUnit { unit, bodies, references }| (unit, UnitCode::Read { bodies, references });
         let units = reading.units.into_iter().map(split).collect();
         Self { inputs: inputs.to_vec(), units, comments: Vec::new(), problems: reading.problems }
+    }
+
+    fn swift(id: InputId, input: &Input, sources: &Sources) -> Self {
+        Self {
+            comments: comments::in_swift_source(input, sources),
+            ..Self::of(&[id], swift::read(input, sources))
+        }
     }
 
     fn scanned(ScannedUnit { inputs, unit, code, comments, problems }: ScannedUnit<'s>) -> Self {

@@ -9,8 +9,9 @@ use memchr::memmem;
 use rayon::prelude::*;
 
 use super::syntax::literal;
-use crate::model::{Comment, Unit};
-use crate::source::{FileId, Place, Sources, extension};
+use super::{swift, switched_off};
+use crate::model::{Comment, Input, Unit};
+use crate::source::{FileId, Place, Sources};
 use crate::swift::Lexer;
 
 const MARKER: &str = "loadlint:";
@@ -28,19 +29,33 @@ pub fn in_c_family(text: &str) -> Vec<Range<usize>> {
     literal::comments(text).filter_map(|comment| suppression(text, comment)).collect()
 }
 
-/// The suppressions of files that the scanner has not read.
+/// The suppressions of C-family files that the scanner has not read, such as the originals of rewriter output.
+/// The macros that they were compiled with are not known, so only an arm that no build compiles is left out.
 pub fn in_files(mut files: Vec<FileId>, sources: &Sources) -> Vec<Comment> {
     files.sort_unstable_by_key(|file| file.index());
     files.dedup();
     let in_file = |file: FileId| {
         let text = sources.text(file).unwrap_or_default();
-        let found =
-            if extension(sources.path(file)) == b"swift" { in_swift(text) } else { in_c_family(text) };
-        found
-            .into_iter()
-            .map(move |range| Comment { place: Place::span(file, range.clone()), text: text[range].into() })
+        outside(in_c_family(text), || switched_off::spans(text), file, text)
     };
     files.into_par_iter().flat_map_iter(in_file).collect()
+}
+
+/// The suppressions of a Swift source, in the arms whose code is read.
+pub fn in_swift_source(input: &Input, sources: &Sources) -> Vec<Comment> {
+    let text = sources.text(input.file).unwrap_or_default();
+    outside(in_swift(text), || swift::unread_spans(text, &input.settings), input.file, text)
+}
+
+fn outside(
+    found: Vec<Range<usize>>,
+    dead_spans: impl FnOnce() -> Vec<Range<usize>>,
+    file: FileId,
+    text: &str,
+) -> Vec<Comment> {
+    let dead = if found.is_empty() { Vec::new() } else { dead_spans() };
+    let live = found.into_iter().filter(|range| !switched_off::holds(&dead, range.start));
+    live.map(|range| Comment { place: Place::span(file, range.clone()), text: text[range].into() }).collect()
 }
 
 /// Puts comments in path and source order, each once.

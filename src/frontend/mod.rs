@@ -19,6 +19,7 @@ mod rewrite;
 mod scan;
 mod selectors;
 mod swift;
+mod switched_off;
 pub mod syntax;
 pub mod system;
 
@@ -36,7 +37,7 @@ use self::reader::UnitCode;
 use self::scan::Scanner;
 pub use self::scan::Store;
 use crate::model::body::Body;
-use crate::model::{BodyId, BuildPlan, Facts, InputId, Name, OrderedMap, Problem, Unit};
+use crate::model::{BodyId, BuildPlan, Facts, InputId, InputKind, Name, OrderedMap, Problem, Unit};
 use crate::source::{FileId, Sources};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -128,13 +129,13 @@ pub fn read<'s>(
     for mut batch in batches {
         batch.inputs.retain(|input| !repeats.contains(input));
         let Some(first) = batch.inputs.first() else { continue };
-        let is_text = plan.inputs[*first].kind.is_text();
+        let is_c_family = plan.inputs[*first].kind == InputKind::Source;
         facts.problems.append(&mut batch.problems);
         facts.comments.append(&mut batch.comments);
         let ids: Vec<_> = (0..batch.units.len()).map(|index| facts.units.next_idx() + index).collect();
         batch.inputs.iter().for_each(|input| facts.units_of_input[*input] = ids.clone());
         for (unit, unit_code) in batch.units {
-            if is_text && matches!(unit_code, UnitCode::Read { .. }) {
+            if is_c_family && matches!(unit_code, UnitCode::Read { .. }) {
                 commented.extend(comments::files_of(&unit));
             }
             facts.units.push(unit);

@@ -1,5 +1,7 @@
 //! Swift's `#if`. An arm is read only if it is surely compiled, so two exclusive arms never pair.
 
+use std::ops::Range;
+
 use super::{Lexer, Token, TokenKind};
 
 const MAX_DEPTH: usize = 32;
@@ -14,30 +16,66 @@ pub fn compiled_tokens<'t>(
 ) -> Vec<Token<'t>> {
     let mut tokens = lexer.peekable();
     let mut compiled = Vec::new();
-    let mut open: Vec<Arm> = Vec::new();
+    let mut open = OpenArms::default();
     while let Some(token) = tokens.next() {
-        let current = open.last().copied().unwrap_or(Arm::Taken);
-        if token.kind != TokenKind::Directive || !matches!(token.text, "if" | "elseif" | "else" | "endif") {
-            compiled.extend((current == Arm::Taken).then_some(token));
-            continue;
+        if is_conditional(&token) {
+            let condition: Vec<_> = std::iter::from_fn(|| tokens.next_if(|next| !next.starts_line)).collect();
+            open.follow(token.text, &condition, &decide);
+        } else if open.innermost() == Arm::Taken {
+            compiled.push(token);
         }
-        let condition: Vec<_> = std::iter::from_fn(|| tokens.next_if(|next| !next.starts_line)).collect();
-        let arm = || match holds(&condition, &decide, 0) {
-            Some(true) => Arm::Taken,
-            Some(false) => Arm::Passed,
-            None => Arm::Closed,
-        };
-        if token.text != "if" {
-            open.pop();
+    }
+    compiled
+}
+
+/// The stretches of a file, at any depth of brackets, that [`compiled_tokens`] passes over. They are in order.
+pub fn passed_spans(file: &str, decide: impl Fn(&str, Option<&str>) -> Option<bool>) -> Vec<Range<usize>> {
+    let starts = Lexer::directives_of(file);
+    let ends = starts.iter().skip(1).copied().chain([file.len()]);
+    let mut open = OpenArms::default();
+    let is_passed = |span: &Range<usize>| {
+        let mut tokens = Lexer::new(file, span.clone());
+        if let Some(keyword) = tokens.next().filter(is_conditional) {
+            open.follow(
+                keyword.text,
+                &tokens.take_while(|next| !next.starts_line).collect::<Vec<_>>(),
+                &decide,
+            );
         }
-        open.push(match (token.text, current) {
-            ("endif", _) => continue,
-            ("if", Arm::Taken) | ("elseif", Arm::Passed) => arm(),
+        open.innermost() != Arm::Taken
+    };
+    starts.iter().zip(ends).map(|(start, end)| *start..end).filter(is_passed).collect()
+}
+
+fn is_conditional(token: &Token<'_>) -> bool {
+    token.kind == TokenKind::Directive && matches!(token.text, "if" | "elseif" | "else" | "endif")
+}
+
+/// The current arm of each `#if` that is open, outermost first.
+#[derive(Default)]
+struct OpenArms(Vec<Arm>);
+
+impl OpenArms {
+    fn innermost(&self) -> Arm {
+        self.0.last().copied().unwrap_or(Arm::Taken)
+    }
+
+    fn follow(&mut self, keyword: &str, condition: &[Token<'_>], decide: Decide<'_>) {
+        let current = self.innermost();
+        if keyword != "if" {
+            self.0.pop();
+        }
+        self.0.push(match (keyword, current) {
+            ("endif", _) => return,
+            ("if", Arm::Taken) | ("elseif", Arm::Passed) => match holds(condition, decide, 0) {
+                Some(true) => Arm::Taken,
+                Some(false) => Arm::Passed,
+                None => Arm::Closed,
+            },
             ("else", Arm::Passed) => Arm::Taken,
             _ => Arm::Closed,
         });
     }
-    compiled
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -48,6 +48,8 @@ pub struct Lexer<'t> {
     position: usize,
     /// The comments that have been passed over.
     comments: Vec<Range<usize>>,
+    /// Where each `#` outside strings and comments stands, also inside groups.
+    directives: Vec<usize>,
     /// Where the bracket, string or comment opens that the text never closes.
     pub unclosed: Option<usize>,
 }
@@ -81,7 +83,10 @@ impl<'t> Iterator for Lexer<'t> {
                     (TokenKind::Group(first), start + 1..self.position - 1)
                 }
                 b'@' => (TokenKind::Attribute, self.word()),
-                b'#' => (TokenKind::Directive, self.word()),
+                b'#' => {
+                    self.directives.push(start);
+                    (TokenKind::Directive, self.word())
+                }
                 b'`' => {
                     let word = self.word();
                     self.position += usize::from(self.rest().starts_with(b"`"));
@@ -96,7 +101,13 @@ impl<'t> Iterator for Lexer<'t> {
 
 impl<'t> Lexer<'t> {
     pub fn new(file: &'t str, span: Range<usize>) -> Self {
-        Self { text: &file[..span.end], position: span.start, comments: Vec::new(), unclosed: None }
+        Self {
+            text: &file[..span.end],
+            position: span.start,
+            comments: Vec::new(),
+            directives: Vec::new(),
+            unclosed: None,
+        }
     }
 
     fn rest(&self) -> &'t [u8] {
@@ -111,9 +122,18 @@ impl<'t> Lexer<'t> {
 
     /// Every comment of a file, in order.
     pub fn comments_of(file: &str) -> Vec<Range<usize>> {
-        let mut lexer = Lexer::new(file, 0..file.len());
+        Lexer::past_end_of(file).comments
+    }
+
+    /// Where each directive of a file starts, in order.
+    pub fn directives_of(file: &str) -> Vec<usize> {
+        Lexer::past_end_of(file).directives
+    }
+
+    fn past_end_of(file: &'t str) -> Self {
+        let mut lexer = Self::new(file, 0..file.len());
         lexer.by_ref().for_each(drop);
-        lexer.comments
+        lexer
     }
 
     /// Passes over spaces and comments, and returns whether they held the end of a line.
@@ -210,6 +230,7 @@ impl<'t> Lexer<'t> {
             if self.skip_comment() || self.skip_regex() {
                 return Step::Stay;
             }
+            self.directives.extend((byte == b'#').then_some(self.position));
         }
         self.position += 1;
         match byte {

@@ -4,6 +4,6 @@ mod conditions;
 mod lexer;
 mod strings;
 
-pub use self::conditions::compiled_tokens;
+pub use self::conditions::{compiled_tokens, passed_spans};
 pub use self::lexer::{Lexer, Token, TokenKind};
 pub use self::strings::{StringPart, string_parts};

@@ -282,3 +282,13 @@ fn names_are_read_in_any_spelling() {
     let tree = Tree::new(&[("A.MM", &source), ("Cafe\u{301}.h", "#define WAIT sleep(1)\n")]);
     assert_eq!(tree.findings(&[]), ["warning blocking-before-main A.MM:3"]);
 }
+
+#[test]
+fn merge_markers_that_are_switched_off_are_valid_code() {
+    let off = "#if 0\n<<<<<<< ours\nint a;\n=======\nint b;\n>>>>>>> theirs\n#endif\n";
+    let source =
+        format!("#import \"A.h\"\n{off}@implementation A\n+ (void)load {{ fopen(\"a\", \"r\"); }}\n@end\n");
+    let tree = Tree::new(&[("A.h", off), ("A.m", &source)]);
+    assert_eq!(tree.json(&[])["problems"], serde_json::json!([]));
+    assert_eq!(tree.findings(&[]), ["warning io-before-main A.m:10"]);
+}

@@ -1,6 +1,8 @@
 //! Comments that silence findings, and the findings about such comments.
 
+use crate::rewrite::{require_rewriter, rewrite};
 use crate::shop::{CALENDAR, COLLISION, FORMAT, IO, METRICS, kinds, shop};
+use crate::support::Tree;
 
 const INVALID: &str = "warning invalid-suppression";
 const UNUSED: &str = "warning unused-suppression";
@@ -94,4 +96,43 @@ fn a_comment_that_another_build_may_need_is_not_unused() {
 fn a_partial_run_only_notes_an_unused_comment() {
     let comment = "// loadlint:disable:next super-load\n";
     assert_eq!(with(comment, "@interface", &["Metrics.m"]), ["note unused-suppression", IO]);
+}
+
+#[test]
+fn a_comment_in_swift_counts_only_in_a_compiled_arm() {
+    let extension = |first: &str, inner: &str| {
+        format!("{first}extension NSDate {{\n{inner}@objc func sk_year() -> Int {{ 1 }}\n}}\n")
+    };
+    let objc = "@implementation NSDate (Calendar)\n- (NSInteger)sk_year { return 2; }\n@end\n";
+    for (opening, expected) in [
+        ("#if os(iOS)", &[][..]),
+        ("#if false\n#else", &[]),
+        ("#if false", &[COLLISION]),
+        ("#if os(macOS)\n#if true\n#endif", &[COLLISION]),
+        ("#if true\n#else", &[COLLISION]),
+    ] {
+        let arm = format!("{opening}\n// loadlint:disable:file category-collision\n#endif\n");
+        for swift in [extension(&arm, ""), extension("", &arm)] {
+            assert_eq!(
+                kinds(&Tree::new(&[("Date.swift", &swift), ("Date.m", objc)]), &[]),
+                expected,
+                "{swift}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_comment_that_is_switched_off_in_the_original_of_rewriter_output_does_not_count() {
+    let Some(clang) = require_rewriter() else { return };
+    for (condition, expected) in [("0", &[IO][..]), ("1", &[]), ("BETA", &[])] {
+        let source = format!(
+            "#if {condition}\n// loadlint:disable:file io-before-main\n#endif\n\
+             void *fopen(const char *, const char *);\n@interface A\n@end\n\
+             @implementation A\n+ (void)load {{\n    fopen(\"a\", \"r\");\n}}\n@end\n"
+        );
+        let tree = Tree::new(&[("A.m", &source)]);
+        let output = rewrite(&clang, &tree, "A.m", &["-DBETA".to_owned()]);
+        assert_eq!(kinds(&tree, &[&output]), expected, "{condition}");
+    }
 }

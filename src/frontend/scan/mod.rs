@@ -38,6 +38,7 @@ use self::bodies::UnitBodies;
 use self::files::Files;
 pub use self::files::Store;
 use self::interface_cache::InterfaceCache;
+pub use self::outline::directives;
 use self::preprocess::{Layer, Preprocessor, Umbrellas};
 use self::search::{HeaderSearch, IncludeFolders, Nearby};
 use self::settings::SettingsId;

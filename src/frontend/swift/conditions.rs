@@ -1,14 +1,22 @@
 //! Decides the conditions of Swift's `#if` from a file's compile settings.
 
+use std::ops::Range;
+
 use crate::model::{Arch, CompileSettings, Define, Platform};
-use crate::swift::{Lexer, Token, compiled_tokens};
+use crate::swift::{Lexer, Token, compiled_tokens, passed_spans};
 
 /// The tokens that are surely compiled with `settings`.
 pub fn compiled<'t>(lexer: &mut Lexer<'t>, settings: &CompileSettings) -> Vec<Token<'t>> {
-    compiled_tokens(lexer, |name, argument| match argument {
-        Some(argument) => passes(settings, name, argument),
-        None => is_set(settings, name),
-    })
+    compiled_tokens(lexer, |name, argument| decide(settings, name, argument))
+}
+
+/// The stretches of a file that are not surely compiled with `settings`.
+pub fn unread_spans(text: &str, settings: &CompileSettings) -> Vec<Range<usize>> {
+    passed_spans(text, |name, argument| decide(settings, name, argument))
+}
+
+fn decide(settings: &CompileSettings, name: &str, argument: Option<&str>) -> Option<bool> {
+    argument.map_or_else(|| is_set(settings, name), |argument| passes(settings, name, argument))
 }
 
 fn is_set(settings: &CompileSettings, name: &str) -> Option<bool> {

@@ -9,6 +9,7 @@ mod members;
 
 use rustc_hash::FxHashMap;
 
+pub use self::conditions::unread_spans;
 use self::declarations::{TypeDeclaration, TypeKind};
 use super::{ReadUnit, Reading, References};
 use crate::catalog::{self, SystemTable};

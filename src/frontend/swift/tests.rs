@@ -113,10 +113,9 @@ const TRICKY: &str = r####"/* class A: NSObject { /* nested */ } */ // loadlint:
 fn comments_and_literals_hide_their_text() {
     assert_eq!(outline(TRICKY), ["Real:NSObject -go:"]);
     let sources = Sources::new("/app".into());
-    let found = crate::frontend::comments::in_files(
-        vec![sources.insert(Path::new("/app/A.swift"), TRICKY)],
-        &sources,
-    );
+    let file = sources.insert(Path::new("/app/A.swift"), TRICKY);
+    let input = Input { file, kind: InputKind::Swift, settings: Default::default(), owner: 0.into() };
+    let found = crate::frontend::comments::in_swift_source(&input, &sources);
     assert_eq!(found[0].text, "loadlint:disable:file super-load");
 }
 

@@ -15,7 +15,7 @@ use memchr::memchr2;
 use once_cell::race::OnceBox;
 use smallvec::SmallVec;
 
-use self::directives::directives;
+pub use self::directives::directives;
 pub use self::names::{DefineId, Lookup, Lookups, MacroName, NameFilter, NameHash};
 pub use self::span::Span;
 pub use self::template::{Role, Template, TemplateToken};
