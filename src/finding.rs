@@ -1,7 +1,7 @@
 //! A finding and its evidence. Checks make them; filters drop them; reporters only translate them.
 
 pub use crate::model::Severity;
-use crate::model::{Name, OwnerId};
+use crate::model::{Name, OwnerId, Side};
 use crate::source::{Edit, Place};
 
 pub const BUDGET_RULE: &str = "load-budget";
@@ -35,7 +35,17 @@ pub struct Finding {
     pub harmed_owner: Option<OwnerId>,
     /// The programs in which the finding holds.
     pub programs: Vec<Name>,
+    pub collision: Option<Box<Collision>>,
     pub fix: Option<Fix>,
+}
+
+/// The method that categories contest. The finding's primary place is the winner, and the related ones lose.
+#[derive(Clone, Debug)]
+pub struct Collision {
+    pub side: Side,
+    pub selector: Name,
+    /// Whether the winner is known, and does not rest on an assumed link order.
+    pub is_decided: bool,
 }
 
 /// The edits that should remove a finding.
@@ -44,6 +54,8 @@ pub struct Fix {
     pub title: String,
     /// Whether the code goes on doing what its author meant.
     pub is_safe: bool,
+    /// Whether its result was analysed, and has neither the finding nor a new one.
+    pub is_verified: bool,
     pub edits: Vec<Edit>,
 }
 
@@ -90,6 +102,7 @@ impl Finding {
             group: None,
             harmed_owner: None,
             programs: Vec::new(),
+            collision: None,
             fix: None,
         }
     }

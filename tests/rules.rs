@@ -1,6 +1,7 @@
 //! Runs the examples of every page in `rules/`, and keeps docs/rules.md in step with the pages.
 //!
 //! A fence tagged `objc bad` must give exactly the findings that it marks, and one tagged `objc good` none.
+//! A page names `--fix` if its rule has one, and that must turn the first bad example into the first good one.
 //! A fence tagged `toml settings` is the `loadlint.toml` of the examples below it.
 
 #[path = "it/example.rs"]
@@ -37,7 +38,7 @@ fn text<'a>(rule: &'a Value, key: &str) -> &'a str {
 fn check_page(rule: &Value) -> Result<(), Failed> {
     let (id, page) = (text(rule, "id"), text(rule, "text"));
     assert_eq!(Vec::from_iter(page.lines().filter_map(|line| line.strip_prefix("## "))), HEADINGS);
-    let (mut settings, mut tags, mut failures) = (None, Vec::new(), Vec::new());
+    let (mut settings, mut examples, mut failures) = (None, Vec::new(), Vec::new());
     for fence in page.split("```").skip(1).step_by(2) {
         let (tag, code) = fence.split_once('\n').unwrap();
         let example = Example::parse(code);
@@ -52,16 +53,42 @@ fn check_page(rule: &Value) -> Result<(), Failed> {
             _ => continue,
         };
         assert_eq!(example.marks().any(|mark| mark.2 == id), tag == "objc bad", "marks in:\n{code}");
-        runs.push(("as written", example));
+        runs.push(("as written", example.clone()));
         for (variant, mut example) in runs {
             example.files.extend(settings.clone());
             let mismatches = example.mismatches(id, |_| true);
             failures.extend(mismatches.iter().map(|mismatch| format!("{tag}, {variant}: {mismatch}")));
         }
-        tags.push(tag);
+        examples.push((tag, example));
     }
-    assert!(tags.contains(&"objc bad") && tags.contains(&"objc good"), "a page needs both kinds of example");
+    let first =
+        |kind| &examples.iter().find(|(tag, _)| *tag == kind).expect("a page needs both kinds of example").1;
+    check_fix(id, page, first("objc bad"), first("objc good"));
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n").into()) }
+}
+
+fn check_fix(id: &str, page: &str, bad: &Example, good: &Example) {
+    for line_end in ["\n", "\r\n"] {
+        let saved = |text: &str| {
+            String::from_iter(
+                text.lines().flat_map(|line| [line.split(" // expect:").next().unwrap(), line_end]),
+            )
+        };
+        let tree = Tree::new(&[("loadlint.toml", "prefixes = [\"shp\"]")]);
+        bad.files.iter().for_each(|(path, text)| tree.write(path, saved(text)));
+        let offered = tree.json(&["check", "--unsafe-fixes"]);
+        let has_fix = offered["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|it| it["rule"] == id && it["fix"].is_object());
+        assert_eq!(page.contains("`--fix"), has_fix, "a page names `--fix` just if its example has a fix");
+        if !has_fix {
+            return;
+        }
+        tree.run(&["--fix", "--unsafe-fixes"]).expect_status(0);
+        good.files.iter().for_each(|(path, text)| assert_eq!(tree.read(path), saved(text)));
+    }
 }
 
 /// A bad example saved in other ways, and silenced in two.

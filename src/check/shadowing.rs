@@ -5,7 +5,7 @@ use super::context::{Context, signed};
 use super::overrides::{callers_served, lower_if_deliberate};
 use super::same_body::{have_one_body, type_difference};
 use super::senders::{searched_code, use_phrase};
-use crate::finding::{Finding, Group, Label, Severity, listed};
+use crate::finding::{Collision, Finding, Group, Label, Severity, listed};
 use crate::model::{Method, SelectorUse};
 use crate::runtime::Definition;
 use crate::source::Location;
@@ -50,6 +50,8 @@ fn collision<'a>(context: &Context<'_, 'a>, contest: &Contest<'a>) -> Finding {
         "give one of them a prefix, or delete it",
     );
     finding.related = losers.iter().map(|loser| hidden_label(context, *winner, *loser, fate)).collect();
+    let (side, selector) = (winner.method.side, winner.method.selector.clone());
+    finding.collision = Some(Box::new(Collision { side, selector, is_decided: contest.is_decided }));
     weigh(context, &mut finding, contest, listed(&origins, 4));
     finding
 }

@@ -26,7 +26,13 @@ pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
     last_run::read(args.options()?, console, |reading| {
         warn_of_unused_settings(args, reading.run, console);
         let mut outcome = reading.check()?;
-        reading.offer_fixes(&mut outcome.findings, args.fixes.unsafe_fixes);
+        // The diff stands in place of the report.
+        if !args.fixes.diff {
+            reading.offer_fixes(&mut outcome.findings, args.fixes.unsafe_fixes);
+        }
+        if args.fixes.verify_fixes || args.fixes.fix {
+            reading.verify_fixes(&mut outcome.findings)?;
+        }
         if !matches!(args.format, CheckFormat::Human | CheckFormat::Json) {
             outcome.findings = reading.placed_for_author(&outcome.findings);
         }

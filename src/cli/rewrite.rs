@@ -9,7 +9,8 @@ use super::console::Console;
 use super::{Error, Status, last_run};
 use crate::driver::{self, Changes, Reading};
 use crate::edit;
-use crate::edit::rename::{self, MethodPath, Rename};
+use crate::edit::rename::{self, Rename};
+use crate::query::Subject;
 use crate::report::terminal::{Position, counted, printable};
 use crate::source::Sources;
 use crate::view::callers::CallerView;
@@ -45,6 +46,9 @@ pub struct FixArgs {
     /// Include the fixes that may change behaviour
     #[arg(long, help_heading = "Fixes")]
     pub unsafe_fixes: bool,
+    /// Report only the fixes that --fix would keep, which takes another analysis
+    #[arg(long, help_heading = "Fixes")]
+    pub verify_fixes: bool,
 }
 
 pub fn rename(args: &RenameArgs, console: &Console) -> Result<Status, Error> {
@@ -78,8 +82,8 @@ pub fn rename(args: &RenameArgs, console: &Console) -> Result<Status, Error> {
     })
 }
 
-fn parse_method(subject: &str) -> Result<MethodPath, rename::Error> {
-    MethodPath::parse(subject).ok_or_else(|| rename::Error::Subject(subject.to_owned()))
+fn parse_method(subject: &str) -> Result<Subject, rename::Error> {
+    Subject::parse(subject).ok_or_else(|| rename::Error::Subject(subject.to_owned()))
 }
 
 fn write_obstacles(
@@ -128,6 +132,7 @@ fn deliver(changes: &Changes, writes: bool, console: &Console) -> Result<(), Err
 }
 
 pub fn callers(subject: &str, reading: &Reading<'_>) -> Result<Vec<CallerView>, Error> {
-    let path = MethodPath::parse(subject).ok_or(Error::CallersOfClass)?;
-    Ok(edit::callers(&reading.codebase(), &path))
+    let subject = Subject::parse(subject).ok_or(Error::CallersOfClass)?;
+    let method = subject.method.as_ref().ok_or(Error::CallersOfClass)?;
+    Ok(edit::callers(&reading.codebase(), subject.class_name(), method))
 }

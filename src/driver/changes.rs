@@ -85,30 +85,46 @@ impl Changes {
     /// Changes every file or none. The new and the old contents of all are first written beside them, so that
     /// only renames remain, both to finish and to go back.
     pub fn write(&self) -> Result<(), ChangeError> {
+        swap_in(self.staged()?)
+    }
+
+    fn staged(&self) -> Result<Vec<Staged<'_>>, ChangeError> {
         let mut staged = Vec::new();
         for (path, file) in &self.files {
-            let path = follow_links(path);
-            let drafts = stage(&path, file)
-                .map_err(|cause| ChangeError::Refused { name: file.name.clone(), cause })?;
-            staged.push((path, &file.name, drafts));
+            let (path, name) = (follow_links(path), file.name.as_str());
+            let [new, old] =
+                stage(&path, file).map_err(|cause| ChangeError::Refused { name: name.to_owned(), cause })?;
+            staged.push(Staged { path, name, new, old });
         }
-        let mut done: Vec<(PathBuf, &String, TempPath)> = Vec::new();
-        for (path, name, [new, old]) in staged {
-            if let Err(failure) = new.persist(&path) {
-                let stuck = done
-                    .into_iter()
-                    .filter_map(|(path, name, old)| old.persist(path).err().map(|_| name.as_str()));
-                let (name, cause, changed) =
-                    (name.clone(), failure.error, stuck.collect::<Vec<_>>().join(", "));
-                return Err(match changed.is_empty() {
-                    true => ChangeError::Refused { name, cause },
-                    false => ChangeError::HalfDone { name, cause, changed },
-                });
-            }
-            done.push((path, name, old));
-        }
-        Ok(())
+        Ok(staged)
     }
+}
+
+/// A file with the drafts that lie beside it.
+struct Staged<'a> {
+    path: PathBuf,
+    name: &'a str,
+    new: TempPath,
+    old: TempPath,
+}
+
+/// Puts each new draft in its file's place. If one cannot be, the earlier files get their old drafts.
+fn swap_in(files: Vec<Staged<'_>>) -> Result<(), ChangeError> {
+    let mut done: Vec<(PathBuf, &str, TempPath)> = Vec::new();
+    for Staged { path, name, new, old } in files {
+        if let Err(failure) = new.persist(&path) {
+            let stuck =
+                done.into_iter().filter_map(|(path, name, old)| old.persist(path).err().map(|_| name));
+            let (name, cause, changed) =
+                (name.to_owned(), failure.error, stuck.collect::<Vec<_>>().join(", "));
+            return Err(match changed.is_empty() {
+                true => ChangeError::Refused { name, cause },
+                false => ChangeError::HalfDone { name, cause, changed },
+            });
+        }
+        done.push((path, name, old));
+    }
+    Ok(())
 }
 
 /// Drafts of a file's new and old contents. They are closed, since a rename can touch more files than may be open.
@@ -136,21 +152,52 @@ fn changed_meanwhile() -> io::Error {
 mod tests {
     use super::*;
 
-    #[test]
-    fn one_file_that_changed_meanwhile_stops_all() {
-        let folder = tempfile::tempdir().unwrap();
-        let sources = Sources::new(folder.path().to_owned());
-        let paths = ["A.m", "B.m"].map(|name| folder.path().join(name));
+    /// Two files in a folder, and changes that turn each from `old` to `new`.
+    fn two_changes(folder: &Path) -> ([PathBuf; 2], Changes) {
+        let sources = Sources::new(folder.to_owned());
+        let paths = ["A.m", "B.m"].map(|name| folder.join(name));
         let edits = paths.each_ref().map(|path| {
             fs::write(path, "old").unwrap();
             Edit { file: sources.id(path), range: 0..3, text: "new".to_owned() }
         });
         let mut changes = Changes::default();
         changes.add(&edits, &sources).unwrap();
+        (paths, changes)
+    }
+
+    #[test]
+    fn one_file_that_changed_meanwhile_stops_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let (paths, changes) = two_changes(folder.path());
         fs::write(&paths[1], "saved again").unwrap();
 
         assert!(changes.write().unwrap_err().to_string().starts_with("B.m cannot be changed"));
         assert_eq!(paths.map(|path| fs::read_to_string(path).unwrap()), ["old", "saved again"]);
         assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_replaced_puts_the_earlier_ones_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let ([first, second], changes) = two_changes(folder.path());
+        let staged = changes.staged().unwrap();
+        fs::remove_file(&second).unwrap();
+        fs::create_dir(&second).unwrap();
+
+        assert!(matches!(swap_in(staged), Err(ChangeError::Refused { name, .. }) if name == "B.m"));
+        assert_eq!(fs::read_to_string(first).unwrap(), "old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_put_back_is_named() {
+        let folder = tempfile::tempdir().unwrap();
+        let ([first, _], changes) = two_changes(folder.path());
+        let staged = changes.staged().unwrap();
+        fs::remove_file(&staged[0].old).unwrap();
+        fs::remove_file(&staged[1].new).unwrap();
+
+        assert!(matches!(swap_in(staged), Err(ChangeError::HalfDone { changed, .. }) if changed == "A.m"));
+        assert_eq!(fs::read_to_string(first).unwrap(), "new");
     }
 }

@@ -42,6 +42,7 @@ impl Reading<'_> {
             None => Default::default(),
         };
         self.credit_lock(&mut selection.findings);
+        self.count_misled_callers(&mut selection.findings);
         Ok(CheckOutcome {
             findings: selection.findings,
             problems: self.problems(&in_simulation),

@@ -7,12 +7,14 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::changes::Changes;
 use super::{Error, Options, Reading, Run};
-use crate::edit::{Codebase, fixes};
+use crate::edit::{self, Codebase, fixes};
 use crate::finding::{Finding, Fix};
 use crate::source::{Sources, extension};
 
 /// Fixes that overlap are made in turn, each after a new analysis.
 const MAX_ROUNDS: usize = 8;
+
+type Offer<'a> = (&'a Finding, &'a Fix);
 
 #[derive(Default)]
 pub struct Fixed {
@@ -38,14 +40,7 @@ pub fn fix(options: &Options, allows_unsafe: bool) -> Result<Fixed, Error> {
         let offered = findings
             .iter()
             .filter_map(|it| Some((it, it.fix.as_ref().filter(|fix| fix.is_safe || allows_unsafe)?)));
-        let (mut chosen, mut has_deferred): (Vec<(&Finding, &Fix)>, _) = (Vec::new(), false);
-        for (finding, fix) in offered {
-            let mut taken = chosen.iter().flat_map(|(_, other)| &other.edits);
-            match taken.any(|other| fix.edits.iter().any(|edit| edit.conflicts_with(other))) {
-                true => has_deferred = true,
-                false => chosen.push((finding, fix)),
-            }
-        }
+        let (chosen, deferred) = without_conflicts(offered);
         if chosen.is_empty() {
             break;
         }
@@ -59,11 +54,24 @@ pub fn fix(options: &Options, allows_unsafe: bool) -> Result<Fixed, Error> {
             findings: fixed.findings + accepted.len(),
             dropped: chosen.len() - accepted.len(),
         };
-        if accepted.is_empty() || !has_deferred {
+        if accepted.is_empty() || deferred.is_empty() {
             break;
         }
     }
     Ok(fixed)
+}
+
+/// The fixes that can be made together, and the rest.
+fn without_conflicts<'a>(offers: impl IntoIterator<Item = Offer<'a>>) -> (Vec<Offer<'a>>, Vec<Offer<'a>>) {
+    let (mut chosen, mut deferred): (Vec<Offer<'a>>, _) = (Vec::new(), Vec::new());
+    for (finding, fix) in offers {
+        let mut taken = chosen.iter().flat_map(|(_, other)| &other.edits);
+        match taken.any(|other| fix.edits.iter().any(|edit| edit.conflicts_with(other))) {
+            true => deferred.push((finding, fix)),
+            false => chosen.push((finding, fix)),
+        }
+    }
+    (chosen, deferred)
 }
 
 fn plan_with(options: &Options, changes: &Changes) -> Result<Run, Error> {
@@ -81,11 +89,7 @@ struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     /// Adds the candidates that work to `accepted`. All are tried together, and halves only if that fails.
-    fn accept(
-        &self,
-        candidates: &[(&'a Finding, &'a Fix)],
-        accepted: &mut Vec<(&'a Finding, &'a Fix)>,
-    ) -> Result<(), Error> {
+    fn accept(&self, candidates: &[Offer<'a>], accepted: &mut Vec<Offer<'a>>) -> Result<(), Error> {
         let together = [&accepted[..], candidates].concat();
         if self.works(&together)? {
             *accepted = together;
@@ -97,7 +101,7 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    fn works(&self, fixes: &[(&Finding, &Fix)]) -> Result<bool, Error> {
+    fn works(&self, fixes: &[Offer<'_>]) -> Result<bool, Error> {
         let run = plan_with(self.options, &self.changes(fixes)?)?;
         let after = run.read()?.census();
         let mut allowed = self.before.findings.clone();
@@ -111,7 +115,7 @@ impl<'a> Trial<'a> {
         Ok(adds_none && after.problems <= self.before.problems)
     }
 
-    fn changes(&self, fixes: &[(&Finding, &Fix)]) -> Result<Changes, Error> {
+    fn changes(&self, fixes: &[Offer<'_>]) -> Result<Changes, Error> {
         let mut changes = self.base.clone();
         changes.add(fixes.iter().flat_map(|(_, fix)| &fix.edits), &self.run.sources)?;
         Ok(changes)
@@ -131,6 +135,29 @@ impl Reading<'_> {
         }
     }
 
+    /// Puts the offered fixes to the test of `--fix`, and takes back those that fail it.
+    pub fn verify_fixes(&self, findings: &mut [Finding]) -> Result<(), Error> {
+        let mut waiting: Vec<_> = findings.iter().filter_map(|it| Some((it, it.fix.as_ref()?))).collect();
+        if waiting.is_empty() {
+            return Ok(());
+        }
+        let base = Changes::default();
+        let trial = Trial { options: &self.run.options, run: self.run, base: &base, before: self.census() };
+        let mut working = Vec::new();
+        while !waiting.is_empty() {
+            let (chosen, deferred) = without_conflicts(waiting);
+            let mut accepted = Vec::new();
+            trial.accept(&chosen, &mut accepted)?;
+            working.extend(accepted.into_iter().map(|(finding, _)| std::ptr::from_ref(finding)));
+            waiting = deferred;
+        }
+        for finding in findings {
+            let works = working.contains(&std::ptr::from_ref(finding));
+            finding.fix = finding.fix.take().filter(|_| works).map(|fix| Fix { is_verified: true, ..fix });
+        }
+        Ok(())
+    }
+
     /// Whether the run was asked for whole folders or projects, and not for some targets or files.
     pub fn sees_all_callers(&self) -> bool {
         !self.run.is_partial()
@@ -145,9 +172,11 @@ impl Reading<'_> {
         roots.sort();
         roots.dedup_by(|inner, outer| inner.starts_with(outer));
         let nearby: Vec<PathBuf> = roots.into_iter().flat_map(files_that_name_selectors).collect();
-        Codebase::new(self.evidence(), &nearby, |path| {
-            path.canonicalize().unwrap_or_else(|_| path.to_owned())
-        })
+        Codebase::new(self.evidence(), &nearby, real_path)
+    }
+
+    pub(super) fn count_misled_callers(&self, findings: &mut [Finding]) {
+        edit::count_misled_callers(findings, self.evidence(), real_path);
     }
 
     fn census(&self) -> Census {
@@ -157,6 +186,10 @@ impl Reading<'_> {
         }
         Census { findings, problems: self.facts.problems.len() }
     }
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 fn files_that_name_selectors(root: &Path) -> Vec<PathBuf> {

@@ -2,29 +2,28 @@
 
 use super::codebase::{Codebase, Holder};
 use super::declarations::ContainerKind;
-use super::mentions::{Access, Form, mentions};
+use super::mentions::{Form, mentions};
 use super::receivers::Receiver;
-use super::rename::MethodPath;
+use crate::frontend::selectors::Access;
 use crate::model::{Unit, UseForm};
+use crate::query::MethodName;
 use crate::source::extension;
 use crate::view::callers::{CallerView, DeclarationView};
 
 /// The places that may send the selector to the class, in path and line order.
-pub fn callers(codebase: &Codebase<'_>, path: &MethodPath) -> Vec<CallerView> {
+pub fn callers(codebase: &Codebase<'_>, class: &str, method: &MethodName) -> Vec<CallerView> {
     let evidence = codebase.evidence;
-    let is_related = |class: &str| {
-        codebase.ancestry(class).contains(&path.class.as_str())
-            || codebase.ancestry(&path.class).contains(&class)
-    };
-    let holders = codebase.holders(&path.selector).iter();
+    let is_related =
+        |other: &str| codebase.ancestry(other).contains(&class) || codebase.ancestry(class).contains(&other);
+    let holders = codebase.holders(&method.selector).iter();
     let holders: Vec<_> =
-        holders.filter(|it| is_related(it.class) && path.side.is_none_or(|side| side == it.side)).collect();
+        holders.filter(|it| is_related(it.class) && method.side.is_none_or(|side| side == it.side)).collect();
     let mut callers = Vec::new();
-    for mention in mentions(codebase, &path.selector) {
+    for mention in mentions(codebase, &method.selector) {
         let form = match mention.form {
             Form::Dynamic => continue,
-            Form::Dot(Access::Write) if !path.selector.contains(':') => continue,
-            Form::Send | Form::SplitSend => "message",
+            Form::Dot(Access::Write) if !method.selector.contains(':') => continue,
+            Form::Send | Form::SplitSend | Form::OddlySpaced => "message",
             Form::Selector => "@selector",
             Form::Dot(_) => "dot syntax",
             Form::String => "string",
@@ -59,7 +58,7 @@ pub fn callers(codebase: &Codebase<'_>, path: &MethodPath) -> Vec<CallerView> {
         unit.selector_references.is_some() || extension(evidence.sources.path(unit.file)) == b"swift"
     };
     let units: Vec<&Unit> = evidence.facts.units.iter().filter(is_foreign).collect();
-    for found in evidence.code.selector_uses(&units, &[path.selector.as_str()]).into_iter().flatten() {
+    for found in evidence.code.selector_uses(&units, &[method.selector.as_str()]).into_iter().flatten() {
         let form = if found.form == UseForm::Binary { "binary" } else { "Swift" };
         callers.push(CallerView {
             location: evidence.sources.locate(found.place),

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::{ContainerKind, Declarations, Member};
-use super::written::WrittenFile;
 use crate::analysis::Evidence;
 use crate::catalog::{SystemTable, system};
+use crate::frontend::selectors::{SelectorSearch, WrittenFile};
 use crate::frontend::syntax::Tokens;
-use crate::model::{BuildPlan, Input, InputKind, Platform, Side, Unit};
+use crate::model::{BuildPlan, Facts, Input, InputKind, Platform, Side, Unit};
 use crate::source::{FileId, Place, extension};
 
 /// A longer chain of superclasses is a circle.
@@ -37,6 +37,8 @@ pub struct Codebase<'s> {
     units: FxHashMap<FileId, Vec<&'s Unit>>,
     /// For a file that has several paths, the id under which it is in `files`.
     same_files: FxHashMap<FileId, FileId>,
+    /// For each of `files`, the ids of all its paths.
+    aliases: FxHashMap<FileId, Vec<FileId>>,
 }
 
 pub struct CodeFile<'s> {
@@ -74,26 +76,52 @@ impl<'s> Codebase<'s> {
         let is_interface = |path: &&PathBuf| matches!(extension(path), b"xib" | b"storyboard");
         let compiled =
             plan.inputs.iter().filter(|input| input.kind == InputKind::Source).map(|input| input.file);
-        let included: FxHashSet<FileId> = facts
-            .units
-            .iter()
-            .flat_map(|unit| &unit.includes)
-            .flat_map(|list| list.iter().copied())
-            .collect();
-        let planned: FxHashSet<FileId> = compiled.chain(sources.ids(&plan.headers)).chain(included).collect();
+        let planned: FxHashSet<FileId> =
+            compiled.chain(sources.ids(&plan.headers)).chain(included(facts)).collect();
         let others = nearby.iter().filter(|path| !is_interface(path)).map(|path| sources.id(path));
-        let mut ids: Vec<FileId> = planned.iter().copied().chain(others).collect();
+        let ids = planned.iter().copied().chain(others).collect();
+        let mut codebase = Self::of_files(evidence, ids, &planned, real_path);
+        codebase.interface_files = nearby.iter().filter(is_interface).map(|path| sources.id(path)).collect();
+        facts.units.iter().for_each(|unit| codebase.index_compiled(unit, |_| true));
+        codebase
+    }
+
+    /// Only the compiled files that spell one of the selectors. That tells who has and who sends those, though
+    /// it knows the class of fewer receivers.
+    pub fn around(evidence: Evidence<'s>, selectors: &[&str], real_path: impl Fn(&Path) -> PathBuf) -> Self {
+        let Evidence { plan, facts, sources, .. } = evidence;
+        let compiled =
+            plan.inputs.iter().filter(|input| input.kind == InputKind::Source).map(|input| input.file);
+        let all: FxHashSet<FileId> = compiled.chain(included(facts)).collect();
+        let search = SelectorSearch::new(selectors);
+        let is_wanted = |id: &FileId| sources.text(*id).is_ok_and(|text| search.may_be_in(text));
+        let ids = all.par_iter().copied().filter(is_wanted).collect();
+        let mut codebase = Self::of_files(evidence, ids, &all, real_path);
+        let wanted: FxHashSet<&str> = selectors.iter().copied().collect();
+        facts.units.iter().for_each(|unit| codebase.index_compiled(unit, |it| wanted.contains(it)));
+        codebase
+    }
+
+    fn of_files(
+        evidence: Evidence<'s>,
+        mut ids: Vec<FileId>,
+        planned: &FxHashSet<FileId>,
+        real_path: impl Fn(&Path) -> PathBuf,
+    ) -> Self {
+        let Evidence { plan, sources, .. } = evidence;
         ids.sort_by_key(|id| (!planned.contains(id), sources.path(*id)));
         ids.dedup();
 
         let mut by_real_path: FxHashMap<PathBuf, FileId> = FxHashMap::default();
         let (ownership, mut same_files, mut distinct) =
             (Ownership::new(evidence), FxHashMap::default(), Vec::new());
+        let mut aliases: FxHashMap<FileId, Vec<FileId>> = FxHashMap::default();
         for id in ids {
             let real = real_path(sources.path(id));
             let is_dependency = ownership.is_dependency(&real) || ownership.is_dependency(sources.path(id));
             let first = *by_real_path.entry(real).or_insert(id);
             same_files.insert(id, first);
+            aliases.entry(first).or_default().push(id);
             distinct.extend((first == id).then_some((id, is_dependency)));
         }
         let read = |&(id, is_dependency): &(FileId, bool)| {
@@ -106,7 +134,7 @@ impl<'s> Codebase<'s> {
         let is_locked = |input: &Input| input.kind == InputKind::Locked;
         let mut codebase = Self {
             evidence,
-            interface_files: nearby.iter().filter(is_interface).map(|path| sources.id(path)).collect(),
+            interface_files: Vec::new(),
             unread: own.filter(|id| sources.text(*id).is_err()).collect(),
             lacks_sources: plan.targets.iter().any(|target| target.is_incomplete)
                 || plan.inputs.iter().any(is_locked),
@@ -119,9 +147,9 @@ impl<'s> Codebase<'s> {
             superclasses: FxHashMap::default(),
             units: FxHashMap::default(),
             same_files,
+            aliases,
         };
         codebase.index_written();
-        facts.units.iter().for_each(|unit| codebase.index_compiled(unit));
         codebase
     }
 
@@ -131,7 +159,7 @@ impl<'s> Codebase<'s> {
             self.superclasses.extend(containers.iter().filter_map(|it| Some((it.name, it.superclass?))));
             for (index, member) in members.iter().enumerate() {
                 let container = &containers[member.container];
-                self.holders.entry(member.selector.clone()).or_default().push(Holder {
+                self.holders.entry(member.selector.to_string()).or_default().push(Holder {
                     kind: container.kind,
                     class: container.name,
                     category: container.category,
@@ -144,14 +172,14 @@ impl<'s> Codebase<'s> {
     }
 
     /// Adds the methods that no text spells out.
-    fn index_compiled(&mut self, unit: &'s Unit) {
+    fn index_compiled(&mut self, unit: &'s Unit, is_wanted: impl Fn(&str) -> bool) {
         self.units.entry(self.same_file(unit.file)).or_default().push(unit);
         self.superclasses
             .extend(unit.classes.iter().filter_map(|it| Some((&*it.name, it.superclass.as_deref()?))));
         let classes = unit.classes.iter().map(|class| (&*class.name, None, &class.members));
         let categories = unit.categories.iter().map(|it| (&*it.class, Some(&*it.name), &it.members));
         for (class, category, members) in classes.chain(categories) {
-            for method in &members.methods {
+            for method in members.methods.iter().filter(|method| is_wanted(&method.selector)) {
                 let (kind, side, place) = (ContainerKind::Implementation, method.side, method.place);
                 let file = self.same_file(place.file);
                 let holders = self.holders.entry(method.selector.to_string()).or_default();
@@ -165,7 +193,7 @@ impl<'s> Codebase<'s> {
         }
     }
 
-    fn same_file(&self, id: FileId) -> FileId {
+    pub(super) fn same_file(&self, id: FileId) -> FileId {
         self.same_files.get(&id).copied().unwrap_or(id)
     }
 
@@ -181,7 +209,8 @@ impl<'s> Codebase<'s> {
     /// Whether a file is `header` or imports it, directly or not.
     pub(super) fn sees(&self, file: FileId, header: FileId) -> bool {
         let mut lists = self.units.get(&file).into_iter().flatten().flat_map(|unit| &unit.includes);
-        file == header || lists.any(|list| list.iter().any(|id| self.same_file(*id) == header))
+        let paths = self.aliases.get(&header).map_or(std::slice::from_ref(&header), Vec::as_slice);
+        file == header || lists.any(|list| paths.iter().any(|id| list.contains(id)))
     }
 
     pub(super) fn is_class(&self, name: &str) -> bool {
@@ -199,6 +228,13 @@ impl<'s> Codebase<'s> {
     pub(super) fn system_implements(&self, class: &str, side: Side, selector: &str) -> bool {
         self.system.class(class).is_some_and(|class| class.implements(side, selector))
     }
+}
+
+/// The headers that units read. A list that units share is gone through once.
+fn included(facts: &Facts) -> impl Iterator<Item = FileId> {
+    let mut seen = FxHashSet::default();
+    let lists = facts.units.iter().flat_map(|unit| &unit.includes);
+    lists.filter(move |list| seen.insert(list.as_ptr())).flat_map(|list| list.iter().copied())
 }
 
 fn platform(plan: &BuildPlan) -> Platform {

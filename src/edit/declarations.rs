@@ -1,10 +1,13 @@
 //! The classes, methods and properties that a file spells out. Numbers are indices of its tokens.
+//!
+//! The front end's readers take each header apart. This only finds the headers among the arms of every `#if`.
 
 use std::ops::Range;
 
-use super::written::WrittenFile;
+use crate::frontend::selectors::WrittenFile;
 use crate::frontend::syntax::Tokens;
-use crate::model::{Property, Side};
+use crate::frontend::syntax::file_scope::{MethodSpelling, Opening, PropertySpelling};
+use crate::model::{Name, Property, Side};
 
 #[derive(Default)]
 pub struct Declarations<'s> {
@@ -33,14 +36,14 @@ pub struct Container<'s> {
 pub struct Member<'s> {
     pub container: usize,
     pub side: Side,
-    pub selector: String,
+    pub selector: Name,
     /// Where the selector's keywords are written. A property's default setter has none.
     pub keywords: Vec<usize>,
     /// The name of the property that declares it.
     pub property: Option<&'s str>,
     /// The type that it returns.
     pub result: Range<usize>,
-    /// From the sign or the `@property` to the last parameter or the name.
+    /// From the sign or the `@property` to the end of the header or the name.
     pub signature: Range<usize>,
 }
 
@@ -55,9 +58,7 @@ impl<'s> Declarations<'s> {
                     found.containers[index].tokens.end = at;
                     is_open = false;
                 }
-                Some("property") if is_open => {
-                    found.members.extend(property(file, at, index).unwrap_or_default())
-                }
+                Some("property") if is_open => found.members.extend(property(file, at, index)),
                 Some(word) => {
                     let started = container(file, word, at..code.end);
                     is_open |= started.is_some();
@@ -99,35 +100,9 @@ fn container<'s>(file: &WrittenFile<'s>, directive: &str, extent: Range<usize>) 
         "protocol" if !matches!(tokens.text(extent.start + 3), ";" | ",") => ContainerKind::Protocol,
         _ => return None,
     };
-    let (name, mut at) = (tokens.word(extent.start + 2)?, extent.start + 3);
-    let mut found = Container {
-        kind,
-        name,
-        category: None,
-        superclass: None,
-        protocols: Vec::new(),
-        ivars: 0..0,
-        tokens: extent,
-    };
-    loop {
-        at = match tokens.text(at) {
-            ":" => {
-                found.superclass = tokens.word(at + 1);
-                at + 2
-            }
-            "(" => {
-                found.category = Some(tokens.word(at + 1).unwrap_or_default());
-                tokens.skip(at)
-            }
-            "<" => {
-                let end = tokens.skip_angles(at).unwrap_or(at + 1);
-                found.protocols.extend((at..end).filter_map(|index| tokens.word(index)));
-                end
-            }
-            "{" => return Some(Container { ivars: file.inside(at).unwrap_or(0..0), ..found }),
-            _ => return Some(found),
-        };
-    }
+    let Opening { name, category, superclass, protocols, end, .. } = Opening::read(tokens, extent.start)?;
+    let ivars = file.inside(end).filter(|_| tokens.is(end, b'{')).unwrap_or(0..0);
+    Some(Container { kind, name, category, superclass, protocols, ivars, tokens: extent })
 }
 
 fn starts_method(file: &WrittenFile<'_>, at: usize) -> bool {
@@ -145,77 +120,38 @@ fn starts_method(file: &WrittenFile<'_>, at: usize) -> bool {
 }
 
 fn method<'s>(file: &WrittenFile<'s>, sign: usize, container: usize) -> Option<Member<'s>> {
-    let tokens = &file.tokens[..];
-    let after_type = |at: usize| if tokens.is(at, b'(') { tokens.skip(at) } else { at };
-    let mut at = after_type(sign + 1);
-    let result = file.inside(sign + 1).unwrap_or(0..0);
-    let (mut selector, mut keywords) = (tokens.word(at)?.to_owned(), vec![at]);
-    at += 1;
-    while tokens.is(at, b':') {
-        selector.push(':');
-        at = after_type(at + 1);
-        at += if tokens.text(at) == "__unused" { 2 } else { 1 };
-        if let Some(keyword) = tokens.word(at).filter(|_| tokens.is(at + 1, b':')) {
-            selector.push_str(keyword);
-            keywords.push(at);
-            at += 1;
-        }
-    }
-    let side = if tokens.is(sign, b'+') { Side::Class } else { Side::Instance };
-    Some(Member { container, side, selector, keywords, property: None, result, signature: sign..at })
+    let MethodSpelling { selector, keywords, result, end } = MethodSpelling::read(&file.tokens, sign)?;
+    let side = if file.tokens.is(sign, b'+') { Side::Class } else { Side::Instance };
+    Some(Member { container, side, selector, keywords, property: None, result, signature: sign..end })
 }
 
 /// A property's name, which dot syntax uses, and its accessors.
-fn property<'s>(file: &WrittenFile<'s>, start: usize, container: usize) -> Option<Vec<Member<'s>>> {
-    let tokens = &file.tokens[..];
-    let attributes = file.inside(start + 2).unwrap_or(start + 1..start + 1);
-    let attribute = |word: &str| attributes.clone().find(|at| tokens.text(*at) == word);
-    let type_start = attributes.end + 1;
-    let end = (type_start..tokens.len()).find(|at| matches!(tokens.text(*at), ";" | "@"))?;
-    let side = if attribute("class").is_some() { Side::Class } else { Side::Instance };
-    let mut members = Vec::new();
-    for (index, declarator) in tokens.split_commas(type_start..end).enumerate() {
-        let name_at = declared_name(file, declarator, index == 0)?;
+fn property<'s>(file: &WrittenFile<'s>, start: usize, container: usize) -> Vec<Member<'s>> {
+    let (tokens, mut members) = (&file.tokens[..], Vec::new());
+    let spelling = PropertySpelling::read(tokens, start);
+    for (index, name_at) in spelling.declarators.iter().map(|it| it.name_index).enumerate() {
         let name = tokens.text(name_at);
-        let result = if index == 0 && !tokens.is(name_at + 1, b')') { type_start..name_at } else { 0..0 };
-        let mut add = |selector: String, keyword: Option<usize>| {
-            let (keywords, result, signature) = (Vec::from_iter(keyword), result.clone(), start..name_at + 1);
+        let is_plain = index == 0 && !tokens.is(name_at + 1, b')');
+        let mut add = |selector: Name, keyword: Option<usize>| {
             members.push(Member {
                 container,
-                side,
+                side: spelling.side,
                 selector,
-                keywords,
+                keywords: Vec::from_iter(keyword),
                 property: Some(name),
-                result,
-                signature,
+                result: if is_plain { spelling.type_start..name_at } else { 0..0 },
+                signature: start..name_at + 1,
             });
         };
-        add(name.to_owned(), Some(name_at));
-        if let Some(at) = attribute("getter") {
-            add(tokens.text(at + 2).to_owned(), Some(at + 2));
+        add(name.into(), Some(name_at));
+        if let Some(at) = spelling.getter {
+            add(tokens.text(at).into(), Some(at));
         }
-        match attribute("setter") {
-            Some(at) => add(format!("{}:", tokens.text(at + 2)), Some(at + 2)),
-            None if attribute("readonly").is_none() => add(Property::default_setter(name).to_string(), None),
+        match spelling.setter {
+            Some(at) => add(Name::joined(&[tokens.text(at), ":"]), Some(at)),
+            None if !spelling.is_readonly => add(Property::default_setter(name), None),
             None => {}
         }
     }
-    Some(members)
-}
-
-/// The name in a declarator: that of a block, or else the last word that is no attribute macro.
-fn declared_name(file: &WrittenFile<'_>, declarator: Range<usize>, has_type: bool) -> Option<usize> {
-    let tokens = &file.tokens[..];
-    let is_block = |at: &usize| tokens.is(*at, b'(') && matches!(tokens.text(at + 1), "^" | "*");
-    if let Some(open) = declarator.clone().find(is_block) {
-        return file.partner(open).map(|close| close - 1);
-    }
-    let is_attribute =
-        |word: &str| word.starts_with("__") || word.contains('_') && !word.contains(char::is_lowercase);
-    let is_name = |at: &usize| {
-        file.parent(*at).is_none()
-            && !tokens.is(at + 1, b'(')
-            && tokens.word(*at).is_some_and(|it| !is_attribute(it))
-    };
-    (declarator.start + usize::from(has_type)..declarator.end).rfind(is_name)
+    members
 }

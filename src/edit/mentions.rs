@@ -4,11 +4,10 @@ use memchr::memmem;
 
 use super::codebase::{CodeFile, Codebase};
 use super::receivers::{Receiver, Typer};
+use crate::frontend::selectors::{Access, first_keyword};
 use crate::frontend::syntax::{TokenKind, Tokens};
 use crate::model::{Property, Side};
 use crate::source::Place;
-
-const UPDATES: [&str; 12] = ["+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"];
 
 pub struct Mention<'c, 's> {
     pub file: &'c CodeFile<'s>,
@@ -30,24 +29,14 @@ pub enum Form {
     MacroArgument,
     /// A message with an `#if` among its keywords.
     SplitSend,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    Read,
-    Write,
-    /// `+=` and the like, which send both accessors.
-    Update,
+    /// A keyword that touches a space outside ASCII, which clang accepts and the lexer takes for a letter.
+    OddlySpaced,
 }
 
 impl Mention<'_, '_> {
     pub fn place(&self) -> Place {
         self.file.written.tokens[self.keywords[0]].place()
     }
-}
-
-pub fn first_keyword(selector: &str) -> &str {
-    selector.split(':').next().unwrap_or(selector)
 }
 
 /// The property that a setter sets: `name` for `setName:`, and `URL` for `setURL:`.
@@ -81,8 +70,16 @@ pub fn mentions<'c, 's>(codebase: &'c Codebase<'s>, selector: &str) -> Vec<Menti
                 TokenKind::Word if is_set(token.text) => {
                     of_property(file, typer, at).filter(|it| it.form != Form::Dot(Access::Read))
                 }
+                TokenKind::Word if !token.text.is_ascii() && token.text.contains(char::is_whitespace) => {
+                    let is_part = |word: &str| is_set(word) || selector.split(':').any(|part| part == word);
+                    token
+                        .text
+                        .split_whitespace()
+                        .any(is_part)
+                        .then(|| unresolved(file, Form::OddlySpaced, at))
+                }
                 TokenKind::String => {
-                    let mut keys = token.text.trim_matches('"').split('.');
+                    let mut keys = file.written.keys(at);
                     keys.any(|key| key == selector || is_set(key)).then(|| unresolved(file, Form::String, at))
                 }
                 _ => None,
@@ -119,7 +116,7 @@ fn of_keyword<'c, 's>(
             let has_all = selector.split_inclusive(':').all(|part| send.selector.contains(part));
             return (has_all && written.has_directive(inside)).then(|| unresolved(file, Form::SplitSend, at));
         }
-        if written.before(open, 1) == "selector" && written.before(open, 2) == "@" {
+        if written.selector_expression(open).is_some() {
             let keywords = inside.clone().filter(|at| written.tokens.word(*at).is_some()).collect();
             let is_it = at == inside.start && written.joined(inside) == selector;
             return is_it.then(|| Mention {
@@ -143,15 +140,7 @@ fn of_keyword<'c, 's>(
 fn of_property<'c, 's>(file: &'c CodeFile<'s>, typer: Typer<'c, 's>, at: usize) -> Option<Mention<'c, 's>> {
     let (written, tokens) = (&file.written, &file.written.tokens[..]);
     let (before, next) = (written.before(at, 1), tokens.text(at + 1));
-    if before == "." && written.ends_expression(at.wrapping_sub(2)) {
-        let start = (0..at).rfind(|index| tokens.word(*index).is_none() && !tokens.is(*index, b'.'));
-        let is_incremented =
-            next != "." && start.is_some_and(|start| matches!(tokens.text(start), "++" | "--"));
-        let access = match next {
-            "=" => Access::Write,
-            _ if is_incremented || UPDATES.contains(&next) => Access::Update,
-            _ => Access::Read,
-        };
+    if let Some(access) = written.dot_access(at) {
         return Some(Mention {
             file,
             form: Form::Dot(access),

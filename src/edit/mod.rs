@@ -5,12 +5,13 @@
 
 mod callers;
 mod codebase;
+mod collisions;
 mod declarations;
 pub mod fixes;
 mod mentions;
 mod receivers;
 pub mod rename;
-mod written;
 
 pub use self::callers::callers;
 pub use self::codebase::Codebase;
+pub use self::collisions::count_misled_callers;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::codebase::{CodeFile, Codebase};
 use super::declarations::ContainerKind;
-use super::written::WrittenFile;
+use crate::frontend::selectors::WrittenFile;
 use crate::frontend::syntax::{TokenKind, Tokens};
 use crate::model::Side;
 

@@ -17,7 +17,7 @@ pub mod recording;
 mod repeats;
 mod rewrite;
 mod scan;
-mod selectors;
+pub mod selectors;
 mod swift;
 mod switched_off;
 pub mod syntax;

@@ -20,7 +20,7 @@ pub use self::diff::diff;
 pub use self::observed::observed;
 pub use self::page::{finding_owners, with_details};
 pub use self::plan::plan;
-pub use self::why::{Error, why};
+pub use self::why::{Error, MethodName, Subject, why};
 use crate::analysis::Simulation;
 use crate::view::{ModelView, ProgramView, SummaryView};
 

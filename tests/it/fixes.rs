@@ -13,35 +13,19 @@ fn screen(method: &str, code: &str, members: &str) -> String {
     )
 }
 
-/// The first block with a tag in a rule's page, without its marks.
-fn fence(page: &str, tag: &str) -> String {
-    let code = page.split_once(&format!("```{tag}\n")).unwrap().1.split("```").next().unwrap();
-    code.lines().map(|line| format!("{}\n", line.split(" // expect:").next().unwrap())).collect()
-}
-
-#[test]
-fn the_fix_of_a_page_turns_its_bad_example_into_its_good_one() {
-    for page in [
-        include_str!("../../rules/swizzle-inherited-method.md"),
-        include_str!("../../rules/unguarded-swizzle-in-initialize.md"),
-        include_str!("../../rules/unused-suppression.md"),
-        include_str!("../../rules/super-load.md"),
-        include_str!("../../rules/unprefixed-category-method.md"),
-    ] {
-        for line_end in ["\n", "\r\n"] {
-            let [bad, good] = ["objc bad", "objc good"].map(|tag| fence(page, tag).replace('\n', line_end));
-            let tree = Tree::new(&[("A.m", &bad), ("loadlint.toml", "prefixes = [\"shp\"]")]);
-            tree.run(&["--fix", "--unsafe-fixes"]).expect_status(0);
-            assert_eq!(tree.read("A.m"), good);
-        }
-    }
+/// For each fix in the JSON, whether it was verified.
+fn verified(tree: &Tree, flags: &[&str]) -> Vec<bool> {
+    let document = tree.json(&[&["check"], flags].concat());
+    document["findings"].as_array().unwrap().iter().filter_map(|it| it["fix"]["verified"].as_bool()).collect()
 }
 
 #[test]
 fn a_preview_and_the_formats_show_the_fix_and_write_nothing() {
     let text = screen("load", &format!("{LOOKUPS}{EXCHANGE}"), "");
     let tree = Tree::new(&[("A.m", &text)]);
-    assert!(tree.run(&[]).stdout.contains("1 finding can be fixed with `--fix`."));
+    assert!(tree.run(&[]).stdout.contains("`--fix` will try to fix 1 finding."));
+    assert!(tree.run(&["--verify-fixes"]).stdout.contains("1 finding can be fixed with `--fix`."));
+    assert_eq!([verified(&tree, &[]), verified(&tree, &["--verify-fixes"])], [[false], [true]]);
     assert!(tree.run(&["--diff"]).expect_status(1).stdout.contains("+    if (class_addMethod(self, "));
     let findings = tree.json(&["check"])["findings"].clone();
     let edit = findings.as_array().unwrap().iter().find_map(|it| it["fix"]["edits"].get(0)).unwrap();
@@ -61,6 +45,34 @@ fn lookups_inside_the_exchange_are_made_once() {
     let tree = Tree::new(&[("A.m", &screen("load", &code, ""))]);
     tree.run(&["--fix"]).expect_status(0);
     assert!(tree.read("A.m").contains(&format!("Method inheritedMethod = {};", lookup("viewDidLoad"))));
+}
+
+#[test]
+fn names_in_strings_and_a_branch_without_braces_are_fixed() {
+    let lookup = |name| {
+        format!("class_getInstanceMethod(objc_getClass(\"Screen\"), NSSelectorFromString(@\"{name}\"))")
+    };
+    let code = format!(
+        "Method a = {}, b = {};\n    if (a && b) {EXCHANGE} else abort();",
+        lookup("viewDidLoad"),
+        lookup("my_viewDidLoad")
+    );
+    let tree = Tree::new(&[("A.m", &screen("load", &code, ""))]);
+    tree.run(&["--fix"]).expect_status(0);
+    let fixed = tree.read("A.m");
+    assert!(
+        fixed.contains("if (a && b) {\n        if (class_addMethod(objc_getClass(\"Screen\"), NSSel"),
+        "{fixed}"
+    );
+    assert!(fixed.contains("        }\n    } else abort();"), "{fixed}");
+}
+
+#[test]
+fn two_methods_never_get_one_prefixed_name() {
+    let text = "@implementation NSString (A)\n- (int)_heft { return 1; }\n- (int)heft { return 2; }\n@end\n";
+    let tree = Tree::new(&[("A.m", text), ("loadlint.toml", "prefixes = [\"shp\"]")]);
+    tree.run(&["--fix", "--unsafe-fixes"]).expect_status(0);
+    assert_eq!(tree.read("A.m"), text.replace("_heft", "shp_heft"));
 }
 
 #[test]
@@ -94,7 +106,9 @@ fn a_fix_that_leaves_its_finding_is_dropped() {
         format!("+ (void)enrol {{}}\n- (void)viewDidLoad {{}}\n+ (void)again {{ {LOOKUPS}{EXCHANGE} }}\n");
     let text = screen("initialize", &code, &members);
     let tree = Tree::new(&[("A.m", &text)]);
-    assert!(tree.run(&["--fix"]).expect_status(1).stderr.contains("Dropped 1 fix"));
+    assert_eq!([verified(&tree, &[]), verified(&tree, &["--verify-fixes"])], [vec![false], vec![]]);
+    let run = tree.run(&["--fix"]).expect_status(1);
+    assert!(run.stderr.contains("Dropped 1 fix") && !run.stdout.contains("--fix"), "{run:?}");
     assert_eq!(tree.read("A.m"), text);
 }
 

@@ -2,7 +2,9 @@
 
 mod generated;
 
-use crate::support::{Tree, as_people_save};
+use std::process::Command;
+
+use crate::support::{Run, Tree, as_people_save, require_tool};
 
 const HEADER: &str = "@interface NSString (Shop)\n@property (nonatomic, copy) NSString *slug;\n@end\n";
 const SOURCE: &str = "#import \"Shop.h\"\n@implementation NSString (Shop)\n- (NSString *)slug { return self; }\n\
@@ -66,6 +68,14 @@ fn an_uncertain_use_is_named_and_nothing_is_written() {
         ("Page.m", user("[any slug];"), "Page has this selector too"),
         ("Page.m", user("#define GET(x) [name sl##x]\nGET(ug);"), "a macro pastes"),
         ("Page.m", user("RACObserve(name, slug);"), "a macro may make"),
+        ("Page.m", user("[name\u{a0}slug];"), "a space outside ASCII"),
+        ("Page.m", user("#define SEND(slug) [@\"a\" slug]"), "a macro's parameter"),
+        (
+            "Kind.m",
+            "@interface Kind : NSString\n@end\n@implementation Kind\n- (id)slug { return 0; }\n@end"
+                .to_owned(),
+            "one overrides the other",
+        ),
         ("Use.swift", "func f(a: NSString) { print(a.slug) }".to_owned(), "Swift"),
         ("Main.xib", "<userDefinedRuntimeAttribute keyPath=\"slug\"/>".to_owned(), "an interface file"),
         (
@@ -82,6 +92,110 @@ fn an_uncertain_use_is_named_and_nothing_is_written() {
         assert!(tree.run(&with(&["--write", "--force"])).expect_status(0).stderr.contains(reason));
         assert!(tree.read("Shop.m").contains("shp_slug"));
         assert_eq!(tree.read(file), text);
+    }
+}
+
+#[test]
+fn a_name_that_means_something_to_others_stays() {
+    let protocol = "@protocol Base\n- (id)slug;\n@end\n@protocol Linkable <Base>\n@end\n\
+                    @interface NSString (Shop) <Linkable>\n@end\n";
+    for (before, header, old, new, reason) in [
+        (protocol, "slug", "slug", "shp_slug", "the protocol Base names it"),
+        ("", "lowercaseString", "lowercaseString", "shp_lower", "it replaces a method of NSString"),
+        ("", "initWithSlug:(id)a", "initWithSlug:", "shp_withSlug:", "the `init` family"),
+        ("", "slug", "slug", "copySlug", "the `copy` family"),
+        ("", "objectForKeyedSubscript:(id)a", "objectForKeyedSubscript:", "shp_at:", "the system sends it"),
+    ] {
+        let text =
+            format!("{before}@implementation NSString (Shop)\n- (id){header} {{ return self; }}\n@end\n");
+        let tree = Tree::new(&[("Shop.m", &text)]);
+        tree.run(&["rename", &format!("-[NSString(Shop) {old}]"), new, "--write"])
+            .expect_error(&["Shop.m", reason]);
+        assert_eq!(tree.read("Shop.m"), text);
+    }
+}
+
+#[test]
+fn a_binary_that_sends_the_selector_is_named() {
+    let Some(clang) = require_tool(&["clang-19", "clang"]) else { return };
+    let sdk = Tree::new(&[(
+        "Kit.m",
+        "@interface NSString\n- (id)slug;\n@end\nid f(NSString *a) { return [a slug]; }",
+    )]);
+    let tree = shop("");
+    let image = "[[image]]\nname = \"App\"\nkind = \"executable\"\nsources = [\"*.m\", \"Kit.o\"]";
+    tree.write("loadlint.toml", image);
+    let mut compile = Command::new(clang);
+    compile.current_dir(sdk.root()).args(["-target", "arm64-apple-ios15", "-c", "Kit.m", "-o"]);
+    Run::of(compile.arg(tree.root().join("Kit.o"))).expect_status(0);
+    tree.run(&with(&["--write"])).expect_error(&["Kit.o", "a binary refers"]);
+    assert_eq!(tree.read("Shop.m"), SOURCE);
+}
+
+#[test]
+fn a_dependency_s_method_is_not_renamed() {
+    let tree = Tree::new(&[
+        ("Vendor/Kit/Shop.h", HEADER),
+        ("Vendor/Kit/Shop.m", SOURCE),
+        ("main.m", "int main(void) { return 0; }"),
+    ]);
+    tree.run(&with(&["--write", "--force"])).expect_error(&["is defined in a dependency"]);
+    assert_eq!(tree.read("Vendor/Kit/Shop.m"), SOURCE);
+}
+
+#[test]
+fn a_name_that_a_category_or_a_subclass_has_is_refused() {
+    for (other, holder) in [
+        ("@implementation NSString (Web)", "NSString(Web)"),
+        ("@implementation NSObject (Web)", "NSObject(Web)"),
+        ("@interface Kind : NSString\n@end\n@implementation Kind", "Kind"),
+    ] {
+        let tree = shop("");
+        tree.write("Other.m", format!("{other}\n- (void)setShp_slug:(id)a {{}}\n@end\n"));
+        tree.run(&with(&["--write", "--force"])).expect_error(&["collide with `setShp_slug:`", holder]);
+        assert_eq!(tree.read("Shop.m"), SOURCE);
+    }
+}
+
+#[test]
+fn macros_and_attributes_in_a_header_are_passed_over() {
+    let text = "@interface NSString (Shop)\n- (id)NEW:(id)__unused a in:(id)__attribute__((unused)) b API_AVAILABLE(ios(13));\n@end\n\
+                @implementation NSString (Shop)\n- (id)NEW:(id)a in:(id)b API_AVAILABLE(ios(13)) { return [self NEW:a in:b]; }\n@end\n";
+    let tree = Tree::new(&[("Shop.m", &text.replace("NEW", "slug"))]);
+    tree.run(&["rename", "-[NSString(Shop) slug:in:]", "shp_slug:in:", "--write"]).expect_status(0);
+    assert_eq!(tree.read("Shop.m"), text.replace("NEW", "shp_slug"));
+}
+
+#[test]
+fn a_collision_counts_the_callers_that_get_the_other_definition() {
+    let tree = Tree::new(&[]);
+    for (name, result) in [("A", 1), ("B", 2)] {
+        tree.write(
+            &format!("{name}.h"),
+            format!("@interface NSDate ({name})\n@property (readonly) int era;\n@end\n"),
+        );
+        let body = format!("- (int)era {{ return {result}; }}");
+        tree.write(
+            &format!("{name}.m"),
+            format!("#import \"{name}.h\"\n@implementation NSDate ({name})\n{body}\n@end\n"),
+        );
+    }
+    let notes = |imports: &str| {
+        let code =
+            "int f(NSDate *d, NSDateComponents *c, id any) { return [d era] + d.era + c.era + [any era]; }";
+        tree.write("Use.m", format!("{imports}\n{code}\n"));
+        let findings = tree.json(&["check"])["findings"].clone();
+        let collision =
+            findings.as_array().unwrap().iter().find(|it| it["rule"] == "category-collision").unwrap();
+        assert_eq!(collision["file"], "B.m");
+        collision["notes"].to_string()
+    };
+    let expected =
+        "2 callers see it as NSDate(A) declares it, and get the other definition in the assumed link order";
+    assert!(notes("#import \"A.h\"").contains(expected), "{}", notes("#import \"A.h\""));
+    assert!(!notes("#import \"B.h\"").contains("caller"));
+    for imports in ["#import \"A.h\"\n#import \"B.h\"", ""] {
+        assert!(notes(imports).contains("2 callers see several declarations of it or none"), "{imports}");
     }
 }
 

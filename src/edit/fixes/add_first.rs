@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::{indentation, statement_at};
-use crate::edit::rename::MethodPath;
-use crate::edit::written::WrittenFile;
 use crate::finding::Finding;
+use crate::frontend::selectors::WrittenFile;
 use crate::frontend::syntax::Tokens;
+use crate::query::Subject;
 use crate::source::Edit;
 
 /// An argument of the exchange, and the call that looked it up.
@@ -19,26 +19,28 @@ struct Lookup<'s> {
 }
 
 pub fn edits(file: &WrittenFile<'_>, finding: &Finding, offset: u32) -> Option<Vec<Edit>> {
-    let statement = statement_at(file, file.token_at(offset)?)?;
-    let start = statement.start;
-    if file.tokens.text(start) != "method_exchangeImplementations"
+    let start = file.token_at(offset)?;
+    let whole = statement_at(file, start)?;
+    let statement = start..whole.end;
+    let is_branch =
+        file.tokens.text(whole.start) == "if" && file.partner(whole.start + 1) == start.checked_sub(1);
+    if start != whole.start && !is_branch
+        || file.tokens.text(start) != "method_exchangeImplementations"
         || file.partner(start + 1)? + 2 != statement.end
     {
         return None;
     }
     let [first, second] = <[Range<usize>; 2]>::try_from(file.arguments(start)?).ok()?;
     let (first, second) = (lookup(file, first)?, lookup(file, second)?);
-    let inherited =
-        format!("@selector({})", MethodPath::parse(finding.subject.split(" by ").next()?)?.selector);
-    let is_inherited =
-        |it: &Lookup<'_>| value(file, it.selector.clone()).is_some_and(|it| file.joined(it) == inherited);
+    let inherited = Subject::parse(finding.subject.split(" by ").next()?)?.method?.selector;
+    let is_inherited = |it: &Lookup<'_>| selector_of(file, it).is_some_and(|it| it == inherited);
     let (original, hook) = if is_inherited(&first) { (first, second) } else { (second, first) };
     let function = file.tokens.text(original.call.start);
     if !is_inherited(&original) || function != file.tokens.text(hook.call.start) {
         return None;
     }
     class_of(file, &original).filter(|class| Some(class) == class_of(file, &hook).as_ref())?;
-    value(file, hook.selector.clone()).filter(|it| file.joined(it.clone()).starts_with("@selector("))?;
+    selector_of(file, &hook)?;
 
     let (mut lines, mut names) = (Vec::new(), Vec::new());
     for (method, fresh) in [(&original, "inheritedMethod"), (&hook, "hookMethod")] {
@@ -73,8 +75,8 @@ pub fn edits(file: &WrittenFile<'_>, finding: &Finding, offset: u32) -> Option<V
         format!("{step}method_exchangeImplementations({}, {});", names[0], names[1]),
         "}".to_owned(),
     ]);
-    // A block keeps the new variables apart from those of the next exchange.
-    if declares {
+    // A block keeps the new variables apart from those of the next exchange, and an `else` with its own `if`.
+    if declares || is_branch {
         let inner = lines.into_iter().map(|line| format!("{step}{line}"));
         lines = std::iter::once("{".to_owned()).chain(inner).chain(["}".to_owned()]).collect();
     }
@@ -93,12 +95,31 @@ fn lookup<'s>(file: &WrittenFile<'s>, argument: Range<usize>) -> Option<Lookup<'
     Some(Lookup { variable, call, class, selector })
 }
 
+/// The selector of a lookup, if the function spells it out.
+fn selector_of(file: &WrittenFile<'_>, lookup: &Lookup<'_>) -> Option<String> {
+    let written = value(file, lookup.selector.clone())?;
+    match file.selector_expression(written.start + 2) {
+        Some(inside) => (inside.end + 1 == written.end).then(|| file.joined(inside)),
+        None => named_by_string(file, written, ["NSSelectorFromString", "sel_registerName"]),
+    }
+}
+
+/// The name in an expression that only passes a string to one of `functions`.
+fn named_by_string(file: &WrittenFile<'_>, expression: Range<usize>, functions: [&str; 2]) -> Option<String> {
+    let written = file.joined(expression);
+    let argument = functions.iter().find_map(|name| written.strip_prefix(name)?.strip_prefix('('))?;
+    let name = argument.trim_start_matches('@').strip_prefix('"')?.strip_suffix("\")")?;
+    (!name.contains('"')).then(|| name.to_owned())
+}
+
 /// The class of a lookup in one spelling, if evaluating it again gives the same class.
 fn class_of(file: &WrittenFile<'_>, lookup: &Lookup<'_>) -> Option<String> {
     let written = file.joined(lookup.class.clone());
     let name = written.strip_suffix(".class").or_else(|| written.strip_prefix('[')?.strip_suffix("class]"));
     let is_stable = written == "self"
         || name.is_some()
+        || written == "object_getClass(self)"
+        || named_by_string(file, lookup.class.clone(), ["NSClassFromString", "objc_getClass"]).is_some()
         || lookup.class.len() == 1 && value(file, lookup.class.clone()).is_some();
     is_stable.then(|| name.unwrap_or(&written).to_owned())
 }

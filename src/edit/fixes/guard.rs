@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use super::{indentation, statement_at};
 use crate::edit::declarations::Declarations;
-use crate::edit::written::WrittenFile;
 use crate::finding::Finding;
+use crate::frontend::selectors::WrittenFile;
 use crate::frontend::syntax::Tokens;
 use crate::source::Edit;
 
 pub fn edits(file: &WrittenFile<'_>, _: &Finding, offset: u32) -> Option<Vec<Edit>> {
     let (declarations, at) = (Declarations::of(file), file.token_at(offset)?);
-    let method = declarations.method_at(file, at).filter(|method| method.selector == "initialize")?;
+    let method =
+        declarations.method_at(file, at).filter(|method| method.selector.as_str() == "initialize")?;
     let (class, body) = (declarations.containers[method.container].name, method.body(file)?);
     let statement = statement_at(file, at)?;
     let (indent, step) = indentation(file, statement.start);

@@ -8,13 +8,16 @@ mod suppression;
 use std::cell::LazyCell;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::codebase::{Codebase, Ownership};
-use super::rename::{MethodPath, prefixed, rename};
-use super::written::WrittenFile;
+use super::rename::{prefixed, rename};
 use crate::analysis::Evidence;
-use crate::finding::{Finding, Fix, Severity};
+use crate::finding::{Finding, Fix, Label, Severity};
+use crate::frontend::selectors::WrittenFile;
 use crate::frontend::syntax::Tokens;
-use crate::source::{At, Edit};
+use crate::query::Subject;
+use crate::source::{At, Edit, Location};
 
 pub const UNPREFIXED: &str = "unprefixed-category-method";
 
@@ -37,22 +40,36 @@ pub fn offer_local(findings: &mut [Finding], evidence: Evidence<'_>) {
             && !ownership.is_dependency(evidence.sources.path(place.file))
         {
             let edits = fixer(&WrittenFile::new(place.file, text), finding, offset);
-            finding.fix = edits.map(|edits| Fix { title: title.to_owned(), is_safe, edits });
+            finding.fix =
+                edits.map(|edits| Fix { title: title.to_owned(), is_safe, is_verified: false, edits });
         }
     }
 }
 
 /// Gives a fix to each unprefixed method that can be renamed with certainty, and a note to the others.
 pub fn offer_prefixes(findings: &mut [Finding], codebase: &Codebase<'_>, prefix: &str) {
+    // `_name` and `name` would get the same new name.
+    let mut old_names = FxHashMap::default();
     for finding in findings.iter_mut().filter(|finding| finding.rule == UNPREFIXED) {
-        let Some(path) = MethodPath::parse(&finding.subject) else { continue };
-        let new = prefixed(&path.selector, prefix);
+        let Some(path) = Subject::parse(&finding.subject) else { continue };
+        let Some(old) = path.method.as_ref().map(|method| &method.selector) else { continue };
+        let new = prefixed(old, prefix);
+        let first = old_names.entry(new.clone()).or_insert_with(|| old.clone());
         let reason = match rename(codebase, &path, &new) {
-            Ok(rename) if !rename.obstacles.is_empty() => rename.obstacles[0].message.clone(),
+            Ok(_) if first != old => format!("`{first}` would get the same name"),
+            Ok(rename) if !rename.obstacles.is_empty() => {
+                let Label { place, message } = &rename.obstacles[0];
+                let Location { file, line, .. } = codebase.evidence.sources.locate(*place);
+                format!("{message} ({file}{})", line.map(|line| format!(":{line}")).unwrap_or_default())
+            }
             Ok(rename) if rename.edits_a_macro => "a macro uses it".to_owned(),
             Ok(rename) => {
-                finding.fix =
-                    Some(Fix { title: format!("rename it to {new}"), is_safe: false, edits: rename.edits });
+                finding.fix = Some(Fix {
+                    title: format!("rename it to {new}"),
+                    is_safe: false,
+                    is_verified: false,
+                    edits: rename.edits,
+                });
                 continue;
             }
             Err(error) => error.to_string(),

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::removal;
-use crate::edit::written::WrittenFile;
 use crate::finding::Finding;
+use crate::frontend::selectors::WrittenFile;
 use crate::source::Edit;
 
 /// A directive's command and its list of rules.

@@ -1,12 +1,13 @@
 //! The method that is renamed, and whether a mention of its selector means it.
 
-use super::{Error, MethodPath};
+use super::Error;
 use crate::edit::codebase::{Codebase, Holder};
 use crate::edit::declarations::ContainerKind;
 use crate::edit::mentions::{Form, Mention, property_of_setter};
 use crate::edit::receivers::{Receiver, is_system_field};
 use crate::frontend::syntax::Tokens;
 use crate::model::{Language, Side};
+use crate::query::{MethodName, Subject};
 use crate::source::FileId;
 
 const ROOT_CLASSES: [&str; 2] = ["NSObject", "NSProxy"];
@@ -30,20 +31,22 @@ pub enum Meaning {
     This,
     Other,
     Unclear(String),
+    /// It means one of the definitions in a collision, and why it does not tell which.
+    AnyRival(&'static str),
 }
 
 impl<'c, 's> Method<'c, 's> {
-    pub fn find(codebase: &'c Codebase<'s>, path: &MethodPath) -> Result<Self, Error> {
-        let is_named = |it: &&Holder<'s>| {
-            (it.kind, it.class, it.category)
-                == (ContainerKind::Implementation, &*path.class, path.category.as_deref())
-                && path.side.is_none_or(|side| side == it.side)
-        };
-        if path.category.is_none() || path.side.is_none() {
+    pub fn find(codebase: &'c Codebase<'s>, path: &Subject) -> Result<Self, Error> {
+        let (Some(category), Some(MethodName { side: Some(side), selector })) =
+            (&path.category, &path.method)
+        else {
             return Err(Error::Subject(path.to_string()));
-        }
-        let written =
-            codebase.holders(&path.selector).iter().filter(is_named).filter(|it| it.written.is_some());
+        };
+        let is_named = |it: &&Holder<'s>| {
+            (it.kind, it.class, it.category, it.side)
+                == (ContainerKind::Implementation, path.class_name(), Some(category.as_str()), *side)
+        };
+        let written = codebase.holders(selector).iter().filter(is_named).filter(|it| it.written.is_some());
         let (vendored, own): (Vec<&Holder<'s>>, Vec<_>) =
             written.partition(|it| codebase.member(it).is_some_and(|(file, _)| file.is_dependency));
         let file_of = |holder: &Holder<'s>| codebase.evidence.sources.name(holder.place.file).to_owned();
@@ -54,7 +57,7 @@ impl<'c, 's> Method<'c, 's> {
         };
         match own.iter().find(|it| it.place.file != home.place.file) {
             Some(twin) => Err(Error::Ambiguous(path.to_string(), file_of(home), file_of(twin))),
-            None => Ok(Self::new(codebase, home, &path.selector)),
+            None => Ok(Self::new(codebase, home, selector)),
         }
     }
 
@@ -63,7 +66,7 @@ impl<'c, 's> Method<'c, 's> {
         Self::new(self.codebase, self.home, selector)
     }
 
-    fn new(codebase: &'c Codebase<'s>, home: &'c Holder<'s>, selector: &str) -> Self {
+    pub fn new(codebase: &'c Codebase<'s>, home: &'c Holder<'s>, selector: &str) -> Self {
         let (on_class, namesakes): (Vec<&Holder<'s>>, Vec<_>) = (codebase.holders(selector).iter())
             .partition(|it| {
                 it.class == home.class && it.side == home.side && it.kind != ContainerKind::Protocol
@@ -122,6 +125,7 @@ impl<'c, 's> Method<'c, 's> {
                 Meaning::Unclear("a macro may make a message of this name".to_owned())
             }
             (Form::SplitSend, _) => Meaning::Unclear("an #if divides this message".to_owned()),
+            (Form::OddlySpaced, _) => Meaning::Unclear("a space outside ASCII touches it".to_owned()),
             (Form::Dynamic, Receiver::Object(class, _)) => self.sent_to(class, self.home.side, mention),
             (_, Receiver::Struct) => Meaning::Other,
             (_, Receiver::Object(class, side)) => self.sent_to(class, side, mention),
@@ -129,7 +133,8 @@ impl<'c, 's> Method<'c, 's> {
         };
         // A dependency that imports none of the declarations was not written for this method.
         let is_stranger = mention.file.is_dependency && !self.is_seen(&self.own, file);
-        let is_for_others = self.ambiguity.is_some() || matches!(meaning, Meaning::Unclear(_));
+        let is_for_others =
+            self.ambiguity.is_some() || matches!(meaning, Meaning::Unclear(_) | Meaning::AnyRival(_));
         if is_stranger && is_for_others { Meaning::Other } else { meaning }
     }
 
@@ -204,12 +209,8 @@ impl<'c, 's> Method<'c, 's> {
             _ if self.rivals.iter().any(is_inside) => Meaning::Other,
             (true, false) => Meaning::This,
             (false, true) => Meaning::Other,
-            (true, true) => {
-                Meaning::Unclear("the file imports the declarations of both definitions".to_owned())
-            }
-            (false, false) => {
-                Meaning::Unclear("the file imports the declaration of neither definition".to_owned())
-            }
+            (true, true) => Meaning::AnyRival("the file imports the declarations of both definitions"),
+            (false, false) => Meaning::AnyRival("the file imports the declaration of neither definition"),
         }
     }
 

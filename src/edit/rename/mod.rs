@@ -4,12 +4,14 @@ mod method;
 mod names;
 mod obstacles;
 
-use self::method::{Meaning, Method};
-pub use self::names::{MethodPath, prefixed};
+pub(super) use self::method::{Meaning, Method};
+pub use self::names::prefixed;
 use super::codebase::Codebase;
-use super::mentions::{Access, Form, Mention, mentions, property_of_setter};
+use super::mentions::{Form, Mention, mentions, property_of_setter};
 use crate::finding::Label;
+use crate::frontend::selectors::Access;
 use crate::model::Property;
+use crate::query::Subject;
 use crate::source::{Edit, Place};
 
 #[derive(Default)]
@@ -43,10 +45,11 @@ pub enum Error {
     NewName { old: String, new: String, reason: String },
 }
 
-pub fn rename(codebase: &Codebase<'_>, path: &MethodPath, new: &str) -> Result<Rename, Error> {
+pub fn rename(codebase: &Codebase<'_>, path: &Subject, new: &str) -> Result<Rename, Error> {
     let subject = Method::find(codebase, path)?;
-    let refuse = |reason: String| Error::NewName { old: path.selector.clone(), new: new.to_owned(), reason };
-    names::check_form(&path.selector, new).map_err(|reason| refuse(reason.to_owned()))?;
+    let refuse =
+        |reason: String| Error::NewName { old: subject.selector.clone(), new: new.to_owned(), reason };
+    names::check_form(&subject.selector, new).map_err(|reason| refuse(reason.to_owned()))?;
     let mut rename = Rename::default();
     let selectors = with_other_accessor(&subject, new).map_err(|reason| refuse(reason.to_owned()))?;
     for (old, new) in &selectors {
@@ -103,19 +106,19 @@ impl Rename {
                 None => self.refuse(holder.place, "a macro defines it"),
             }
         }
+        let is_property = has_both_accessors || method.property().is_some();
         for mention in mentions(codebase, &method.selector) {
-            let is_setter = method.selector.contains(':');
-            // Without a property, an assignment sends only the setter.
-            if mention.form == Form::Dot(Access::Write) && !is_setter && method.property().is_none() {
+            // An assignment sends only the setter, which a lone getter does not take with it.
+            if mention.form == Form::Dot(Access::Write) && !method.selector.contains(':') && !is_property {
                 continue;
             }
             match method.meaning(&mention) {
                 Meaning::Other => {}
                 Meaning::Unclear(reason) => self.refuse(mention.place(), &reason),
+                Meaning::AnyRival(reason) => self.refuse(mention.place(), reason),
                 Meaning::This => {
-                    match self.rewrite(&mention, new, has_both_accessors || method.property().is_some()) {
-                        Ok(()) => {}
-                        Err(reason) => self.refuse(mention.place(), reason),
+                    if let Err(reason) = self.rewrite(&mention, new, is_property) {
+                        self.refuse(mention.place(), reason);
                     }
                 }
             }

@@ -1,55 +1,14 @@
-//! How methods are named, and which new names can stand for old ones.
+//! Which new names can stand for old ones.
 
-use std::fmt;
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use crate::edit::mentions::{first_keyword, property_of_setter};
-use crate::edit::written::WrittenFile;
-use crate::model::{Property, Side};
+use crate::edit::mentions::property_of_setter;
+use crate::frontend::selectors::WrittenFile;
+use crate::model::Property;
 use crate::source::Edit;
 
 /// Words that cannot name a property.
 const RESERVED: &str = "auto break case char const continue default do double else enum extern float for goto if \
     inline int long nil register return self short signed sizeof static struct super switch typedef union unsigned \
     void volatile while";
-
-/// A method as users write it: `-[Class(Category) selector]`.
-pub struct MethodPath {
-    pub side: Option<Side>,
-    pub class: String,
-    pub category: Option<String>,
-    pub selector: String,
-}
-
-impl MethodPath {
-    pub fn parse(text: &str) -> Option<Self> {
-        static FORM: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern = r"^\s*([-+–−])?\s*\[?\s*([\w$.]+)(?:@\S+)?(?:\s*\(\s*([\w$]+)\s*\)|\+([\w$]+)\s|\s)([\w$:\s]+)\]?\s*$";
-            Regex::new(pattern).expect("the pattern is valid")
-        });
-        let found = FORM.captures(text)?;
-        let part =
-            |index: usize| found.get(index).map(|part| part.as_str().split_whitespace().collect::<String>());
-        let side = part(1).map(|sign| if sign == "+" { Side::Class } else { Side::Instance });
-        let selector = part(5).filter(|selector| !first_keyword(selector).is_empty())?;
-        Some(Self { side, class: part(2)?, category: part(3).or_else(|| part(4)), selector })
-    }
-}
-
-impl fmt::Display for MethodPath {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let category = self.category.as_ref().map(|name| format!("({name})")).unwrap_or_default();
-        write!(
-            out,
-            "{}[{}{category} {}]",
-            String::from_iter(self.side.map(Side::sign)),
-            self.class,
-            self.selector
-        )
-    }
-}
 
 pub fn check_form(old: &str, new: &str) -> Result<(), &'static str> {
     let is_name = |word: &str| {

@@ -3,8 +3,8 @@
 use super::method::Method;
 use super::names::family;
 use crate::edit::declarations::{Container, ContainerKind};
-use crate::edit::mentions::first_keyword;
 use crate::finding::Label;
+use crate::frontend::selectors::first_keyword;
 use crate::model::{Unit, UseForm};
 use crate::source::{Place, extension};
 

@@ -29,7 +29,7 @@ fn read_text(text: &str) -> (Reading, Sources) {
 
 /// A body with each place as its line, one node to a line.
 fn spell(body: &Body, file: FileId, sources: &Sources) -> String {
-    let place = Regex::new(r"Place \{ file: FileId\(\d+\), at: (Offset|Line)\((\d+)\) \}").unwrap();
+    let place = Regex::new(r"Place \{ file: FileId\(\d+\), at: (Offset|Line)\((\d+)[^}]* \}").unwrap();
     let spelled = format!("{:?} {:?} {:?}", body.parameters, body.return_type, body.statements);
     let spelled = place.replace_all(&spelled, |found: &Captures<'_>| match found[2].parse().unwrap() {
         offset if &found[1] == "Offset" => format!("line {}\n", sources.line_of(file, offset)),

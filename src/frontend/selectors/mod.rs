@@ -5,11 +5,13 @@
 
 mod objc;
 mod swift;
+mod written;
 
 use rayon::prelude::*;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::written::{Access, WrittenFile};
 use crate::model::{SelectorUse, Unit, UseForm};
 use crate::source::{FileId, Place, Sources, extension};
 
@@ -30,7 +32,8 @@ impl<'q> SelectorSearch<'q> {
         Self {
             selectors: selectors.iter().copied().collect(),
             swift_names: swift::spellings(selectors),
-            sieve: Regex::new(&words.join("|")).ok(),
+            sieve: Regex::new(&format!(r"(?-u:\b{{start-half}})(?:{})(?-u:\b{{end-half}})", words.join("|")))
+                .ok(),
         }
     }
 
@@ -50,6 +53,11 @@ impl<'q> SelectorSearch<'q> {
         units.par_iter().map(of_unit).collect()
     }
 
+    /// Whether an Objective-C text may use or declare one of the selectors.
+    pub fn may_be_in(&self, text: &str) -> bool {
+        self.sieve.as_ref().is_none_or(|sieve| sieve.is_match(text))
+    }
+
     /// The uses in a source or header, in the order of the text.
     fn in_text(&self, file: FileId, sources: &Sources) -> Vec<SelectorUse> {
         let text = sources.text(file).unwrap_or_default();
@@ -59,8 +67,8 @@ impl<'q> SelectorSearch<'q> {
             swift::find(text, &self.swift_names, |selector, name| {
                 add(selector, UseForm::Swift, Place::span(file, name));
             });
-        } else if self.sieve.as_ref().is_none_or(|sieve| sieve.is_match(text)) {
-            objc::find(text, file, add);
+        } else if self.may_be_in(text) {
+            objc::find(&WrittenFile::new(file, text), add);
         }
         uses.sort_by_key(|found| found.place.at);
         uses
@@ -71,11 +79,12 @@ impl<'q> SelectorSearch<'q> {
     }
 }
 
+/// A unit's own file, then its headers.
 fn files_of(unit: &Unit) -> impl Iterator<Item = FileId> {
     std::iter::once(unit.file).chain(unit.includes.iter().flat_map(|list| list.iter().copied()))
 }
 
-fn first_keyword(selector: &str) -> &str {
+pub fn first_keyword(selector: &str) -> &str {
     selector.split(':').next().unwrap_or(selector)
 }
 

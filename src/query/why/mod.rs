@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use self::realization::Triggers;
-use self::subject::Subject;
+pub use self::subject::{MethodName, Subject};
 use super::program::Program;
 use crate::analysis::Simulation;
 use crate::catalog;

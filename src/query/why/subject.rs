@@ -1,4 +1,4 @@
-//! What a user may type after `loadlint why`.
+//! What a user may type after `loadlint why` or `loadlint rename`.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -42,6 +42,11 @@ impl Subject {
         let method = part("selector").map(|selector| MethodName { side, selector });
         let category = part("category").or_else(|| part("suffix"));
         (method.is_some() || side.is_none()).then_some(Self { class: part("class")?, category, method })
+    }
+
+    /// The class as sources name it, without an image.
+    pub fn class_name(&self) -> &str {
+        self.class.split_once('@').map_or(&self.class, |(name, _)| name)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::source::{Edit, Place, Sources};
 pub struct FixJson<'a> {
     title: &'a str,
     safe: bool,
+    verified: bool,
     edits: Vec<EditJson<'a>>,
 }
 
@@ -26,7 +27,7 @@ pub struct EditJson<'a> {
 impl<'a> FixJson<'a> {
     pub fn of(fix: &'a Fix, sources: &'a Sources) -> Self {
         let edits = fix.edits.iter().map(|edit| EditJson::of(edit, sources)).collect();
-        Self { title: &fix.title, safe: fix.is_safe, edits }
+        Self { title: &fix.title, safe: fix.is_safe, verified: fix.is_verified, edits }
     }
 }
 

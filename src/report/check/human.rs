@@ -28,9 +28,13 @@ pub fn write_summary(out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<(
     writeln!(out, "{BOLD}{}{BOLD:#}", printable(&summary::totals(checked)))?;
     let fixes = checked.findings.iter().filter_map(|finding| finding.fix.as_ref());
     let (safe, others): (Vec<_>, Vec<_>) = fixes.partition(|fix| fix.is_safe);
-    for (count, flags) in [(safe.len(), "--fix"), (others.len(), "--fix --unsafe-fixes")] {
-        if count > 0 {
-            writeln!(out, "{} can be fixed with `{flags}`.", counted(count, "finding", "findings"))?;
+    for (fixes, flags) in [(safe, "--fix"), (others, "--fix --unsafe-fixes")] {
+        if let Some(first) = fixes.first() {
+            let findings = counted(fixes.len(), "finding", "findings");
+            match first.is_verified {
+                true => writeln!(out, "{findings} can be fixed with `{flags}`.")?,
+                false => writeln!(out, "`{flags}` will try to fix {findings}.")?,
+            }
         }
     }
     summary::next_steps(checked).iter().try_for_each(|step| writeln!(out, "{DIM}{step}{DIM:#}"))

@@ -110,7 +110,7 @@ fn sarif_fix(fix: &Fix, checked: &Checked<'_>) -> Value {
     json!({
         "description": message(&fix.title),
         "artifactChanges": changes.collect::<Value>(),
-        "properties": { "safe": fix.is_safe },
+        "properties": { "safe": fix.is_safe, "verified": fix.is_verified },
     })
 }
 

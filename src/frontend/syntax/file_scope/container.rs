@@ -50,41 +50,77 @@ pub struct Implementation {
     pub has_direct_members: bool,
 }
 
-/// What interfaces and implementations both start with.
-struct Opening {
+/// What interfaces, protocols and implementations all start with.
+pub struct Opening<'s> {
     /// From the `@` to the name of the class or category.
-    place: Place,
-    name: Name,
+    pub place: Place,
+    pub name: &'s str,
     /// The category's name, which is empty for a class extension.
-    category: Option<Name>,
-    superclass: Option<Name>,
-    protocols: Vec<Name>,
-    ivars: Vec<Variable>,
-    end: usize,
+    pub category: Option<&'s str>,
+    pub superclass: Option<&'s str>,
+    pub protocols: Vec<&'s str>,
+    /// The index of the next token, which may open the ivars.
+    pub end: usize,
 }
 
-impl Parser<'_, '_> {
+impl<'s> Opening<'s> {
+    /// Reads the opening whose `@` is at `at`, if it has a name.
+    pub fn read(tokens: &[Token<'s>], at: usize) -> Option<Self> {
+        let (name, mut end) = (tokens.word(at + 2)?, at + 3);
+        let mut protocols = angled_names(tokens, &mut end);
+        let (mut category, mut superclass) = (None, None);
+        let place = tokens.place(at..if tokens.is(end, b'(') { tokens.skip(end) } else { at + 3 });
+        if tokens.is(end, b'(') {
+            category = Some(tokens.word(end + 1).unwrap_or_default());
+            end = tokens.skip(end);
+            protocols = angled_names(tokens, &mut end);
+        } else if tokens.is(end, b':') {
+            superclass = tokens.word(end + 1);
+            end += 1 + usize::from(superclass.is_some());
+            let generic_parameters = std::mem::take(&mut protocols);
+            while tokens.is(end, b'<') && tokens.skip_angles(end).is_some() {
+                protocols = angled_names(tokens, &mut end);
+            }
+            protocols.retain(|name| *name != "id" && !generic_parameters.contains(name));
+        }
+        Some(Self { place, name, category, superclass, protocols, end })
+    }
+}
+
+/// Reads the names in `<A, B>` and moves `at` past them. A list of types gives no names.
+fn angled_names<'s>(tokens: &[Token<'s>], at: &mut usize) -> Vec<&'s str> {
+    let Some(end) = tokens.is(*at, b'<').then(|| tokens.skip_angles(*at)).flatten() else {
+        return Vec::new();
+    };
+    let inside = std::mem::replace(at, end) + 1..end - 1;
+    if inside.clone().any(|index| tokens.is(index, b'<')) || tokens.is(end - 2, b'*') {
+        return Vec::new();
+    }
+    inside.filter_map(|index| tokens.word(index)).collect()
+}
+
+impl<'s> Parser<'_, 's> {
     pub(super) fn interface(&mut self, attributes: Range<usize>) -> usize {
         let (tokens, at) = (self.tokens, attributes.end);
         let is_protocol = tokens.text(at + 1) == "protocol";
         if is_protocol && matches!(tokens.kind(at + 3), TokenKind::Punct(b';' | b',')) {
             return declaration(tokens, at + 1, false).end;
         }
-        let Some(opening) = self.opening(at) else { return at + 2 };
+        let Some((opening, ivars)) = self.opening(at) else { return at + 2 };
         let kind = match opening.category {
             _ if is_protocol => InterfaceKind::Protocol,
             None => InterfaceKind::Class,
-            Some(name) if name.is_empty() => InterfaceKind::Extension,
-            Some(name) => InterfaceKind::Category(name),
+            Some("") => InterfaceKind::Extension,
+            Some(name) => InterfaceKind::Category(name.into()),
         };
         let attribute = |name| attribute(tokens, attributes.clone(), name);
         self.open = OpenContainer::Interface(Interface {
-            name: opening.name,
+            name: opening.name.into(),
             kind,
             place: opening.place,
-            superclass: opening.superclass,
-            protocols: opening.protocols,
-            ivars: opening.ivars,
+            superclass: opening.superclass.map(Name::from),
+            protocols: opening.protocols.into_iter().map(Name::from).collect(),
+            ivars,
             properties: Vec::new(),
             methods: Vec::new(),
             runtime_name: attribute("objc_runtime_name")
@@ -97,14 +133,14 @@ impl Parser<'_, '_> {
 
     pub(super) fn implementation(&mut self, attributes: Range<usize>) -> usize {
         let (tokens, at) = (self.tokens, attributes.end);
-        let Some(opening) = self.opening(at) else { return at + 2 };
+        let Some((opening, ivars)) = self.opening(at) else { return at + 2 };
         let has_attribute = |name| attribute(tokens, attributes.clone(), name).is_some();
         self.open = OpenContainer::Implementation(Implementation {
-            name: opening.name,
-            category: opening.category,
+            name: opening.name.into(),
+            category: opening.category.map(Name::from),
             place: opening.place,
-            superclass: opening.superclass,
-            ivars: opening.ivars,
+            superclass: opening.superclass.map(Name::from),
+            ivars,
             methods: Vec::new(),
             synthesized: Vec::new(),
             dynamic: Vec::new(),
@@ -114,49 +150,19 @@ impl Parser<'_, '_> {
         opening.end
     }
 
-    fn opening(&mut self, at: usize) -> Option<Opening> {
+    /// The opening at `at`, which here ends after the ivars, and those.
+    fn opening(&mut self, at: usize) -> Option<(Opening<'s>, Vec<Variable>)> {
         let tokens = self.tokens;
         self.close(false);
-        let Some(name) = tokens.word(at + 2) else {
+        let Some(opening) = Opening::read(tokens, at) else {
             self.problem(at, "a name is missing here, so this declaration was not read");
             return None;
         };
-        let mut end = at + 3;
-        let mut protocols = self.angled_names(&mut end);
-        let (mut category, mut superclass) = (None, None);
-        let place = tokens.place(at..if tokens.is(end, b'(') { tokens.skip(end) } else { at + 3 });
-        if tokens.is(end, b'(') {
-            category = Some(tokens.word(end + 1).unwrap_or_default().into());
-            end = tokens.skip(end);
-            protocols = self.angled_names(&mut end);
-        } else if tokens.is(end, b':') {
-            superclass = tokens.word(end + 1).map(Name::from);
-            end += 1 + usize::from(superclass.is_some());
-            let generic_parameters = std::mem::take(&mut protocols);
-            while tokens.is(end, b'<') && tokens.skip_angles(end).is_some() {
-                protocols = self.angled_names(&mut end);
-            }
-            protocols.retain(|name| name != "id" && !generic_parameters.contains(name));
+        if !matches!(tokens.kind(opening.end), TokenKind::Group | TokenKind::Punct(b'{')) {
+            return Some((opening, Vec::new()));
         }
-        let mut ivars = Vec::new();
-        if matches!(tokens.kind(end), TokenKind::Group | TokenKind::Punct(b'{')) {
-            ivars = self.ivars(end);
-            end = tokens.skip(end);
-        }
-        Some(Opening { place, name: name.into(), category, superclass, protocols, ivars, end })
-    }
-
-    /// Reads the names in `<A, B>` and moves `at` past them. A list of types gives no names.
-    fn angled_names(&self, at: &mut usize) -> Vec<Name> {
-        let tokens = self.tokens;
-        let Some(end) = tokens.is(*at, b'<').then(|| tokens.skip_angles(*at)).flatten() else {
-            return Vec::new();
-        };
-        let inside = std::mem::replace(at, end) + 1..end - 1;
-        if inside.clone().any(|index| tokens.is(index, b'<')) || tokens.is(end - 2, b'*') {
-            return Vec::new();
-        }
-        inside.filter_map(|index| tokens.word(index)).map(Name::from).collect()
+        let ivars = self.ivars(opening.end);
+        Some((Opening { end: tokens.skip(opening.end), ..opening }, ivars))
     }
 
     fn ivars(&self, open: usize) -> Vec<Variable> {

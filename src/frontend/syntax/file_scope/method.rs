@@ -68,6 +68,26 @@ impl Parser<'_, '_> {
     }
 }
 
+/// Where the parts of a method's header are. Numbers are indices of tokens.
+pub struct MethodSpelling {
+    pub selector: Name,
+    pub keywords: Vec<usize>,
+    pub result: Range<usize>,
+    pub end: usize,
+}
+
+impl MethodSpelling {
+    /// Reads the header whose `+` or `-` is at `sign`, if its selector starts with a word.
+    pub fn read(tokens: &[Token<'_>], sign: usize) -> Option<Self> {
+        let ((result, start), mut pieces) = (type_at(tokens, sign + 1), Vec::new());
+        let end = read_pieces(tokens, start, &mut pieces);
+        let first = pieces.first().map_or_else(|| lone_keyword(tokens, start..end), |piece| piece.keyword)?;
+        let others = pieces.iter().skip(1).filter_map(|piece| piece.keyword);
+        let selector = selector(tokens, start..end, &pieces, &mut String::new())?;
+        Some(Self { selector, keywords: std::iter::once(first).chain(others).collect(), result, end })
+    }
+}
+
 /// A method's parameters and what its return type names.
 pub fn method_parameters(tokens: &[Token<'_>], sign: usize) -> (Vec<Variable>, Option<Name>) {
     let variable = |piece: SelectorPiece| Variable {
@@ -145,14 +165,18 @@ fn selector(
     if !spelling.is_empty() {
         return Some(spelling.as_str().into());
     }
+    lone_keyword(tokens, name).map(|index| tokens.text(index).into())
+}
+
+/// The word that is the selector of a method without arguments, among the macros and attributes around it.
+fn lone_keyword(tokens: &[Token<'_>], name: Range<usize>) -> Option<usize> {
     let indices = std::iter::successors(Some(name.start), |index| Some(tokens.skip(*index)));
     let mut words =
         indices.take_while(|index| *index < name.end).filter_map(|index| Some((index, tokens.word(index)?)));
     let rank = |(index, word): &(usize, &str)| {
         (is_decoration(word) || tokens.is(index + 1, b'('), is_macro_like(word))
     };
-    if words.clone().nth(1).is_none() { words.next() } else { words.min_by_key(rank) }
-        .map(|(_, word)| word.into())
+    if words.clone().nth(1).is_none() { words.next() } else { words.min_by_key(rank) }.map(|(index, _)| index)
 }
 
 fn types(

@@ -13,9 +13,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 pub use self::c::{FunctionDefinition, holds_arguments, record};
-pub use self::container::{Implementation, Interface, InterfaceKind};
-pub use self::method::{MethodHeader, method_parameters};
-pub use self::property::DeclaredProperty;
+pub use self::container::{Implementation, Interface, InterfaceKind, Opening};
+pub use self::method::{MethodHeader, MethodSpelling, method_parameters};
+pub use self::property::{DeclaredProperty, PropertySpelling};
 use crate::frontend::syntax::declaration::{Declaration, declaration};
 use crate::frontend::syntax::{Token, TokenKind, Tokens};
 use crate::model::{BodyId, Global, Name, Problem};

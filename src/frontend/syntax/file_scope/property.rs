@@ -1,10 +1,12 @@
 //! `@property`, `@synthesize` and `@dynamic`.
 
+use smallvec::SmallVec;
+
 use super::method::spell_type;
 use super::{OpenContainer, Parser, push};
-use crate::frontend::syntax::Tokens;
 use crate::frontend::syntax::declaration::declaration;
-use crate::frontend::syntax::declarator::declarators;
+use crate::frontend::syntax::declarator::{Declarator, declarators};
+use crate::frontend::syntax::{Token, Tokens};
 use crate::model::{Name, Property, Side};
 
 #[derive(Clone, Debug)]
@@ -15,32 +17,64 @@ pub struct DeclaredProperty {
     pub is_direct: bool,
 }
 
-impl Parser<'_, '_> {
-    pub(super) fn property(&mut self, at: usize) -> usize {
-        let tokens = self.tokens;
-        let OpenContainer::Interface(interface) = &mut self.open else { return at + 2 };
-        let (mut side, mut is_readonly, mut is_direct) =
-            (Side::Instance, false, interface.has_direct_members);
+/// Where the parts of a `@property` are. Numbers are indices of tokens.
+pub struct PropertySpelling {
+    pub side: Side,
+    pub is_readonly: bool,
+    is_direct: bool,
+    pub getter: Option<usize>,
+    pub setter: Option<usize>,
+    pub type_start: usize,
+    pub declarators: SmallVec<[Declarator; 1]>,
+    end: usize,
+}
+
+impl PropertySpelling {
+    /// Reads the property whose `@` is at `at`.
+    pub fn read(tokens: &[Token<'_>], at: usize) -> Self {
+        let (mut side, mut is_readonly, mut is_direct) = (Side::Instance, false, false);
         let (mut getter, mut setter) = (None, None);
-        let mut start = at + 2;
-        if tokens.is(start, b'(') {
-            for index in tokens.inside(start).filter(|index| !tokens.is(index - 1, b'=')) {
+        let mut type_start = at + 2;
+        if tokens.is(type_start, b'(') {
+            for index in tokens.inside(type_start).filter(|index| !tokens.is(index - 1, b'=')) {
+                let value = || tokens.word(index + 2).map(|_| index + 2);
                 match tokens.text(index) {
                     "class" => side = Side::Class,
                     "readonly" => is_readonly = true,
                     "direct" => is_direct = true,
-                    "getter" => getter = tokens.word(index + 2),
-                    "setter" => setter = tokens.word(index + 2),
+                    "getter" => getter = value(),
+                    "setter" => setter = value(),
                     _ => {}
                 }
             }
-            start = tokens.skip(start);
+            type_start = tokens.skip(type_start);
         }
-        if start >= tokens.len() || tokens.is(start, b'@') {
-            return start;
-        }
-        let found = declaration(tokens, start, true);
-        let declared = declarators(tokens, found.head);
+        let (declarators, end) = if type_start >= tokens.len() || tokens.is(type_start, b'@') {
+            (SmallVec::new(), type_start)
+        } else {
+            let found = declaration(tokens, type_start, true);
+            (declarators(tokens, found.head), found.end)
+        };
+        Self { side, is_readonly, is_direct, getter, setter, type_start, declarators, end }
+    }
+}
+
+impl Parser<'_, '_> {
+    pub(super) fn property(&mut self, at: usize) -> usize {
+        let tokens = self.tokens;
+        let OpenContainer::Interface(interface) = &mut self.open else { return at + 2 };
+        let PropertySpelling {
+            side,
+            is_readonly,
+            is_direct,
+            getter,
+            setter,
+            type_start: start,
+            declarators: declared,
+            end,
+        } = PropertySpelling::read(tokens, at);
+        let is_direct = is_direct || interface.has_direct_members;
+        let [getter, setter] = [getter, setter].map(|index| index.map(|index| tokens.text(index)));
         self.spelling.clear();
         spell_type(
             tokens,
@@ -70,7 +104,7 @@ impl Parser<'_, '_> {
                 DeclaredProperty { property, spelled_type: self.spelling.as_str().into(), is_direct },
             );
         }
-        found.end
+        end
     }
 
     pub(super) fn property_implementation(&mut self, at: usize) -> usize {

@@ -9,6 +9,8 @@ use crate::source::{Edit, FileId};
 /// Words that can stand before an expression and are no part of it.
 const STATEMENT_WORDS: [&str; 7] = ["return", "else", "in", "do", "case", "throw", "goto"];
 
+const UPDATES: [&str; 12] = ["+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"];
+
 pub struct WrittenFile<'s> {
     pub id: FileId,
     pub text: &'s str,
@@ -32,6 +34,15 @@ pub struct Send {
     pub receiver: Range<usize>,
     pub selector: String,
     pub keywords: Vec<usize>,
+}
+
+/// What dot syntax does with a property.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+    /// `+=` and the like, which send both accessors.
+    Update,
 }
 
 impl<'s> WrittenFile<'s> {
@@ -158,6 +169,33 @@ impl<'s> WrittenFile<'s> {
     pub fn is_postfix(&self, open: usize) -> bool {
         let before = open.wrapping_sub(1);
         self.tokens.is(before, b']') || self.tokens.word(before).is_some() && self.ends_expression(before)
+    }
+
+    /// The tokens of the selector, if the bracket at `open` is that of a `@selector`.
+    pub fn selector_expression(&self, open: usize) -> Option<Range<usize>> {
+        self.inside(open).filter(|_| self.tokens.directive(open.saturating_sub(2)) == Some("selector"))
+    }
+
+    /// What is done with the word at `at`, if it is dot syntax. The `.name =` of a struct's initializer is not.
+    pub fn dot_access(&self, at: usize) -> Option<Access> {
+        let tokens = &self.tokens[..];
+        tokens.word(at).filter(|_| self.before(at, 1) == "." && !matches!(self.before(at, 2), "{" | ","))?;
+        let next = tokens.text(at + 1);
+        let is_incremented = || {
+            let mut earlier =
+                (0..at).rev().filter(|index| tokens.word(*index).is_none() && !tokens.is(*index, b'.'));
+            next != "." && earlier.next().is_some_and(|start| matches!(tokens.text(start), "++" | "--"))
+        };
+        Some(match next {
+            "=" => Access::Write,
+            _ if UPDATES.contains(&next) || is_incremented() => Access::Update,
+            _ => Access::Read,
+        })
+    }
+
+    /// The keys in the string at `at`. Key-value coding sends each key of a path, and may set the last.
+    pub fn keys(&self, at: usize) -> impl Iterator<Item = &'s str> + use<'s> {
+        self.tokens.text(at).trim_matches('"').split('.')
     }
 
     /// The message that the bracket at `open` starts, if it starts one.

@@ -1,0 +1,87 @@
+//! How many callers of a collision's method get a definition that they do not mean.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::codebase::Codebase;
+use super::declarations::ContainerKind;
+use super::mentions::{Form, Mention, mentions};
+use super::rename::{Meaning, Method};
+use crate::analysis::Evidence;
+use crate::finding::{Collision, Finding, Severity};
+use crate::frontend::selectors::Access;
+use crate::source::FileId;
+
+/// Gives each collision above a note the number of callers that mean a losing definition. Those are the ones
+/// that renaming that definition would be certain of.
+pub fn count_misled_callers(
+    findings: &mut [Finding],
+    evidence: Evidence<'_>,
+    real_path: impl Fn(&Path) -> PathBuf,
+) {
+    let mut loud: Vec<_> =
+        findings.iter_mut().filter(|it| it.collision.is_some() && it.severity > Severity::Note).collect();
+    if loud.is_empty() {
+        return;
+    }
+    let selectors = loud.iter().filter_map(|it| Some(it.collision.as_ref()?.selector.as_str()));
+    let codebase = Codebase::around(evidence, &Vec::from_iter(selectors), real_path);
+    loud.par_iter_mut().for_each(|finding| {
+        let notes = finding.collision.as_ref().map(|collision| notes(&codebase, finding, collision));
+        finding.notes.extend(notes.into_iter().flatten());
+    });
+}
+
+fn notes(codebase: &Codebase<'_>, finding: &Finding, collision: &Collision) -> Vec<String> {
+    let (selector, linked) = (collision.selector.as_str(), linked_files(codebase, finding));
+    let is_caller = |mention: &Mention<'_, '_>| match mention.form {
+        Form::Dot(Access::Write) => selector.contains(':'),
+        form => matches!(form, Form::Send | Form::Dot(_)),
+    };
+    let mut callers = mentions(codebase, selector);
+    callers.retain(|mention| is_caller(mention) && linked.contains(&mention.file.written.id));
+
+    let losers = finding.related.iter().filter_map(|label| {
+        codebase.holders(selector).iter().find(|it| {
+            (it.kind, it.side, it.place.at) == (ContainerKind::Implementation, collision.side, label.place.at)
+                && codebase.same_file(it.place.file) == codebase.same_file(label.place.file)
+        })
+    });
+    let losers: Vec<_> = losers.map(|loser| Method::new(codebase, loser, selector)).collect();
+
+    let order = if collision.is_decided { "" } else { " in the assumed link order" };
+    let other = if finding.related.len() == 1 { "the other" } else { "another" };
+    let who = |count| {
+        if count == 1 {
+            ("1 caller sees".to_owned(), "gets")
+        } else {
+            (format!("{count} callers see"), "get")
+        }
+    };
+    let mut notes = Vec::new();
+    for loser in &losers {
+        let count = callers.extract_if(.., |it| matches!(loser.meaning(it), Meaning::This)).count();
+        let ((callers_see, get), title) = (who(count), loser.home.title());
+        notes.extend((count > 0).then(|| {
+            format!("{callers_see} it as {title} declares it, and {get} {other} definition{order}")
+        }));
+    }
+    let may_mean_a_loser =
+        |it: &&Mention<'_, '_>| losers.iter().any(|loser| matches!(loser.meaning(it), Meaning::AnyRival(_)));
+    let count = callers.iter().filter(may_mean_a_loser).count();
+    notes.extend((count > 0).then(|| {
+        format!("{} several declarations of it or none, and may mean any definition", who(count).0)
+    }));
+    notes
+}
+
+/// The files that the finding's programs compile. In another program, the same declaration may have no rival.
+fn linked_files(codebase: &Codebase<'_>, finding: &Finding) -> FxHashSet<FileId> {
+    let plan = codebase.evidence.plan;
+    let programs = plan.programs.iter().filter(|program| finding.programs.contains(&program.name));
+    let targets: FxHashSet<_> = programs.flat_map(|program| &program.targets).collect();
+    let inputs = targets.into_iter().flat_map(|target| &plan.targets[*target].inputs);
+    inputs.map(|input| codebase.same_file(plan.inputs[*input].file)).collect()
+}
