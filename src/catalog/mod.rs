@@ -1,4 +1,6 @@
-//! The knowledge under `rules/`, embedded in the binary. Nothing is parsed until it is asked for.
+//! What loadlint knows before it sees a project: the files under `rules/`, embedded in the binary.
+//!
+//! Nothing is parsed until it is asked for. What a team adds or overrides is in `config`.
 
 mod apis;
 mod failures;

@@ -19,7 +19,7 @@ use crate::model::{Profile, RuntimeEra};
 use crate::report::terminal::printable;
 use crate::report::{html, views};
 use crate::view::callers::CallerView;
-use crate::view::{CategoryView, ModelView, ProblemView, ProgramView, WhyView};
+use crate::view::{CategoryView, ModelView, ProblemView, WhyView};
 use crate::{query, report};
 
 pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
@@ -28,7 +28,7 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
         Command::Model { only, view } => show_model(&view, only.as_deref(), console)?,
         Command::Order(args) => launch::order(&args, console)?,
         Command::Cost(args) => launch::cost(&args, console)?,
-        Command::Swizzles(view) => show_programs(&view, views::write_swizzles, console)?,
+        Command::Swizzles(view) => launch::swizzles(&view, console)?,
         Command::Why { subject, callers, view } => analyze(&view.input, console, |reading, simulation| {
             let why = query::why(simulation, &subject, view.input.build.runtime)?;
             let callers = callers.then(|| rewrite::callers(&subject, reading)).transpose()?;
@@ -73,11 +73,6 @@ pub fn dispatch(command: Command, console: &Console) -> Result<Status, Error> {
 }
 
 #[derive(Serialize)]
-struct Programs {
-    programs: Vec<ProgramView>,
-}
-
-#[derive(Serialize)]
 struct WhyWithCallers {
     #[serde(flatten)]
     why: WhyView,
@@ -114,20 +109,6 @@ fn show_model(view: &ViewArgs, only: Option<&str>, console: &Console) -> Result<
         }
         let write = if only.is_some() { views::write_structs } else { views::write_model };
         show(console, view.format, &model, &reading.problems(&simulation.problems), |out| write(out, &model))
-    })
-}
-
-/// `order`, `cost` and `swizzles` have the same JSON, and differ in what they print for people.
-fn show_programs(
-    view: &ViewArgs,
-    write: fn(&mut dyn Write, &[ProgramView]) -> io::Result<()>,
-    console: &Console,
-) -> Result<(), Error> {
-    analyze(&view.input, console, |reading, simulation| {
-        let list = Programs { programs: query::programs(simulation) };
-        show(console, view.format, &list, &reading.problems(&simulation.problems), |out| {
-            write(out, &list.programs)
-        })
     })
 }
 

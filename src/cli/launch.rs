@@ -1,4 +1,4 @@
-//! `cost` and `order`, which can set a recording of a real launch beside the simulation.
+//! `cost`, `order` and `swizzles`. The first two can set a recording of a real launch beside the simulation.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -44,6 +44,7 @@ pub struct ProfileArgs {
     profile: Option<PathBuf>,
 }
 
+/// The three commands have the same JSON, and differ in what they print for people.
 #[derive(Serialize)]
 struct Launches {
     programs: Vec<ProgramView>,
@@ -102,5 +103,13 @@ pub fn order(args: &OrderArgs, console: &Console) -> Result<(), Error> {
                 None => views::write_order(out, &list.programs),
             },
         )
+    })
+}
+
+pub fn swizzles(view: &ViewArgs, console: &Console) -> Result<(), Error> {
+    analyze(&view.input, console, |reading, simulation| {
+        let list = Launches { programs: query::programs(simulation), observed: None };
+        let problems = reading.problems(&simulation.problems);
+        show(console, view.format, &list, &problems, |out| views::write_swizzles(out, &list.programs))
     })
 }

@@ -1,4 +1,6 @@
 //! The command line: arguments in, an exit status out.
+//!
+//! It asks `driver` for a result, and prints that with a renderer from `report`.
 
 mod args;
 mod check;

@@ -63,6 +63,11 @@ impl Config {
         Self { folder: working_folder.to_owned(), ..Self::default() }
     }
 
+    /// The folder of the file, if one was read.
+    pub fn file_folder(&self) -> Option<&Path> {
+        self.path.as_deref()?.parent()
+    }
+
     /// Whether a rule runs: as the settings say, else as its page does.
     pub fn is_enabled(&self, rule: &str) -> bool {
         match self.levels.get(rule) {

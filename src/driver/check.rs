@@ -1,7 +1,5 @@
 //! The last stages of a check: the rules, the filters, then the baseline.
 
-use std::path::Path;
-
 use rustc_hash::FxHashSet;
 
 use super::programs::{self, CheckedPrograms};
@@ -84,7 +82,7 @@ impl Run {
     pub(super) fn plan_of_whole_project(&self, configuration: Option<&str>) -> Option<BuildPlan> {
         let Self { config, sources, options, .. } = self;
         let paths = &options.request.paths;
-        let settings_folder = config.path.as_deref().and_then(Path::parent);
+        let settings_folder = config.file_folder();
         let mut roots = settings_folder.into_iter().chain(self.baseline.as_ref().map(BaselineFile::folder));
         let root = roots.find(|root| paths.iter().all(|path| path.starts_with(root)));
         let request = project::Request {

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::Reading;
 use crate::filter::Scope;
 use crate::finding::{Finding, Label};
-use crate::model::{InputKind, LOCK_FILE};
 use crate::project;
 
 impl Reading<'_> {
@@ -36,19 +35,5 @@ impl Reading<'_> {
             finding
         };
         findings.iter().map(place).collect()
-    }
-
-    /// Says of each finding that has a place in a locked dependency where that knowledge came from.
-    pub(super) fn credit_lock(&self, findings: &mut [Finding]) {
-        let plan = &self.run.plan;
-        let locked = plan.inputs.iter().filter(|input| input.kind == InputKind::Locked);
-        let owners: FxHashMap<_, _> =
-            locked.map(|input| (input.file, &plan.owners[input.owner].name)).collect();
-        for finding in findings {
-            let owner = finding.labels().find_map(|label| owners.get(&label.place.file));
-            if let Some(name) = owner {
-                finding.notes.push(format!("{name} is not installed; what it defines came from {LOCK_FILE}"));
-            }
-        }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::model::{Basis, BuildPlan, TargetKind};
+use crate::project::common_folder;
 use crate::source::Sources;
 
 /// The paths that would pair those libraries if they were named together. Empty if there are none, or if
@@ -14,10 +15,8 @@ pub fn unpaired_libraries(plan: &BuildPlan, sources: &Sources) -> Vec<String> {
     let (apps, libraries): (Vec<_>, Vec<_>) =
         roots.filter(|root| !root.is_test).partition(|root| root.kind == TargetKind::Executable);
     let manifests: Vec<&Path> = libraries.iter().filter_map(|library| library.manifest.as_deref()).collect();
-    let holds_all = |folder: &&Path| manifests.iter().all(|manifest| manifest.starts_with(folder));
-    let Some(parent) = manifests.first().and_then(|first| first.ancestors().skip(1).find(holds_all)) else {
-        return Vec::new();
-    };
+    let Some(first) = manifests.first().and_then(|first| first.parent()) else { return Vec::new() };
+    let parent = common_folder(first, manifests.iter().copied());
     if apps
         .iter()
         .filter_map(|app| app.manifest.as_deref()?.parent())

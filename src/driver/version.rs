@@ -152,7 +152,7 @@ impl Run {
         });
         let borrowed: Vec<_> = installed.cloned().collect();
         self.plan.headers.extend(borrowed);
-        self.plan.headers.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        project::sort_bytewise(&mut self.plan.headers);
     }
 }
 

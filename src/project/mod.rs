@@ -17,8 +17,8 @@ use std::path::{Path, PathBuf};
 
 pub use self::assemble::link_graph::targets_of;
 use self::assemble::{Draft, Method, Overrides};
-use self::disk::{NamedPaths, PackageFolders, Survey, sort_bytewise};
-pub use self::disk::{entries_of, project_root, repository_of, spelled_like};
+use self::disk::{NamedPaths, PackageFolders, Survey};
+pub use self::disk::{common_folder, entries_of, project_root, repository_of, sort_bytewise, spelled_like};
 pub use self::error::Error;
 use self::formats::Context;
 pub use self::select::locked::plan_of_lock;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::analysis::Evidence;
-use crate::model::{Input, Program, Unseen, UnseenPart};
+use crate::model::{Input, Program, Unseen};
 use crate::source::last_component;
 use crate::view::{CoverageView, UnseenView};
 
@@ -35,10 +35,7 @@ pub fn coverage(program: &Program, evidence: Evidence<'_>) -> CoverageView {
 }
 
 fn missing_part(unseen: &Unseen) -> UnseenView {
-    let dependency = match &unseen.part {
-        UnseenPart::Dependency(dependency) => Some(dependency),
-        UnseenPart::Files(_) => None,
-    };
+    let dependency = unseen.of_dependency();
     UnseenView {
         name: unseen.name().to_owned(),
         reason: unseen.reason.clone(),

@@ -1,4 +1,7 @@
-//! The simulation as views. It words and arranges what analysis computed, and decides nothing.
+//! Fills the types of `view` from the simulation, for the commands that explain a launch.
+//!
+//! It words and arranges what `analysis` computed. It judges nothing, as `check` does, and prints nothing, as
+//! `report` does.
 
 mod calls;
 mod cost;

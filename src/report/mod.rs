@@ -1,6 +1,8 @@
-//! Findings and views as text, one file for each format. Each writes to an `io::Write`.
+//! Prints findings and views. It sees only that plain data, never the simulation.
 //!
-//! Renderers for people always write their styles; the command line removes them where colour is off.
+//! `check` has a file for each format of findings, `diff` and `html` serve one command each, and `views` has the
+//! terminal text of all other commands. Renderers for people always write their styles; the command line removes
+//! them where colour is off.
 
 pub mod callers;
 mod chains;

@@ -31,6 +31,11 @@ impl Cell {
         Self::styled(&crate::report::wording::place(location), DIM)
     }
 
+    /// The number of a row.
+    pub fn ordinal(number: usize) -> Self {
+        Self::styled(&number.to_string(), DIM).aligned_right()
+    }
+
     pub fn aligned_right(self) -> Self {
         Self { is_right_aligned: true, ..self }
     }

@@ -1,4 +1,7 @@
-//! Swift's tokens, which the readers of `Package.swift` and of Swift sources share.
+//! Swift's tokens, strings and `#if`, with no knowledge of declarations.
+//!
+//! Two readers build on them: `frontend::swift` finds the classes of a source, and `project` evaluates
+//! `Package.swift`.
 
 mod conditions;
 mod lexer;

@@ -142,6 +142,10 @@ impl ProgramView {
         programs
     }
 
+    pub fn unresolved_swizzles(&self) -> Vec<&SwizzleView> {
+        self.swizzles.iter().filter(|swizzle| swizzle.unresolved.is_some()).collect()
+    }
+
     /// The events, cut where the roots' image changes. Triggered work stays with its root, whichever image
     /// defines it.
     pub fn events_by_image(&self) -> impl Iterator<Item = (&str, &[EventView])> {

@@ -1,5 +1,7 @@
-//! What the commands show, as plain data. The JSON of `model`, `order`, `cost` and `why` is these
-//! types, so a field may be added but never renamed or removed.
+//! What the commands show, as plain data. `query` fills these types, and `report` prints them.
+//!
+//! They are also the commands' JSON, so a field may be added but never renamed or removed. Unlike those of `model`,
+//! they hold names and locations in place of ids.
 
 pub mod callers;
 mod calls;
@@ -48,24 +50,4 @@ pub struct ProblemView {
     #[serde(flatten)]
     pub location: Location,
     pub message: String,
-}
-
-/// The before-main line that `check` prints for a program.
-#[derive(Clone, Debug, Serialize)]
-pub struct SummaryView {
-    pub name: String,
-    #[serde(flatten)]
-    pub order: OrderView,
-    pub is_test: bool,
-    pub loads: usize,
-    /// Constructors and C++ global initializers.
-    pub constructors: usize,
-    /// How many of the `+load`s and constructors have a body that was not read, as in an x86_64 binary.
-    pub bodies_not_read: usize,
-    pub classes: usize,
-    pub classes_realized: usize,
-    /// The root that ranks first in `cost`.
-    pub heaviest: Option<String>,
-    #[serde(flatten)]
-    pub coverage: CoverageView,
 }

@@ -55,6 +55,13 @@ pub struct ChainBodyView {
     pub may: bool,
 }
 
+impl ChainBodyView {
+    /// Where a hook is installed, or else where the method is defined.
+    pub fn location(&self) -> Option<&Location> {
+        self.installed.as_ref().map(|swizzle| &swizzle.location).or(self.defined.as_ref())
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ChainEnding {

@@ -15,12 +15,14 @@ mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub(super) use self::update::update;
 use super::replace::{OutputKind, replace_file};
 use super::{Options, Reading};
 use crate::config::Config;
-use crate::finding::listed;
-use crate::model::{LOCK_FILE, Lock, LockUse};
+use crate::finding::{Finding, listed};
+use crate::model::{InputKind, LOCK_FILE, Lock, LockUse};
 use crate::project::project_root;
 use crate::source::{read_start, read_text, relative};
 
@@ -71,7 +73,7 @@ pub struct LockRevision {
 }
 
 pub(super) fn open(options: &Options, config: &Config) -> Result<Option<LockUse>, Error> {
-    let beside_settings = config.path.as_deref().and_then(Path::parent);
+    let beside_settings = config.file_folder();
     // `lock` writes only where it is run, since a lock further up may be that of another app.
     let further_up = options.request.paths.first().filter(|_| matches!(options.lock, LockChoice::Nearest));
     let further_up = further_up.into_iter().flat_map(|path| {
@@ -113,6 +115,20 @@ impl Reading<'_> {
             vec!["it does not exist".to_owned()]
         };
         Some(LockRevision { name: self.run.sources.display(&path), lock, differences, path, lost })
+    }
+
+    /// Says of each finding that has a place in a locked dependency where that knowledge came from.
+    pub(super) fn credit_lock(&self, findings: &mut [Finding]) {
+        let plan = &self.run.plan;
+        let locked = plan.inputs.iter().filter(|input| input.kind == InputKind::Locked);
+        let owners: FxHashMap<_, _> =
+            locked.map(|input| (input.file, &plan.owners[input.owner].name)).collect();
+        for finding in findings {
+            let owner = finding.labels().find_map(|label| owners.get(&label.place.file));
+            if let Some(name) = owner {
+                finding.notes.push(format!("{name} is not installed; what it defines came from {LOCK_FILE}"));
+            }
+        }
     }
 }
 

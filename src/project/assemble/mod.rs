@@ -15,7 +15,7 @@ mod resolve;
 mod settings_patterns;
 mod split;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use self::discovery::Discovery;
 pub use self::draft::{Draft, Overrides};
@@ -54,7 +54,7 @@ impl Method {
             Self::Whole if named.is_focus => vec![named.working_folder.clone()],
             Self::Whole => Vec::new(),
             Self::Images => vec![config.folder.clone()],
-            Self::Discovery => named.search_roots(config.path.as_deref().and_then(Path::parent)),
+            Self::Discovery => named.search_roots(config.file_folder()),
         }
     }
 }

@@ -26,7 +26,7 @@ pub struct Ownership<'a> {
 impl<'a> Ownership<'a> {
     pub fn new(config: &'a Config, survey: &Survey) -> Self {
         // The settings, the checkout and the project are the same wherever loadlint is run from, so they come first.
-        let settings_folder = config.path.as_deref().and_then(Path::parent);
+        let settings_folder = config.file_folder();
         let working_folder = survey.named.working_folder.as_path();
         let roots =
             survey.tree.roots().iter().map(PathBuf::as_path).filter(|root| !root.starts_with(working_folder));

@@ -1,5 +1,6 @@
 //! The files on disk: which ones there are, and what their names say about them. No manifest is read here.
 
+mod build_files;
 pub mod dependency_folders;
 pub mod file_kind;
 pub mod folder_roles;

@@ -8,7 +8,7 @@ use crate::view::{DispatchView, ProgramView, SwizzleView};
 
 pub fn hooks(program: &ProgramView) -> Markup {
     let chains = html! { @for group in group_subclasses(&program.hooked) { (chain(&group)) } };
-    let unresolved: Vec<_> = program.swizzles.iter().filter(|swizzle| swizzle.unresolved.is_some()).collect();
+    let unresolved = program.unresolved_swizzles();
     let later: Vec<_> = program.later_swizzles.iter().collect();
     html! {
         (list("Hooked methods", "The bodies that one message runs after launch, outermost first.", search(), chains))
@@ -34,7 +34,7 @@ fn chain(group: &ChainGroup<'_>) -> Markup {
                                 (Text(&swizzle.root))
                             }
                         }
-                        @if let Some(location) = body.installed.as_ref().map(|it| &it.location).or(body.defined.as_ref()) {
+                        @if let Some(location) = body.location() {
                             (place(location))
                         }
                     }

@@ -1,4 +1,6 @@
-//! The output for people of `model`, `order`, `cost`, `why`, `plan`, `explain` and `rules`.
+//! The terminal text of the commands that show a `view`, such as `order`, `cost`, `why` and `plan`.
+//!
+//! Only layout is decided here. The same views become JSON in `report::json`, and a page in `report::html`.
 
 mod calls;
 mod cost;

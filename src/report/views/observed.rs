@@ -37,7 +37,7 @@ fn write_section<const COLUMNS: usize>(
 fn simulated_row(remark: fn(&SimulatedLoadView) -> String) -> impl Fn(&SimulatedLoadView) -> [Cell; 5] {
     move |load| {
         [
-            Cell::styled(&load.number.to_string(), DIM).aligned_right(),
+            Cell::ordinal(load.number),
             Cell::plain(&load.label),
             Cell::plain(&remark(load)),
             Cell::plain(&load.owner),

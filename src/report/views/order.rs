@@ -39,11 +39,11 @@ pub(super) fn write_launch(out: &mut dyn Write, program: &ProgramView) -> io::Re
 
 fn row(event: &EventView, position: usize) -> [Cell; 4] {
     let (number, branch) = match event.depth {
-        0 => (position.to_string(), String::new()),
-        depth => (String::new(), format!("{}└ ", "  ".repeat(depth - 1))),
+        0 => (Cell::ordinal(position), String::new()),
+        depth => (Cell::default(), format!("{}└ ", "  ".repeat(depth - 1))),
     };
     [
-        Cell::styled(&number, DIM).aligned_right(),
+        number,
         Cell::plain(&format!("{branch}{}", event.label)),
         Cell::plain(&wording::remarks(event).join("; ")),
         Cell::place(&event.location),

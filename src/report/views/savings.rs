@@ -16,7 +16,7 @@ pub(super) fn write_savings(out: &mut dyn Write, savings: &[SavingView], limit: 
     writeln!(out, "\n{BOLD}Changes that save most{BOLD:#}")?;
     let rows = savings.iter().enumerate().map(|(index, saving)| {
         [
-            Cell::styled(&(index + 1).to_string(), DIM).aligned_right(),
+            Cell::ordinal(index + 1),
             time(saving.measured_ms),
             Cell::styled(&saving.label, BOLD),
             Cell::plain(&owner(&saving.owner, saving.vendored)),

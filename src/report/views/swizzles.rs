@@ -22,8 +22,7 @@ fn write_program(out: &mut dyn Write, program: &ProgramView) -> io::Result<()> {
             writeln!(out, "  {DIM}{}{DIM:#}", printable(&sentence))?;
         }
     }
-    let unresolved: Vec<_> = program.swizzles.iter().filter(|swizzle| swizzle.unresolved.is_some()).collect();
-    write_list(out, "Not resolved", &unresolved)?;
+    write_list(out, "Not resolved", &program.unresolved_swizzles())?;
     write_list(out, "After main, in +initialize", &Vec::from_iter(&program.later_swizzles))
 }
 
@@ -31,13 +30,12 @@ pub(super) fn write_chain(out: &mut dyn Write, chain: &HookedView) -> io::Result
     let rows = chain.runs.iter().zip(&chain.bodies).enumerate().map(|(index, (name, body))| {
         let installer =
             body.installed.as_ref().map(|it| format!("by {}{}", it.root, if it.may { " (may)" } else { "" }));
-        let place = body.installed.as_ref().map(|swizzle| &swizzle.location).or(body.defined.as_ref());
         [
-            Cell::styled(&(index + 1).to_string(), DIM).aligned_right(),
+            Cell::ordinal(index + 1),
             Cell::plain(&format!("{name}{}", if body.may { " (may)" } else { "" })),
             Cell::plain(body.owner.as_deref().unwrap_or("not read")),
             Cell::plain(&installer.unwrap_or_default()),
-            place.map(Cell::place).unwrap_or_default(),
+            body.location().map(Cell::place).unwrap_or_default(),
         ]
     });
     Table::from_iter(rows).write(out)?;

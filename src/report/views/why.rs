@@ -41,7 +41,7 @@ fn write_evidence(out: &mut dyn Write, answer: &AnswerView) -> io::Result<()> {
         writeln!(out, "\n{BOLD}Lookup order{BOLD:#}")?;
         let rows = answer.lookup.iter().enumerate().map(|(index, definition)| {
             [
-                Cell::styled(&(index + 1).to_string(), DIM).aligned_right(),
+                Cell::ordinal(index + 1),
                 Cell::plain(&definition.name),
                 Cell::styled(if index == 0 && answer.hooked.is_none() { "runs" } else { "" }, BOLD),
                 Cell::plain(if definition.synthesized { "synthesized" } else { "" }),
