@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 pub use self::revise::{Revision, Tally};
 use crate::catalog;
@@ -91,9 +92,17 @@ impl BaselineEntry {
     }
 
     /// The rule's id today, since an entry may hold an older one, and the subject.
-    fn key(&self) -> (&str, &str) {
-        (catalog::rule(&self.rule).map_or(self.rule.as_str(), |page| page.id), &self.subject)
+    fn key(&self) -> Key<'_> {
+        key(catalog::rule(&self.rule).map_or(self.rule.as_str(), |page| page.id), &self.subject)
     }
+}
+
+/// A rule and a subject.
+type Key<'a> = (&'a str, String);
+
+/// A subject can hold a file's name, whose accents a Mac's disk and a git checkout write in different ways.
+fn key<'a>(rule: &'a str, subject: &str) -> Key<'a> {
+    (rule, subject.nfc().collect())
 }
 
 impl Baseline {
@@ -130,8 +139,8 @@ impl Baseline {
             let waiting =
                 found.iter().zip(&mut standings).filter(|(_, standing)| **standing == Standing::New);
             for (finding, standing) in waiting {
-                let former = finding.formerly.as_ref().map(|(rule, subject)| (*rule, subject.as_str()));
-                let key = former.filter(|key| unclaimed.contains_key(key)).unwrap_or(finding.key());
+                let former = finding.formerly.as_ref().map(|(rule, subject)| key(rule, subject));
+                let key = former.filter(|key| unclaimed.contains_key(key)).unwrap_or_else(|| finding.key());
                 let Some(candidates) = unclaimed.get_mut(&key) else { continue };
                 let fits = |index: &usize| {
                     let entry = &self.entries[*index];
@@ -150,7 +159,7 @@ impl Baseline {
 
     /// The entries that may accept a finding, by rule and subject. They come from one build, this one if it
     /// has any, since a finding that two builds recorded must not accept a twin.
-    fn candidates(&self, build: &str) -> FxHashMap<(&str, &str), Vec<usize>> {
+    fn candidates(&self, build: &str) -> FxHashMap<Key<'_>, Vec<usize>> {
         let mut candidates: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (index, entry) in self.entries.iter().enumerate() {
             candidates.entry(entry.key()).or_default().push(index);

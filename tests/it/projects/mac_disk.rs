@@ -127,6 +127,17 @@ fn images_and_link_maps_may_spell_files_in_another_way() {
 }
 
 #[test]
+fn a_baseline_holds_however_a_checkout_writes_accents() {
+    let swift = "extension NSDate {\n@objc func sk_year() -> Int { 1 }\n}\n";
+    let [mac, linux] =
+        [APART, COMPOSED].map(|name| tree("", &[(&format!("{name}.swift"), swift), ("a.m", &category("A"))]));
+    mac.run(&["--write-baseline", "baseline.json"]).expect_status(0);
+    linux.write("baseline.json", mac.read("baseline.json"));
+    linux.run(&[]).expect_status(1);
+    linux.run(&["--baseline", "baseline.json"]).expect_status(0);
+}
+
+#[test]
 fn finder_data_is_no_podspec() {
     let podspec =
         |name| format!("Pod::Spec.new do |s|\n s.name = '{name}'\n s.source_files = '{name}/*.m'\nend");
