@@ -7,6 +7,7 @@ mod calls;
 mod cost;
 mod coverage;
 mod diff;
+mod moves;
 mod observed;
 mod page;
 mod plan;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::diff::longest_rising_run;
+use super::moves::longest_rising_run;
 use super::program::Program;
 use crate::analysis::Simulation;
 use crate::model::LoggedLoad;

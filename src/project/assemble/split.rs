@@ -17,8 +17,8 @@ use crate::source::Sources;
 /// How many file names two folders must share to count as two versions of one thing.
 const NAMES_OF_A_COPY: usize = 4;
 
-#[derive(Debug)]
 /// The sources of one assumed program.
+#[derive(Debug)]
 pub struct Part<'p> {
     pub name: String,
     /// Its sources, in bytewise order.

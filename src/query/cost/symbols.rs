@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::model::{InitializerKind, StackFrame};
 use crate::query::program::Program;
 use crate::runtime::{Naming, Root, RootKind};
+use crate::source::last_component;
 
 /// Clang runs all C++ initializers of a file from one function, whose name is this and the file's.
 const FILE_INITIALIZER: &str = "_GLOBAL__sub_I_";
@@ -54,7 +55,8 @@ impl<'s, 'a> RootSymbols<'s, 'a> {
             frame.image.as_deref() == Some(process.link.images[process.roots[root].image].name.as_str())
         });
         narrow(&mut candidates, |root| {
-            frame.file.as_deref() == Some(file_name(evidence.sources.name(process.roots[root].place().file)))
+            frame.file.as_deref()
+                == Some(last_component(evidence.sources.name(process.roots[root].place().file)))
         });
         Some(if let [only] = candidates[..] { Match::Root(only) } else { Match::Ambiguous })
     }
@@ -67,10 +69,6 @@ fn narrow(candidates: &mut Vec<usize>, fits: impl Fn(usize) -> bool) {
     }
 }
 
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 impl<'a> Program<'_, 'a> {
     fn symbols(self, root: &Root<'a>) -> Vec<String> {
         if !is_source_global(root) {
@@ -78,7 +76,8 @@ impl<'a> Program<'_, 'a> {
                 .map(|naming| self.process.labels(naming).root(root))
                 .into();
         }
-        let file = file_name(self.evidence.sources.name(self.process.link.objects[root.object].unit.file));
+        let file =
+            last_component(self.evidence.sources.name(self.process.link.objects[root.object].unit.file));
         // Clang replaces each byte that a symbol cannot hold.
         let spelled =
             |byte: u8| if byte.is_ascii_alphanumeric() || byte == b'.' { char::from(byte) } else { '_' };

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::matching::Matching;
+use crate::query::moves::longest_rising_run;
 use crate::view::{
     Certainty, Counts, DispatchView, EventView, MoveView, ProgramDiffView, ProgramView, WinnerChangeView,
     WorkChangeView,
@@ -87,22 +88,6 @@ fn moves(old_events: &[EventView], events: &Matching<'_, EventView>) -> Vec<Move
         }
     });
     moved.collect()
-}
-
-/// The indices of a longest rising subsequence.
-pub fn longest_rising_run(values: &[usize]) -> BTreeSet<usize> {
-    // `ends[n]` is the index of the least value that ends a run of n + 1.
-    let mut ends: Vec<usize> = Vec::new();
-    let mut previous = Vec::with_capacity(values.len());
-    for (index, value) in values.iter().enumerate() {
-        let length = ends.partition_point(|end| values[*end] < *value);
-        previous.push(length.checked_sub(1).map(|shorter| ends[shorter]));
-        match ends.get_mut(length) {
-            Some(end) => *end = index,
-            None => ends.push(index),
-        }
-    }
-    std::iter::successors(ends.last().copied(), |index| previous[*index]).collect()
 }
 
 fn compare_dispatch(old: &[DispatchView], new: &[DispatchView], changes: &mut ProgramDiffView) {

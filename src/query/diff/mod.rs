@@ -9,7 +9,6 @@ mod matching;
 mod owners;
 mod sides;
 
-pub(super) use self::launch::longest_rising_run;
 use self::matching::Matching;
 use self::owners::Attribution;
 use self::sides::{Side, Sides};
