@@ -21,6 +21,7 @@ pub const SERIES: [(&str, usize, Generator); 10] = [
 /// Every tree has one, which is empty in all but one series.
 pub const PREFIX_HEADER: &str = "App.pch";
 const PER_FILE: usize = 10;
+const LOAD: &str = "+ (void)load {}\n";
 
 fn tree(files: impl IntoIterator<Item = (String, String)>) -> TempDir {
     let folder = tempfile::Builder::new().prefix("loadlint").tempdir().unwrap();
@@ -54,6 +55,15 @@ fn implementation(index: usize) -> String {
 
 /// Files of about the size, and with about the imports, of a real app's.
 pub fn app(count: usize) -> TempDir {
+    tree(app_files(count))
+}
+
+/// The same files in an Xcode project, with a test bundle that has launch code.
+pub fn whole_app(count: usize) -> TempDir {
+    xcode_app(app_files(count), 1, LOAD)
+}
+
+fn app_files(count: usize) -> Vec<(String, String)> {
     let method = |index: usize| {
         let step = "    // Keep the cache and the view in step.\n    if ([item isKindOfClass:[NSString class]]) {\n        \
                     [self.cache setObject:item forKey:@\"key\"];\n    }\n";
@@ -73,7 +83,7 @@ pub fn app(count: usize) -> TempDir {
             (format!("{stem}.m"), format!("{licence}{}{imports}{body}", import(index))),
         ]
     };
-    tree((0..count).flat_map(class))
+    (0..count).flat_map(class).collect()
 }
 
 fn classes(count: usize) -> TempDir {
@@ -136,16 +146,19 @@ fn plain_bundles(count: usize) -> TempDir {
 
 /// These cannot share their host's launch, so each is simulated with it.
 fn loading_bundles(count: usize) -> TempDir {
-    test_bundles(count, "+ (void)load {}\n")
+    test_bundles(count, LOAD)
 }
 
-/// An Xcode project with an app of 9,000 classes, and bundles that each hold one class with `methods`.
 fn test_bundles(count: usize, methods: &str) -> TempDir {
+    xcode_app(packed("App", 9_000, |index| interface(index) + &implementation(index)), count, methods)
+}
+
+/// An Xcode project with an app of `files`, and test bundles that each hold one class with `methods`.
+fn xcode_app(mut files: Vec<(String, String)>, bundles: usize, methods: &str) -> TempDir {
     const HOSTED: &str = r#"TEST_HOST = "$(BUILT_PRODUCTS_DIR)/App.app/App";"#;
-    let mut files = packed("App", 9_000, |index| interface(index) + &implementation(index));
     let mut objects = xcode_target("App", "application", "app", &files, "");
     let mut names = vec!["App".to_owned()];
-    for name in (0..count).map(|index| format!("Tests{index}")) {
+    for name in (0..bundles).map(|index| format!("Tests{index}")) {
         let text = format!("@interface {name} : XCTestCase\n@end\n@implementation {name}\n{methods}@end\n");
         let source = [(format!("Tests/{name}.m"), text)];
         objects += &xcode_target(&name, "bundle.unit-test", "xctest", &source, HOSTED);
@@ -175,7 +188,8 @@ fn xcode_target(
              {name}_file{index} = {{isa = PBXBuildFile; fileRef = {name}_ref{index};}};\n"
         )
     };
-    let files: String = sources.iter().enumerate().map(file).collect();
+    let sources: Vec<_> = sources.iter().filter(|(path, _)| path.ends_with(".m")).collect();
+    let files: String = sources.iter().copied().enumerate().map(file).collect();
     let ids: String = (0..sources.len()).map(|index| format!("{name}_file{index},")).collect();
     format!(
         "{files}{name}_sources = {{isa = PBXSourcesBuildPhase; files = ({ids});}};\n\

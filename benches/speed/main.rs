@@ -1,9 +1,11 @@
 //! Times a whole check beside other tools, and shows how that time grows.
 //!
-//! `cargo bench` generates its input; `cargo bench -- PATH` compares the tools on a folder or a binary.
+//! `cargo bench` generates its input; `cargo bench -- PATH` compares the tools on a folder or a binary, and
+//! `cargo bench -- --apps PATH…` on whole apps.
 
 #![allow(clippy::print_stdout)]
 
+mod apps;
 mod framework;
 mod generate;
 
@@ -28,11 +30,21 @@ struct Usage {
 }
 
 fn main() {
-    if let Some(path) = std::env::args_os().skip(1).find(|argument| argument != "--bench") {
-        let path = Path::new(&path);
-        return if path.is_file() { framework::compare(path) } else { compare(path) };
+    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    match &arguments[..] {
+        [] => compare_generated(),
+        [flag, paths @ ..] if flag == "--apps" => {
+            apps::compare(&Vec::from_iter(paths.iter().map(|path| (path.as_str(), Path::new(path)))));
+        }
+        [path, ..] if Path::new(path).is_file() => framework::compare(Path::new(path)),
+        [path, ..] => compare(Path::new(path)),
     }
+}
+
+fn compare_generated() {
     compare(generate::app(APP_CLASSES).path());
+    println!();
+    apps::compare(&[("generated, with a test bundle", generate::whole_app(APP_CLASSES).path())]);
     println!();
     framework::compare_generated();
     println!(
