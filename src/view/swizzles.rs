@@ -33,7 +33,8 @@ pub struct HookedView {
     pub method: String,
     /// The bodies, outermost first: a method in full, a C function by its name, a block as `block`.
     pub runs: Vec<String>,
-    /// More about each entry of `runs`.
+    /// More about each entry of `runs`. JSON leaves it out, since every subclass would repeat its hooks' swizzles.
+    #[serde(skip)]
     pub bodies: Vec<ChainBodyView>,
     pub end: ChainEnding,
     /// How the chain ends, as a clause, unless it returns.
@@ -42,8 +43,7 @@ pub struct HookedView {
     pub may_reach: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ChainBodyView {
     /// Who wrote the body. The system's has no owner.
     pub owner: Option<String>,
