@@ -69,8 +69,8 @@ impl StandardLibrary {
 }
 
 fn has(patterns: &[String], name: &str) -> bool {
-    patterns.iter().any(|pattern| match pattern.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+    patterns.iter().any(|pattern| match pattern.strip_suffix('*') {
+        Some(start) => name.starts_with(start),
         None => pattern == name,
     })
 }

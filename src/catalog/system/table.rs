@@ -1,7 +1,9 @@
 //! The text format of a table of system names, and its lookup. `docs/system.md` describes the format.
 
+use std::ops::Range;
+
 use once_cell::race::OnceBox;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Name, Side};
 use crate::source::first_conflict_marker;
@@ -15,6 +17,8 @@ pub(super) const VERSION: u64 = 1;
 #[derive(Default)]
 pub struct NameTable<'t> {
     lines: Vec<Line<'t>>,
+    /// Which of the lines are about each name.
+    by_name: FxHashMap<&'t str, Range<usize>>,
 }
 
 /// What one framework gives one class, or what one protocol declares.
@@ -62,13 +66,17 @@ impl<'t> NameTable<'t> {
         let mut lines: Vec<_> = texts.into_iter().flat_map(str::lines).filter_map(Line::parse).collect();
         // Each text is sorted already, so this only merges them.
         lines.sort_by_key(|line| line.name);
-        Self { lines }
+        let mut by_name = FxHashMap::default();
+        by_name.reserve(lines.len());
+        for (index, line) in lines.iter().enumerate() {
+            by_name.entry(line.name).or_insert(index..index).end += 1;
+        }
+        Self { lines, by_name }
     }
 
     /// The lines about a class, or about a protocol whose name is given in angle brackets.
     pub(super) fn lines(&self, name: &str) -> &[Line<'t>] {
-        let rest = &self.lines[self.lines.partition_point(|line| line.name < name)..];
-        &rest[..rest.iter().take_while(|line| line.name == name).count()]
+        self.by_name.get(name).map_or(&[], |range| &self.lines[range.clone()])
     }
 
     pub(super) fn all_lines(&self) -> &[Line<'t>] {

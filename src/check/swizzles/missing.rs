@@ -97,9 +97,12 @@ fn lookalike<'a>(context: &Context<'_, 'a>, method: MethodRef<'a>) -> Option<Def
     let holders = process.ancestry(method.class).flat_map(|class| process.holders(class));
     let candidates =
         holders.flat_map(|holder| process.listed_in(holder)).filter(|it| it.method.side == method.side);
-    let scored = candidates.map(|it| (strsim::osa_distance(&it.method.selector, method.selector), it));
-    let near = scored.filter(|(distance, other)| {
-        *distance <= MAX_TYPO || first_keyword(&other.method.selector) == first_keyword(method.selector)
+    let near = candidates.filter_map(|other| {
+        let selector = other.method.selector.as_str();
+        let starts_alike = first_keyword(selector) == first_keyword(method.selector);
+        let may_be_near = starts_alike || selector.len().abs_diff(method.selector.len()) <= MAX_TYPO;
+        let distance = may_be_near.then(|| strsim::osa_distance(selector, method.selector))?;
+        (starts_alike || distance <= MAX_TYPO).then_some((distance, other))
     });
     let other_side = process.dispatch(method.class, opposite(method.side), method.selector);
     other_side.or_else(|| near.min_by_key(|(distance, _)| *distance).map(|(_, other)| other))

@@ -28,11 +28,12 @@ impl Patterns {
             bases.extend(
                 pattern.ancestors().skip(1).find(is_literal).map(|base| normalize(&folder.join(base))),
             );
-            for pattern in [pattern.join(below), pattern] {
-                let pattern = pattern.to_string_lossy();
-                let mut glob = GlobBuilder::new(&pattern);
-                globs
-                    .add(glob.literal_separator(true).case_insensitive(true).empty_alternates(true).build()?);
+            let names_files =
+                pattern.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"*."));
+            for pattern in (!names_files).then(|| pattern.join(below)).into_iter().chain([pattern]) {
+                // Small letters on both sides are far quicker to compile than a glob that ignores case.
+                let pattern = pattern.to_string_lossy().to_lowercase();
+                globs.add(GlobBuilder::new(&pattern).literal_separator(true).empty_alternates(true).build()?);
             }
         }
         sort_bytewise(&mut bases);
@@ -40,7 +41,7 @@ impl Patterns {
     }
 
     pub fn matches(&self, path: &Path) -> bool {
-        self.globs.is_match(relative(path, &self.folder))
+        self.globs.is_match(relative(path, &self.folder).to_lowercase())
     }
 
     /// The matches among one of a tree's lists, in bytewise order.
