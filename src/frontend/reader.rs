@@ -1,7 +1,7 @@
 //! The code of all units behind one interface, whichever front end read them.
 
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arm64::MachineCode;
 use super::libclang::Bodies;
@@ -30,6 +30,10 @@ pub(super) enum UnitCode<'s> {
 }
 
 impl UnitCode<'_> {
+    fn scanned_input(&self) -> Option<InputId> {
+        if let Self::Scanned(code) = self { Some(code.input) } else { None }
+    }
+
     fn machine_code(&self) -> Option<&MachineCode> {
         if let Self::Read { bodies: UnitBodies::Lifted(code), .. } = self { Some(code) } else { None }
     }
@@ -55,11 +59,7 @@ impl<'s> Reader<'s> {
 
     /// The units that the scanner read, each with its input.
     pub(super) fn scanned(&self) -> Vec<(UnitId, InputId)> {
-        let input = |(id, code): (UnitId, &UnitCode<'s>)| match code {
-            UnitCode::Read { .. } => None,
-            UnitCode::Scanned(code) => Some((id, code.input)),
-        };
-        self.units.iter_enumerated().filter_map(input).collect()
+        self.units.iter_enumerated().filter_map(|(id, code)| Some((id, code.scanned_input()?))).collect()
     }
 
     /// The problems that were met in code that was read on demand, in no fixed order.
@@ -104,8 +104,8 @@ impl Code for Reader<'_> {
     }
 
     fn declares_noescape(&self, unit: &Unit, name: &str) -> bool {
-        let mut files = unit.includes.iter().flat_map(|list| list.iter()).chain([&unit.file]);
-        files.any(|file| noescape::is_declared(self.sources.text(*file).unwrap_or_default(), name))
+        let mut files = unit.headers().chain([unit.file]);
+        files.any(|file| noescape::is_declared(self.sources.text(file).unwrap_or_default(), name))
     }
 
     fn selector_uses(&self, units: &[&Unit], selectors: &[&str]) -> Vec<Vec<SelectorUse>> {
@@ -114,6 +114,20 @@ impl Code for Reader<'_> {
 
     fn is_warning_silenced(&self, place: Place, warning: &str) -> bool {
         pragmas::is_silenced(place, warning, self.sources)
+    }
+
+    fn may_refer_to(&self, units: &[(UnitId, &Unit)], names: &[&str]) -> Vec<bool> {
+        let scanned = units.iter().filter_map(|(id, unit)| Some((self.units[*id].scanned_input()?, *unit)));
+        let mut of_scanned = self.scanner.may_use(&scanned.collect::<Vec<_>>(), names).into_iter();
+        let names: FxHashSet<&str> = names.iter().copied().collect();
+        let may_refer = |(id, _): &(UnitId, &Unit)| match &self.units[*id] {
+            UnitCode::Read { references: References::Listed(listed), .. } => {
+                listed.iter().any(|name| names.contains(name.as_str()))
+            }
+            UnitCode::Read { references: References::Unseen, .. } => true,
+            UnitCode::Scanned(_) => of_scanned.next() != Some(false),
+        };
+        units.iter().map(may_refer).collect()
     }
 
     fn references(&self, unit: UnitId) -> Option<Vec<Name>> {

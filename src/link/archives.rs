@@ -12,6 +12,8 @@ use crate::model::{InputId, Language, Linkage, Linker, MappedObject, Name, Targe
 
 /// References are read from bodies, so they are asked for a few objects at a time, until enough is known.
 const BATCH: usize = 32;
+/// How many members deep the users of a member are searched for, before every object counts as one.
+const MAX_SEARCH_DEPTH: usize = 4;
 
 #[derive(Default)]
 pub struct ChosenObjects<'a> {
@@ -197,8 +199,19 @@ impl<'r, 'a> Resolver<'r, 'a> {
         if has_cxx_source {
             self.take_providers(|name| name.starts_with("_Z"));
         }
+        // A member that is used at all is mostly used directly, which spares the deeper search for its users.
+        let direct_users = self.users_of(&self.members_in_question());
+        self.read_references(&direct_users);
+        let all_users = self.objects_that_matter();
+        self.read_references(&all_users);
+    }
+
+    /// Takes what the linked objects among `readable` refer to, until no member is in question.
+    fn read_references(&mut self, readable: &FxHashSet<usize>) {
+        let mut passed_over = Vec::new();
         while self.in_question > 0 && !self.pending.is_empty() {
-            let batch = self.pending.split_off(self.pending.len().saturating_sub(BATCH));
+            let mut batch = self.pending.split_off(self.pending.len().saturating_sub(BATCH));
+            passed_over.extend(batch.extract_if(.., |index| !readable.contains(index)));
             let (code, candidates) = (self.build.code, &*self.candidates);
             let references = |index: &usize| {
                 let Object { id, unit, .. } = candidates[*index].object;
@@ -218,6 +231,36 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 }
             }
         }
+        self.pending.append(&mut passed_over);
+    }
+
+    fn members_in_question(&self) -> Vec<usize> {
+        (0..self.candidates.len())
+            .filter(|index| self.candidates[*index].is_in_question(self.build))
+            .collect()
+    }
+
+    /// The objects that may refer to a symbol of one of `members`.
+    fn users_of(&self, members: &[usize]) -> FxHashSet<usize> {
+        if members.is_empty() {
+            return FxHashSet::default();
+        }
+        let units: Vec<_> = self.candidates.iter().map(|it| (it.object.id, it.object.unit)).collect();
+        let names: FxHashSet<&str> = members.iter().flat_map(|index| symbols(units[*index].1)).collect();
+        let may_refer = self.build.code.may_refer_to(&units, &Vec::from_iter(names.iter().copied()));
+        let extends = |index: usize| units[index].1.extended_classes().any(|it| names.contains(it.as_str()));
+        (0..units.len()).filter(|index| may_refer[*index] || extends(*index)).collect()
+    }
+
+    /// The objects that may pull in a member that is in question, directly or through other members.
+    fn objects_that_matter(&self) -> FxHashSet<usize> {
+        let mut wanted = self.members_in_question();
+        let mut found: FxHashSet<usize> = wanted.iter().copied().collect();
+        for _ in 0..MAX_SEARCH_DEPTH {
+            wanted = self.users_of(&wanted).into_iter().filter(|index| found.insert(*index)).collect();
+            wanted.retain(|index| self.candidates[*index].state == Inclusion::Open);
+        }
+        if wanted.is_empty() { found } else { (0..self.candidates.len()).collect() }
     }
 
     /// Swift calls the extension of a final class through symbols of the extension's own file.

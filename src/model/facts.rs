@@ -92,6 +92,11 @@ impl Abilities {
 }
 
 impl Unit {
+    /// Every header that the unit reads.
+    pub fn headers(&self) -> impl Iterator<Item = FileId> {
+        self.includes.iter().flat_map(|list| list.iter().copied())
+    }
+
     pub fn new(file: FileId) -> Self {
         Self {
             file,
@@ -417,6 +422,9 @@ pub trait Code: Sync {
 
     /// Whether a pragma has the compiler ignore a warning, such as `-Wdeprecated`, at a place.
     fn is_warning_silenced(&self, place: Place, warning: &str) -> bool;
+
+    /// For each of the units, whether its references may hold any of `names`. It costs far less than listing them.
+    fn may_refer_to(&self, units: &[(UnitId, &Unit)], names: &[&str]) -> Vec<bool>;
 
     /// The classes and symbols that the unit's code needs from others, or more. Class names and C names are
     /// given as in source, without `_OBJC_CLASS_$_` or `_`. `None` where they cannot be seen.

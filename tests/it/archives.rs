@@ -46,6 +46,37 @@ fn a_reference_takes_a_member_and_what_that_refers_to() {
 }
 
 #[test]
+fn a_reference_counts_however_it_reaches_the_body() {
+    let member = ("Kit/Store.m", &*STORE.replace("Store", "OrderHistoryDatabase"));
+    for (header, code, is_taken) in [
+        ("@class OrderHistoryDatabase;", "", false),
+        ("#define NEW [OrderHistoryDatabase new]", "", false),
+        ("#define NEW [OrderHistoryDatabase new]", "NEW;", true),
+        ("static inline void New(void) { [OrderHistoryDatabase new]; }", "New();", true),
+        ("#define NEW(kind) [Ord##kind##base new]", "NEW(erHistoryData);", true),
+        ("@compatibility_alias Old OrderHistoryDatabase;", "[Old new];", true),
+    ] {
+        let user = format!("#import \"Use.h\"\nvoid Use(void) {{ {code} }}");
+        let findings = app("", &[member, ("App/Use.h", header), ("App/Use.m", &user)]).findings(&[]);
+        assert_eq!(findings.iter().any(|it| it == STORE_LOST), !is_taken, "{header} {code}");
+    }
+    let tree = app("", &[member, ("App/Use.m", "void Use(void) { [KIND new]; }")]);
+    assert_eq!(tree.findings(&["-DKIND=OrderHistoryDatabase"]), [SLUG_LOST]);
+}
+
+#[test]
+fn a_long_chain_of_members_is_followed_to_its_end() {
+    let names = ["aaaaaaaaa", "bbbbbbbbb", "ccccccccc", "ddddddddd", "fffffffff", "ggggggggg"];
+    let tree = app("", &[("App/Use.m", "void Use(void) { aaaaaaaaa(); }")]);
+    tree.write("Kit/Store.m", STORE.replace("Store", "OrderHistoryDatabase"));
+    for (index, name) in names.iter().enumerate() {
+        let next = names.get(index + 1).map_or("[OrderHistoryDatabase new]".into(), |it| format!("{it}()"));
+        tree.write(&format!("Kit/{name}.m"), format!("void {name}(void) {{ {next}; }}"));
+    }
+    assert_eq!(tree.findings(&[]), [SLUG_LOST]);
+}
+
+#[test]
 fn a_subclass_or_a_category_needs_its_class() {
     for user in [
         "@interface Shop : Store\n@end\n@implementation Shop\n@end",

@@ -20,6 +20,7 @@ mod preprocess;
 mod search;
 mod settings;
 mod sharing;
+mod spelled_names;
 mod summary;
 #[cfg(test)]
 mod tests;

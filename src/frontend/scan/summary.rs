@@ -213,7 +213,7 @@ fn may_need_code(variable: &VariableDeclaration<'_>) -> bool {
 }
 
 /// Whether some brace opens more than ivars or an enumeration. This spares lexing most headers.
-fn may_define(bytes: &[u8]) -> bool {
+pub fn may_define(bytes: &[u8]) -> bool {
     memchr::memchr_iter(b'{', bytes).any(|brace| {
         let before = bytes[..brace].trim_ascii_end();
         let line = memchr::memrchr(b'\n', before).map_or(before, |end| &before[end + 1..]);

@@ -1,0 +1,89 @@
+//! Tells from text alone which units cannot use some names, so that their bodies need not be parsed.
+
+use std::cell::LazyCell;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::Scanner;
+use super::files::OpenedFile;
+use super::outline::Part;
+use super::predefined::{LIBRARY_MACROS, SDK_MACROS};
+use super::summary::may_define;
+use crate::frontend::syntax::lexer::{is_word_byte, word_end};
+use crate::frontend::syntax::literal::comments_and_literals;
+use crate::model::{Define, InputId, Unit};
+use crate::source::FileId;
+
+impl Scanner<'_> {
+    /// For each unit, whether one of its bodies may use any of `names`.
+    pub fn may_use(&self, units: &[(InputId, &Unit)], names: &[&str]) -> Vec<bool> {
+        let is_built_in = |search: &NameSearch| search.finds(LIBRARY_MACROS) || search.finds(SDK_MACROS);
+        let Some(search) = NameSearch::new(names).filter(|search| !is_built_in(search)) else {
+            return vec![true; units.len()];
+        };
+        let headers: FxHashSet<FileId> = units.iter().flat_map(|(_, unit)| unit.headers()).collect();
+        let may_bring = |id: &FileId| self.files.open(*id).is_ok_and(|file| search.may_reach_a_body(file));
+        let bringing: FxHashSet<FileId> = headers.into_par_iter().filter(may_bring).collect();
+        let may_use = |(input, unit): &(InputId, &Unit)| {
+            let in_define = |define: &Define| matches!(define, Define::Set(text) if search.finds(text));
+            unit.headers().any(|header| bringing.contains(&header))
+                || self.input(*input).settings.defines.iter().any(in_define)
+                || self.files.open(unit.file).is_ok_and(|file| search.finds(file.text))
+        };
+        units.par_iter().map(may_use).collect()
+    }
+}
+
+/// A search for the words that are one of some names, or that `##` may paste into one.
+struct NameSearch {
+    pieces: AhoCorasick,
+    /// The names, with spaces between them.
+    names: String,
+}
+
+impl NameSearch {
+    fn new(names: &[&str]) -> Option<Self> {
+        let pieces = names.iter().flat_map(|name| pieces(name)).filter(|piece| !piece.is_empty());
+        let pieces = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(pieces).ok()?;
+        Some(Self { pieces, names: names.join(" ") })
+    }
+
+    /// Whether a text has such a word outside its comments and literals.
+    fn finds(&self, text: &str) -> bool {
+        let (bytes, mut searched) = (text.as_bytes(), 0);
+        let prose = LazyCell::new(|| comments_and_literals(bytes).collect::<Vec<_>>());
+        self.pieces.find_iter(bytes).any(|piece| {
+            if piece.start() < searched {
+                return false;
+            }
+            let before = bytes[..piece.start()].iter().rev().take_while(|byte| is_word_byte(**byte)).count();
+            let word = piece.start() - before..word_end(bytes, piece.end());
+            searched = word.end;
+            let next_prose = || prose.get(prose.partition_point(|range| range.end <= word.start));
+            text.get(word.clone()).is_none_or(|word| self.names.contains(word))
+                && next_prose().is_none_or(|range| word.start < range.start)
+        })
+    }
+
+    /// Whether a header has a word that can end up in a body. One in a plain declaration cannot.
+    fn may_reach_a_body(&self, header: OpenedFile<'_>) -> bool {
+        let is_in_macro =
+            |part: &Part| matches!(part, Part::Define(define) if self.finds(define.rest.of(header.text)));
+        self.finds(header.text)
+            && (header.holds_code()
+                || may_define(header.text.as_bytes())
+                || !header.summary().aliases.is_empty()
+                || header.outline().parts.iter().any(is_in_macro))
+    }
+}
+
+/// What to search for. A name that is pasted from up to three words has a third of it in one of them. A member
+/// of a C++ class often has a short and common name, so it counts only where it is spelled whole.
+fn pieces(name: &str) -> Vec<&[u8]> {
+    match name.rsplit_once("::") {
+        Some((_, member)) => vec![member.as_bytes()],
+        None => (0..3).map(|n| &name.as_bytes()[name.len() * n / 3..name.len() * (n + 1) / 3]).collect(),
+    }
+}
