@@ -59,7 +59,13 @@ fn collision<'a>(context: &Context<'_, 'a>, contest: &Contest<'a>) -> Finding {
 fn replacement<'a>(context: &Context<'_, 'a>, contest: &Contest<'a>) -> Finding {
     let (winner, own) = (contest.winner, contest.losers[0]);
     let (method, origin) = (context.method_of(own), context.origin(winner));
-    let what = if own.method.is_synthesized { "the synthesized accessor " } else { "" };
+    // Without symbols, the last entry of a folded list may be another category's as well as the class's own.
+    let is_stripped = winner.method.is_folded_from(Method::UNNAMED_CATEGORY);
+    let what = match own.method.is_synthesized {
+        _ if is_stripped => "another definition of ",
+        true => "the synthesized accessor ",
+        false => "",
+    };
     let mut finding = context.finding(
         Severity::Error,
         format!("{method} in {origin}"),
@@ -67,8 +73,9 @@ fn replacement<'a>(context: &Context<'_, 'a>, contest: &Contest<'a>) -> Finding 
         Label::new(winner.method.place, "runs for every caller: a category always comes before its class"),
         "rename it, or override it in a subclass; the category cannot call the original",
     );
-    finding.related.push(hidden_label(context, winner, own, "never runs"));
-    if winner.method.is_folded_from(Method::UNNAMED_CATEGORY) {
+    let fate = if is_stripped { "or another category has the one that never runs" } else { "never runs" };
+    finding.related.push(hidden_label(context, winner, own, fate));
+    if is_stripped {
         let note = "the linker folded both into one list, and no symbol says where each was written";
         finding.notes.push(note.to_owned());
     }

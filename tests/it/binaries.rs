@@ -59,7 +59,7 @@ fn duplicates_in_a_stripped_image_are_shadowing() {
     let mut messages: Vec<_> = findings.map(|it| it["message"].as_str().unwrap()).collect();
     messages.sort_unstable();
     let starts = [
-        "Store(?) replaces -[Store total]",
+        "Store(?) replaces another definition of -[Store total]",
         "two categories define -[NSObject price]",
         "two categories define -[Store total]",
     ];

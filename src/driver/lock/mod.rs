@@ -48,8 +48,8 @@ pub enum LockChoice {
 pub enum Error {
     #[error("{name} {cause}")]
     #[diagnostic(help(
-        "it was left as it is; use a newer loadlint, restore the file, or delete it and run `loadlint lock` with \
-         the dependencies installed"
+        "it was left as it is; restore it, or delete it and run `loadlint lock` with the dependencies installed. \
+         A lock of a newer version needs a newer loadlint"
     ))]
     Unreadable { name: String, cause: String },
     #[error("{name} was left as it is, since it would lose what it knows of {lost}")]
