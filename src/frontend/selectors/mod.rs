@@ -154,9 +154,12 @@ mod tests {
             ("text.append(other)", "appendText:"),
             ("UIColor(hex: 1)", "colorWithHex:"),
             ("date.addingDays(1)", "dateByAddingDays:"),
+            ("text.urlEncoded()", "URLEncoded"),
+            ("Selector(\"UIColor:\")", "UIColor:"),
         ] {
             assert_eq!(forms("/A.swift", text, selector), [UseForm::Swift], "{text}");
         }
         assert_eq!(forms("/A.swift", "func f() { /* year */ years() }", "year"), []);
+        assert_eq!(forms("/A.swift", "func f() -> UIColor { UIColor(hex: 1) }", "UIColor:"), []);
     }
 }
