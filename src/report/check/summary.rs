@@ -23,21 +23,21 @@ pub fn before_main(checked: &Checked<'_>) -> Vec<String> {
 }
 
 fn launch_work(programs: &[SummaryView]) -> Vec<String> {
-    let is_whole = programs.iter().all(|program| program.coverage.is_whole());
     let roots = |program: &SummaryView| program.loads + program.constructors;
-    let mut busy: Vec<_> =
-        programs.iter().filter(|program| roots(program) + program.classes_realized > 0).collect();
+    let (mut busy, idle): (Vec<_>, Vec<_>) =
+        programs.iter().partition(|program| roots(program) + program.classes_realized > 0);
+    let may_be_more = idle.iter().any(|program| !program.coverage.is_whole());
     busy.sort_by_key(|program| (program.is_test, Reverse((program.loads, program.constructors))));
     match (programs, busy.as_slice()) {
         ([], _) => Vec::new(),
-        (_, []) if !is_whole => vec![format!("Before main: {NOTHING_IN_PART}.")],
+        (_, []) if may_be_more => vec![format!("Before main: {NOTHING_IN_PART}.")],
         ([_], []) => vec!["Before main: no +load and no constructors.".to_owned()],
         (_, []) => vec![format!("Before main: no +load and no constructors in {} programs.", programs.len())],
         ([_], [program]) => vec![format!("Before main: {} See `loadlint cost`.", work(program))],
         _ => {
             let mut lines = vec![format!(
                 "Before main, {}{} of {} programs {} work. See `loadlint cost`.",
-                if is_whole || busy.len() == programs.len() { "" } else { "at least " },
+                if may_be_more { "at least " } else { "" },
                 busy.len(),
                 programs.len(),
                 if busy.len() == 1 { "does" } else { "do" }
