@@ -33,7 +33,7 @@ pub fn run(args: &CheckArgs, console: &Console) -> Result<Status, Error> {
         if args.fixes.verify_fixes || args.fixes.fix {
             reading.verify_fixes(&mut outcome.findings)?;
         }
-        if !matches!(args.format, CheckFormat::Human | CheckFormat::Json) {
+        if args.input.focus || !matches!(args.format, CheckFormat::Human | CheckFormat::Json) {
             outcome.findings = reading.placed_for_author(&outcome.findings);
         }
         report(args, &outcome, reading.run, console)

@@ -1,4 +1,4 @@
-//! Moves each finding to the place where its reader can act, for the formats that annotate one line.
+//! Moves each finding to the place where its reader can act, for a hook and for the formats that annotate one line.
 
 use std::path::Path;
 

@@ -32,5 +32,8 @@ fn a_finding_is_placed_on_the_focused_file() {
         let output = tree.run(&["--focus", file, "--format", "github"]).expect_status(1).stdout;
         let mut errors = output.lines().filter(|line| line.starts_with("::error"));
         assert!(errors.all(|line| line.starts_with(&format!("::error file={file},"))), "{output}");
+        let findings = tree.findings(&["--focus", file]);
+        let mut errors = findings.iter().filter(|finding| finding.starts_with("error"));
+        assert!(errors.all(|finding| finding.contains(file)), "{findings:?}");
     }
 }
