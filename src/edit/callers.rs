@@ -4,7 +4,6 @@ use super::codebase::{Codebase, Holder};
 use super::declarations::ContainerKind;
 use super::mentions::{Form, mentions};
 use super::receivers::Receiver;
-use crate::frontend::selectors::Access;
 use crate::model::{Unit, UseForm};
 use crate::query::MethodName;
 use crate::source::extension;
@@ -13,8 +12,7 @@ use crate::view::callers::{CallerView, DeclarationView};
 /// The places that may send the selector to the class, in path and line order.
 pub fn callers(codebase: &Codebase<'_>, class: &str, method: &MethodName) -> Vec<CallerView> {
     let evidence = codebase.evidence;
-    let is_related =
-        |other: &str| codebase.ancestry(other).contains(&class) || codebase.ancestry(class).contains(&other);
+    let is_related = |other: &str| codebase.are_related(class, other);
     let holders = codebase.holders(&method.selector).iter();
     let holders: Vec<_> =
         holders.filter(|it| is_related(it.class) && method.side.is_none_or(|side| side == it.side)).collect();
@@ -22,7 +20,7 @@ pub fn callers(codebase: &Codebase<'_>, class: &str, method: &MethodName) -> Vec
     for mention in mentions(codebase, &method.selector) {
         let form = match mention.form {
             Form::Dynamic => continue,
-            Form::Dot(Access::Write) if !method.selector.contains(':') => continue,
+            _ if mention.assigns_to_getter(&method.selector) => continue,
             Form::Send | Form::SplitSend | Form::OddlySpaced => "message",
             Form::Selector => "@selector",
             Form::Dot(_) => "dot syntax",

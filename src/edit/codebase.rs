@@ -74,10 +74,8 @@ impl<'s> Codebase<'s> {
     pub fn new(evidence: Evidence<'s>, nearby: &[PathBuf], real_path: impl Fn(&Path) -> PathBuf) -> Self {
         let Evidence { plan, facts, sources, .. } = evidence;
         let is_interface = |path: &&PathBuf| matches!(extension(path), b"xib" | b"storyboard");
-        let compiled =
-            plan.inputs.iter().filter(|input| input.kind == InputKind::Source).map(|input| input.file);
         let planned: FxHashSet<FileId> =
-            compiled.chain(sources.ids(&plan.headers)).chain(included(facts)).collect();
+            compiled_files(plan, facts).chain(sources.ids(&plan.headers)).collect();
         let others = nearby.iter().filter(|path| !is_interface(path)).map(|path| sources.id(path));
         let ids = planned.iter().copied().chain(others).collect();
         let mut codebase = Self::of_files(evidence, ids, &planned, real_path);
@@ -86,13 +84,11 @@ impl<'s> Codebase<'s> {
         codebase
     }
 
-    /// Only the compiled files that spell one of the selectors. That tells who has and who sends those, though
-    /// it knows the class of fewer receivers.
+    /// Reads only the compiled files that spell one of the selectors. They tell who has and who sends those
+    /// selectors, but the class of fewer receivers is known.
     pub fn around(evidence: Evidence<'s>, selectors: &[&str], real_path: impl Fn(&Path) -> PathBuf) -> Self {
         let Evidence { plan, facts, sources, .. } = evidence;
-        let compiled =
-            plan.inputs.iter().filter(|input| input.kind == InputKind::Source).map(|input| input.file);
-        let all: FxHashSet<FileId> = compiled.chain(included(facts)).collect();
+        let all: FxHashSet<FileId> = compiled_files(plan, facts).collect();
         let search = SelectorSearch::new(selectors);
         let is_wanted = |id: &FileId| sources.text(*id).is_ok_and(|text| search.may_be_in(text));
         let ids = all.par_iter().copied().filter(is_wanted).collect();
@@ -225,16 +221,22 @@ impl<'s> Codebase<'s> {
         std::iter::successors(Some(class), superclass).take(MAX_ANCESTORS).collect()
     }
 
+    /// Whether two classes are the same, or one inherits from the other.
+    pub(super) fn are_related(&self, a: &'s str, b: &'s str) -> bool {
+        self.ancestry(a).contains(&b) || self.ancestry(b).contains(&a)
+    }
+
     pub(super) fn system_implements(&self, class: &str, side: Side, selector: &str) -> bool {
         self.system.class(class).is_some_and(|class| class.implements(side, selector))
     }
 }
 
-/// The headers that units read. A list that units share is gone through once.
-fn included(facts: &Facts) -> impl Iterator<Item = FileId> {
+/// The sources, and the headers that they read. A list of headers that units share is gone through once.
+fn compiled_files(plan: &BuildPlan, facts: &Facts) -> impl Iterator<Item = FileId> {
+    let sources = plan.inputs.iter().filter(|input| input.kind == InputKind::Source).map(|input| input.file);
     let mut seen = FxHashSet::default();
     let lists = facts.units.iter().flat_map(|unit| &unit.includes);
-    lists.filter(move |list| seen.insert(list.as_ptr())).flat_map(|list| list.iter().copied())
+    sources.chain(lists.filter(move |list| seen.insert(list.as_ptr())).flat_map(|list| list.iter().copied()))
 }
 
 fn platform(plan: &BuildPlan) -> Platform {

@@ -11,11 +11,10 @@ use super::mentions::{Form, Mention, mentions};
 use super::rename::{Meaning, Method};
 use crate::analysis::Evidence;
 use crate::finding::{Collision, Finding, Severity};
-use crate::frontend::selectors::Access;
 use crate::source::FileId;
 
-/// Gives each collision above a note the number of callers that mean a losing definition. Those are the ones
-/// that renaming that definition would be certain of.
+/// Gives each collision above a note the number of callers that mean a losing definition. They are the callers
+/// that a rename of that definition would change.
 pub fn count_misled_callers(
     findings: &mut [Finding],
     evidence: Evidence<'_>,
@@ -36,9 +35,8 @@ pub fn count_misled_callers(
 
 fn notes(codebase: &Codebase<'_>, finding: &Finding, collision: &Collision) -> Vec<String> {
     let (selector, linked) = (collision.selector.as_str(), linked_files(codebase, finding));
-    let is_caller = |mention: &Mention<'_, '_>| match mention.form {
-        Form::Dot(Access::Write) => selector.contains(':'),
-        form => matches!(form, Form::Send | Form::Dot(_)),
+    let is_caller = |mention: &Mention<'_, '_>| {
+        matches!(mention.form, Form::Send | Form::Dot(_)) && !mention.assigns_to_getter(selector)
     };
     let mut callers = mentions(codebase, selector);
     callers.retain(|mention| is_caller(mention) && linked.contains(&mention.file.written.id));

@@ -4,7 +4,7 @@ use memchr::memmem;
 
 use super::codebase::{CodeFile, Codebase};
 use super::receivers::{Receiver, Typer};
-use crate::frontend::selectors::{Access, first_keyword};
+use crate::frontend::selectors::{Access, first_keyword, with_small_initial};
 use crate::frontend::syntax::{TokenKind, Tokens};
 use crate::model::{Property, Side};
 use crate::source::Place;
@@ -34,6 +34,11 @@ pub enum Form {
 }
 
 impl Mention<'_, '_> {
+    /// Whether this assigns to a getter's name. A rename must change that too, but it sends only the setter.
+    pub fn assigns_to_getter(&self, selector: &str) -> bool {
+        self.form == Form::Dot(Access::Write) && !selector.contains(':')
+    }
+
     pub fn place(&self) -> Place {
         self.file.written.tokens[self.keywords[0]].place()
     }
@@ -42,14 +47,9 @@ impl Mention<'_, '_> {
 /// The property that a setter sets: `name` for `setName:`, and `URL` for `setURL:`.
 pub fn property_of_setter(selector: &str) -> Option<String> {
     let name = selector.strip_prefix("set")?.strip_suffix(':').filter(|name| !name.contains(':'))?;
-    let mut letters = name.chars();
-    let first = letters.next().filter(|first| !first.is_lowercase())?;
-    let is_acronym = letters.as_str().starts_with(char::is_uppercase);
-    Some(if is_acronym {
-        name.to_owned()
-    } else {
-        format!("{}{}", first.to_ascii_lowercase(), letters.as_str())
-    })
+    let rest = name.strip_prefix(|first: char| !first.is_lowercase())?;
+    let is_acronym = rest.starts_with(char::is_uppercase);
+    Some(if is_acronym { name.to_owned() } else { with_small_initial(name) })
 }
 
 /// Every mention of a selector, in the order of the files. For a getter, that includes assignments to its name.

@@ -1,9 +1,9 @@
 //! Blocks. One is followed only where something is known to call it at once.
 
+use super::changes::Changes;
 use super::flow::Extent;
 use super::frame::{Frame, Local};
 use super::rewirer::OnceToken;
-use super::storage::Changes;
 use super::value::Value;
 use super::{BodyKey, Callee, Tracer};
 use crate::analysis::graph::{Guard, Obstacle, Routine};

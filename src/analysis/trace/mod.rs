@@ -6,6 +6,7 @@
 mod blocks;
 mod budget;
 mod calls;
+mod changes;
 mod classes;
 mod expressions;
 mod failures;

@@ -1,11 +1,10 @@
 //! Variables. Locals follow control flow; globals, statics and instance variables hold what all of
 //! the launch code traced so far has stored in them.
 
-use rustc_hash::FxHashSet;
-
+use super::changes::Changes;
 use super::frame::{Frame, Local};
 use super::summaries::TableUse;
-use super::value::{NIL, Queue, Value};
+use super::value::{NIL, Value, constant};
 use super::{BodyKey, Callee, Tracer};
 use crate::analysis::graph::{Effect, GlobalId, Routine};
 use crate::link::{ObjectId, Symbol};
@@ -25,37 +24,6 @@ pub(super) enum Cell<'a> {
     Local(usize),
     /// Any local of which nothing more can be known, since code out of sight can change it.
     Escaped,
-}
-
-/// The variables that some code can change.
-#[derive(Clone, Default)]
-pub(super) struct Changes<'a> {
-    assigned: FxHashSet<&'a str>,
-    /// The variables whose address is taken.
-    escaping: FxHashSet<&'a str>,
-}
-
-impl<'a> Changes<'a> {
-    pub fn in_code(code: impl IntoIterator<Item = &'a Expr>) -> Self {
-        let mut changes = Self::default();
-        code.into_iter().for_each(|expr| expr.walk(&mut |part| changes.note(part)));
-        changes
-    }
-
-    pub fn note(&mut self, expr: &'a Expr) {
-        let (names, target) = match expr {
-            Expr::Assign { target, .. } => (&mut self.assigned, target),
-            Expr::AddressOf(target) => (&mut self.escaping, target),
-            _ => return,
-        };
-        if let Expr::Name(name, _) = &**target {
-            names.insert(name);
-        }
-    }
-
-    pub fn includes(&self, name: &str) -> bool {
-        self.assigned.contains(name) || self.escaping.contains(name)
-    }
 }
 
 impl<'a> Tracer<'_, 'a> {
@@ -83,7 +51,7 @@ impl<'a> Tracer<'_, 'a> {
             frame.locals.iter_mut().filter(|local| local.name != "self" && changes.includes(local.name))
         {
             local.value = self.typed(Value::Unknown, local.type_name, frame.object);
-            if changes.escaping.contains(local.name) {
+            if changes.takes_address_of(local.name) {
                 local.cell.get_or_insert(Cell::Escaped);
             }
         }
@@ -300,15 +268,4 @@ impl<'a> Tracer<'_, 'a> {
         };
         self.stored.entry(cell).and_modify(|old| *old = old.join(kept)).or_insert(kept);
     }
-}
-
-pub fn constant(name: &str) -> Option<Value<'static>> {
-    Some(match name {
-        "nil" | "Nil" | "NULL" | "nullptr" | "__null" | "NO" | "FALSE" | "false" | "__objc_no"
-        | "DISPATCH_TIME_NOW" => NIL,
-        "YES" | "TRUE" | "true" | "__objc_yes" => Value::Integer(1),
-        "DISPATCH_TIME_FOREVER" => Value::Forever,
-        "_dispatch_main_q" => Value::Queue(Queue::Main),
-        _ => return None,
-    })
 }

@@ -202,3 +202,15 @@ impl<'a> Value<'a> {
         }
     }
 }
+
+/// The value of a constant that the language or the SDK defines.
+pub fn constant(name: &str) -> Option<Value<'static>> {
+    Some(match name {
+        "nil" | "Nil" | "NULL" | "nullptr" | "__null" | "NO" | "FALSE" | "false" | "__objc_no"
+        | "DISPATCH_TIME_NOW" => NIL,
+        "YES" | "TRUE" | "true" | "__objc_yes" => Value::Integer(1),
+        "DISPATCH_TIME_FOREVER" => Value::Forever,
+        "_dispatch_main_q" => Value::Queue(Queue::Main),
+        _ => return None,
+    })
+}

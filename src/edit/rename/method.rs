@@ -5,6 +5,7 @@ use crate::edit::codebase::{Codebase, Holder};
 use crate::edit::declarations::ContainerKind;
 use crate::edit::mentions::{Form, Mention, property_of_setter};
 use crate::edit::receivers::{Receiver, is_system_field};
+use crate::frontend::selectors::flag_getter;
 use crate::frontend::syntax::Tokens;
 use crate::model::{Language, Side};
 use crate::query::{MethodName, Subject};
@@ -31,7 +32,7 @@ pub enum Meaning {
     This,
     Other,
     Unclear(String),
-    /// It means one of the definitions in a collision, and why it does not tell which.
+    /// The mention means one of the definitions in a collision. The text says why it is not known which.
     AnyRival(&'static str),
 }
 
@@ -101,8 +102,7 @@ impl<'c, 's> Method<'c, 's> {
 
     /// Whether a class is the method's, or a superclass or subclass of that.
     pub fn is_related(&self, class: &'s str) -> bool {
-        self.codebase.ancestry(self.home.class).contains(&class)
-            || self.codebase.ancestry(class).contains(&self.home.class)
+        self.codebase.are_related(self.home.class, class)
     }
 
     /// The related class or category that already has a selector.
@@ -174,7 +174,7 @@ impl<'c, 's> Method<'c, 's> {
             && !self.rivals.is_empty()
             && !self.codebase.system.has_selector(&self.selector);
         // Dot syntax sends `isOn` for a system property `on`, whose name the tables do not list.
-        let is_flag = || self.codebase.system.has_selector(&format!("is{}", capitalized(name)));
+        let is_flag = || self.codebase.system.has_selector(&flag_getter(name));
         let is_cxx = Language::of(self.codebase.evidence.sources.path(file.id)).is_cxx();
         if is_dot && (is_cxx || is_system_field(name) || self.codebase.fields.contains(name) || is_flag()) {
             Meaning::Unclear(
@@ -222,9 +222,4 @@ impl<'c, 's> Method<'c, 's> {
     pub fn key(&self) -> String {
         property_of_setter(&self.selector).unwrap_or_else(|| self.selector.clone())
     }
-}
-
-fn capitalized(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }

@@ -81,7 +81,7 @@ impl<'q> SelectorSearch<'q> {
 
 /// A unit's own file, then its headers.
 fn files_of(unit: &Unit) -> impl Iterator<Item = FileId> {
-    std::iter::once(unit.file).chain(unit.includes.iter().flat_map(|list| list.iter().copied()))
+    std::iter::once(unit.file).chain(unit.headers())
 }
 
 pub fn first_keyword(selector: &str) -> &str {
@@ -100,7 +100,14 @@ fn accessed_name(selector: &str) -> Option<&str> {
     name.filter(|name| !name.is_empty() && !name.contains(':'))
 }
 
-fn with_small_initial(word: &str) -> String {
+/// The getter that dot syntax may send for a flag: `isOn` for `on`.
+pub fn flag_getter(property: &str) -> String {
+    let mut letters = property.chars();
+    let initial = letters.next().map(|first| first.to_ascii_uppercase());
+    "is".chars().chain(initial).chain(letters).collect()
+}
+
+pub fn with_small_initial(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().map(|first| first.to_ascii_lowercase()).into_iter().chain(letters).collect()
 }

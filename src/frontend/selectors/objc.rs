@@ -1,5 +1,6 @@
 //! The selectors that an Objective-C text uses, found in one pass over its tokens.
 
+use super::flag_getter;
 use super::written::{Access, WrittenFile};
 use crate::frontend::syntax::{TokenKind, Tokens};
 use crate::model::{Property, UseForm};
@@ -38,12 +39,11 @@ pub fn find(file: &WrittenFile<'_>, mut found: impl FnMut(&str, UseForm, Place))
 
 /// The selectors that dot syntax with a name may send.
 fn accessors(name: &str, access: Access, mut found: impl FnMut(&str)) {
-    let setter = Property::default_setter(name);
     if access != Access::Write {
         found(name);
-        found(&format!("is{}", &setter["set".len()..setter.len() - 1]));
+        found(&flag_getter(name));
     }
     if access != Access::Read {
-        found(&setter);
+        found(&Property::default_setter(name));
     }
 }

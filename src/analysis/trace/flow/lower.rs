@@ -5,8 +5,8 @@
 use std::collections::VecDeque;
 
 use super::instructions::{Action, Declaration, Instruction, Listing, Mark};
-use crate::analysis::trace::storage::constant;
 use crate::analysis::trace::value::NIL;
+use crate::analysis::trace::value::constant;
 use crate::model::body::{Expr, Statement, Storage};
 use crate::model::{OrderedMap, Variable};
 

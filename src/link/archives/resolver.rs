@@ -1,159 +1,33 @@
-//! Which archive members the linker takes, and where it puts them.
+//! Follows references from the linked objects to the archive members that they pull in.
 //!
-//! A member is reported as dropped only when that is sure. Where references cannot be seen, every
-//! member that could satisfy one is taken.
+//! Listing an object's references parses all of its bodies, so that is done only for the objects that may matter.
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::line::{Library, LineItem};
-use super::{Build, Object};
-use crate::model::{InputId, Language, Linkage, Linker, MappedObject, Name, Target, Unit};
+use super::{Candidate, Inclusion, has_unseen_symbols, symbols};
+use crate::link::line::{Library, LineItem};
+use crate::link::{Build, Object};
+use crate::model::{Name, Unit};
 
-/// References are read from bodies, so they are asked for a few objects at a time, until enough is known.
+/// How many objects have their references read at once. The reading stops as soon as no member is in question.
 const BATCH: usize = 32;
-/// How many members deep the users of a member are searched for, before every object counts as one.
+/// The longest chain of members that is searched for. Past it, the references of every object are read.
 const MAX_SEARCH_DEPTH: usize = 4;
 
-#[derive(Default)]
-pub struct ChosenObjects<'a> {
-    pub objects: Vec<Object<'a>>,
-    pub dropped: Vec<Object<'a>>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Inclusion {
-    /// Named on the link line, or taken because of a flag.
-    Given,
-    /// Pulled in by a reference to one of its symbols.
-    Needed,
-    /// Not needed so far.
-    Open,
-}
-
-struct Candidate<'a> {
-    input: InputId,
-    object: Object<'a>,
-    /// The position of the object, or of its archive, on the link line.
-    entry: usize,
-    state: Inclusion,
-    is_forced: bool,
-}
-
-/// `exports` lists the classes of a dynamic library, which satisfy references before later archives.
-pub fn select<'a>(
-    build: Build<'a>,
-    target: &Target,
-    line: &[LineItem<'a>],
-    takes_all: bool,
-    exports: &dyn Fn(Library) -> Vec<&'a str>,
-) -> ChosenObjects<'a> {
-    let mut candidates = Vec::new();
-    for (entry, item) in line.iter().enumerate() {
-        let (members, is_forced) = match item {
-            LineItem::Object(input, object) => (&[(*input, *object)][..], true),
-            LineItem::Archive { members, is_forced } => (&members[..], *is_forced || takes_all),
-            LineItem::Library(_) => continue,
-        };
-        candidates.extend(members.iter().map(|&(input, object)| {
-            let may_have_metadata = object.has_metadata() || !object.unit.abilities.has_all_metadata;
-            let is_given = is_forced || target.objc_flag && may_have_metadata;
-            let state = if is_given { Inclusion::Given } else { Inclusion::Open };
-            Candidate { input, object, entry, state, is_forced }
-        }));
-    }
-    if let Some(mapped) = &target.mapped_objects {
-        return as_mapped(&candidates, mapped);
-    }
-    if candidates.iter().any(|candidate| candidate.is_in_question(build)) {
-        Resolver::new(build, &mut candidates, line, exports).run();
-    }
-    if matches!(build.linker, Linker::Lld | Linker::LldMerge) {
-        order_as_lld(&mut candidates);
-    }
-
-    let mut selection = ChosenObjects::default();
-    for Candidate { object, state, .. } in candidates {
-        // Plain code is kept either way: it changes nothing unless launch code calls it.
-        let is_dropped = state == Inclusion::Open && object.is_ordered();
-        if is_dropped { &mut selection.dropped } else { &mut selection.objects }.push(object);
-    }
-    selection
-}
-
-fn as_mapped<'a>(candidates: &[Candidate<'a>], mapped: &[MappedObject]) -> ChosenObjects<'a> {
-    let mut position = FxHashMap::default();
-    for (index, object) in mapped.iter().enumerate() {
-        position.entry((object.input, object.member.as_deref())).or_insert(index);
-    }
-    let (mut selection, mut placed) = (ChosenObjects::default(), Vec::new());
-    for Candidate { input, object, is_forced, .. } in candidates {
-        let member =
-            if let Linkage::Member(name) = &object.unit.linkage { Some(name.as_str()) } else { None };
-        match position.get(&(*input, member)) {
-            Some(index) => placed.push((*index, Object { is_order_known: true, ..*object })),
-            None if !is_forced && object.is_ordered() => selection.dropped.push(*object),
-            None => {}
-        }
-    }
-    placed.sort_by_key(|(index, _)| *index);
-    selection.objects = placed.into_iter().map(|(_, object)| object).collect();
-    selection
-}
-
-/// With `-ObjC`, lld takes the members that define a class before the rest (`addFile`). A member
-/// that a symbol pulls in lands wherever resolution happened to reach it.
-fn order_as_lld(candidates: &mut [Candidate<'_>]) {
-    candidates
-        .sort_by_key(|member| (member.entry, !member.is_forced && member.object.unit.classes.is_empty()));
-    for member in candidates.iter_mut().filter(|member| member.state == Inclusion::Needed) {
-        member.object.is_order_known = false;
-    }
-}
-
-impl Candidate<'_> {
-    /// Whether it matters if this member is linked, and a reference could link it.
-    fn is_in_question(&self, build: Build<'_>) -> bool {
-        self.state == Inclusion::Open
-            && self.object.is_ordered()
-            && (symbols(self.object.unit).next().is_some()
-                || has_unseen_symbols(build, self.object.unit)
-                || !self.object.unit.abilities.has_all_metadata)
-    }
-}
-
-fn symbols(unit: &Unit) -> impl Iterator<Item = &str> {
-    let classes =
-        unit.classes.iter().flat_map(|class| std::iter::once(&class.name).chain(&class.source_name));
-    let functions =
-        unit.functions.iter().filter(|function| !function.is_static).map(|function| &function.name);
-    let globals = unit.globals.iter().filter(|global| !global.is_static).map(|global| &global.variable.name);
-    classes.chain(functions).chain(globals).map(|name| name.as_str())
-}
-
-/// Swift and C++ sources define and use mangled symbols, which only a compiler can spell. A direct
-/// method is a symbol too, and a send does not show that it needs one.
-fn has_unseen_symbols(build: Build<'_>, unit: &Unit) -> bool {
-    let has_direct_methods =
-        unit.categories.iter().any(|category| !category.members.direct_methods.is_empty());
-    let is_cxx = Language::of(build.sources.path(unit.file)).is_cxx();
-    !unit.abilities.has_symbols
-        || has_direct_methods
-        || is_cxx && unit.functions.iter().any(|function| !function.is_static)
-}
-
-struct Resolver<'r, 'a> {
+pub(super) struct Resolver<'r, 'a> {
     build: Build<'a>,
     candidates: &'r mut [Candidate<'a>],
     /// The member that a reference to each symbol would pull in.
     providers: FxHashMap<&'a str, usize>,
     /// Linked objects whose references have not been read.
     pending: Vec<usize>,
+    /// How many members are still in question.
     in_question: usize,
 }
 
 impl<'r, 'a> Resolver<'r, 'a> {
-    fn new(
+    pub fn new(
         build: Build<'a>,
         candidates: &'r mut [Candidate<'a>],
         line: &[LineItem<'a>],
@@ -185,13 +59,14 @@ impl<'r, 'a> Resolver<'r, 'a> {
         Self { build, candidates, providers, pending, in_question: entries.len() }
     }
 
-    fn run(mut self) {
+    pub fn run(mut self) {
         for index in 0..self.candidates.len() {
             let unit = self.candidates[index].object.unit;
             if has_unseen_symbols(self.build, unit) || self.extends_swift_class(unit) {
                 self.take(index);
             }
         }
+        // A source that uses mangled names may need any C++ symbol of a binary.
         let has_cxx_source = self
             .pending
             .iter()
@@ -199,7 +74,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         if has_cxx_source {
             self.take_providers(|name| name.starts_with("_Z"));
         }
-        // A member that is used at all is mostly used directly, which spares the deeper search for its users.
+        // Most members that are used at all are used directly, so this often spares the deeper search.
         let direct_users = self.users_of(&self.members_in_question());
         self.read_references(&direct_users);
         let all_users = self.objects_that_matter();
