@@ -29,9 +29,9 @@ pub(super) enum UnitCode<'s> {
     Scanned(ScannedCode<'s>),
 }
 
-impl UnitCode<'_> {
-    fn scanned_input(&self) -> Option<InputId> {
-        if let Self::Scanned(code) = self { Some(code.input) } else { None }
+impl<'s> UnitCode<'s> {
+    fn scanned(&self) -> Option<&ScannedCode<'s>> {
+        if let Self::Scanned(code) = self { Some(code) } else { None }
     }
 
     fn machine_code(&self) -> Option<&MachineCode> {
@@ -59,7 +59,7 @@ impl<'s> Reader<'s> {
 
     /// The units that the scanner read, each with its input.
     pub(super) fn scanned(&self) -> Vec<(UnitId, InputId)> {
-        self.units.iter_enumerated().filter_map(|(id, code)| Some((id, code.scanned_input()?))).collect()
+        self.units.iter_enumerated().filter_map(|(id, code)| Some((id, code.scanned()?.input))).collect()
     }
 
     /// The problems that were met in code that was read on demand, in no fixed order.
@@ -117,7 +117,7 @@ impl Code for Reader<'_> {
     }
 
     fn may_refer_to(&self, units: &[(UnitId, &Unit)], names: &[&str]) -> Vec<bool> {
-        let scanned = units.iter().filter_map(|(id, unit)| Some((self.units[*id].scanned_input()?, *unit)));
+        let scanned = units.iter().filter_map(|(id, unit)| Some((self.units[*id].scanned()?, *unit)));
         let mut of_scanned = self.scanner.may_use(&scanned.collect::<Vec<_>>(), names).into_iter();
         let names: FxHashSet<&str> = names.iter().copied().collect();
         let may_refer = |(id, _): &(UnitId, &Unit)| match &self.units[*id] {

@@ -65,6 +65,38 @@ fn a_reference_counts_however_it_reaches_the_body() {
 }
 
 #[test]
+fn a_reference_counts_in_any_header_that_is_read_as_code() {
+    let member = ("Kit/Store.m", &*STORE.replace("Store", "OrderHistoryDatabase"));
+    let list =
+        "#define ADD(name) [name new];\n@implementation Use\n- (void)all {\n#include \"Use.h\"\n}\n@end";
+    let call = "#import \"Use.h\"\nstatic void Use(void) { New(); }";
+    for (header, path, user) in [
+        ("ADD(OrderHistoryDatabase)", "App/Use.m", list),
+        ("static id shared = [OrderHistoryDatabase new];", "App/Use.mm", "#import \"Use.h\""),
+        ("extern \"C\" inline void New() { [OrderHistoryDatabase new]; }", "App/Use.mm", call),
+        ("enum Kind static New(void) { return [OrderHistoryDatabase kind]; }", "App/Use.m", call),
+    ] {
+        let findings = app("", &[member, ("App/Use.h", header), (path, user)]).findings(&[]);
+        assert!(findings.iter().any(|it| it == SLUG_LOST), "{header}");
+        assert!(findings.iter().all(|it| it != STORE_LOST), "{header}");
+    }
+}
+
+#[test]
+fn a_source_past_a_limit_may_use_any_member() {
+    let tree = app("", &[("App/Use.h", "#define NEW [OrderHistoryDatabase new]")]);
+    tree.write("Kit/Store.h", "@interface OrderHistoryDatabase : NSObject\n@end");
+    tree.write(
+        "Kit/Store.m",
+        "#import \"Store.h\"\n\n@implementation OrderHistoryDatabase\n+ (void)load {}\n@end",
+    );
+    assert_eq!(tree.findings(&[]), [SLUG_LOST, STORE_LOST]);
+    let deep = "(".repeat(300);
+    tree.write("App/Use.m", format!("#import \"Use.h\"\nvoid Use(void) {{ NEW; }}\nint deep = {deep}"));
+    assert_eq!(tree.findings(&[]), [SLUG_LOST]);
+}
+
+#[test]
 fn a_long_chain_of_members_is_followed_to_its_end() {
     let names = ["aaaaaaaaa", "bbbbbbbbb", "ccccccccc", "ddddddddd", "fffffffff", "ggggggggg"];
     let tree = app("", &[("App/Use.m", "void Use(void) { aaaaaaaaa(); }")]);

@@ -14,17 +14,30 @@ use crate::frontend::syntax::TokenBuffer;
 use crate::frontend::syntax::file_scope::BodyTokens;
 use crate::model::body::{Body, Expr};
 use crate::model::{BodyId, InputId, Name, OrderedSet, Problem};
+use crate::source::FileId;
 
 /// The handle by which the scanner is asked for the code of one unit.
 pub struct ScannedCode<'s> {
     pub input: InputId,
+    /// The headers whose text is part of the unit's own code. `None` if the unit is past a limit, which leaves
+    /// its headers unknown.
+    pub(super) code_headers: Option<Box<[FileId]>>,
     /// Unset until the second scan. It holds `None` if that scan fails.
     bodies: OnceLock<Option<Box<UnitBodies<'s>>>>,
 }
 
 impl<'s> ScannedCode<'s> {
-    pub(super) fn new(input: InputId, kept: Option<Box<UnitBodies<'s>>>) -> Self {
-        Self { input, bodies: kept.map_or_else(OnceLock::new, |bodies| Some(bodies).into()) }
+    pub(super) fn new(
+        input: InputId,
+        code_headers: Box<[FileId]>,
+        kept: Option<Box<UnitBodies<'s>>>,
+    ) -> Self {
+        let bodies = kept.map_or_else(OnceLock::new, |bodies| Some(bodies).into());
+        Self { input, code_headers: Some(code_headers), bodies }
+    }
+
+    pub(super) fn refused(input: InputId) -> Self {
+        Self { input, code_headers: None, bodies: OnceLock::new() }
     }
 }
 

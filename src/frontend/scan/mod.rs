@@ -7,6 +7,7 @@
 //! | Parse the source's file scope, and only the declarations that it needs | `translation_unit`, `interfaces` |
 //! | List what clang would emit | `unit_facts`, `objc` |
 //! | Parse a body when it is asked for | `bodies` |
+//! | Rule out from text alone that a unit uses a name | `spelled_names` |
 
 mod bodies;
 mod files;
@@ -216,8 +217,10 @@ impl<'s> Scanner<'s> {
         let unimported = |class: &str| self.unimported_interfaces(input, class).unwrap_or_default();
         let UnitFacts { unit, bodies, comments, problems } =
             unit_facts(&mut translation, &self.input(input).settings, &self.interface_cache, &unimported)?;
+        let code_headers = translation.code_headers();
         let kept = has_launch_code(&unit).then(|| UnitBodies::new(translation, bodies));
-        Ok(ScannedUnit { inputs: vec![input], unit, code: ScannedCode::new(input, kept), comments, problems })
+        let code = ScannedCode::new(input, code_headers, kept);
+        Ok(ScannedUnit { inputs: vec![input], unit, code, comments, problems })
     }
 
     /// What `Class.h` declares. Without a project, the prefix header that imports it is not known.
@@ -244,11 +247,10 @@ impl<'s> Scanner<'s> {
             let line = location.line.unwrap_or(1);
             Problem::new(Place::whole(file), format!("{message}, at {}:{line}", location.file))
         };
-        let code = ScannedCode::new(input, None);
         ScannedUnit {
             inputs: vec![input],
             unit: Unit::new(file),
-            code,
+            code: ScannedCode::refused(input),
             comments: Vec::new(),
             problems: vec![problem],
         }

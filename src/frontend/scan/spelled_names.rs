@@ -1,4 +1,6 @@
 //! Tells from text alone which units cannot use some names, so that their bodies need not be parsed.
+//!
+//! The search may answer yes in error. It answers no in error only for a name that `##` pastes from four or more words.
 
 use std::cell::LazyCell;
 
@@ -7,30 +9,34 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Scanner;
+use super::bodies::ScannedCode;
 use super::files::OpenedFile;
 use super::outline::Part;
 use super::predefined::{LIBRARY_MACROS, SDK_MACROS};
 use super::summary::may_define;
 use crate::frontend::syntax::lexer::{is_word_byte, word_end};
 use crate::frontend::syntax::literal::comments_and_literals;
-use crate::model::{Define, InputId, Unit};
+use crate::model::{Define, Unit};
 use crate::source::FileId;
 
 impl Scanner<'_> {
     /// For each unit, whether one of its bodies may use any of `names`.
-    pub fn may_use(&self, units: &[(InputId, &Unit)], names: &[&str]) -> Vec<bool> {
+    pub fn may_use(&self, units: &[(&ScannedCode<'_>, &Unit)], names: &[&str]) -> Vec<bool> {
         let is_built_in = |search: &NameSearch| search.finds(LIBRARY_MACROS) || search.finds(SDK_MACROS);
         let Some(search) = NameSearch::new(names).filter(|search| !is_built_in(search)) else {
             return vec![true; units.len()];
         };
         let headers: FxHashSet<FileId> = units.iter().flat_map(|(_, unit)| unit.headers()).collect();
-        let may_bring = |id: &FileId| self.files.open(*id).is_ok_and(|file| search.may_reach_a_body(file));
-        let bringing: FxHashSet<FileId> = headers.into_par_iter().filter(may_bring).collect();
-        let may_use = |(input, unit): &(InputId, &Unit)| {
-            let in_define = |define: &Define| matches!(define, Define::Set(text) if search.finds(text));
-            unit.headers().any(|header| bringing.contains(&header))
-                || self.input(*input).settings.defines.iter().any(in_define)
-                || self.files.open(unit.file).is_ok_and(|file| search.finds(file.text))
+        let may_offer =
+            |id: &FileId| self.files.open(*id).is_ok_and(|file| search.finds_in_definitions(file));
+        let offering: FxHashSet<FileId> = headers.into_par_iter().filter(may_offer).collect();
+        let in_code = |id: &FileId| self.files.open(*id).is_ok_and(|file| search.finds(file.text));
+        let in_define = |define: &Define| matches!(define, Define::Set(text) if search.finds(text));
+        let may_use = |(code, unit): &(&ScannedCode<'_>, &Unit)| {
+            let Some(code_headers) = &code.code_headers else { return true };
+            unit.headers().any(|header| offering.contains(&header))
+                || self.input(code.input).settings.defines.iter().any(in_define)
+                || code_headers.iter().chain([&unit.file]).any(in_code)
         };
         units.par_iter().map(may_use).collect()
     }
@@ -67,20 +73,19 @@ impl NameSearch {
         })
     }
 
-    /// Whether a header has a word that can end up in a body. One in a plain declaration cannot.
-    fn may_reach_a_body(&self, header: OpenedFile<'_>) -> bool {
+    /// Whether a header may have such a word in a macro, an inline function or an alias, which a body can use.
+    fn finds_in_definitions(&self, header: OpenedFile<'_>) -> bool {
         let is_in_macro =
             |part: &Part| matches!(part, Part::Define(define) if self.finds(define.rest.of(header.text)));
         self.finds(header.text)
-            && (header.holds_code()
-                || may_define(header.text.as_bytes())
+            && (may_define(header.text.as_bytes())
                 || !header.summary().aliases.is_empty()
                 || header.outline().parts.iter().any(is_in_macro))
     }
 }
 
-/// What to search for. A name that is pasted from up to three words has a third of it in one of them. A member
-/// of a C++ class often has a short and common name, so it counts only where it is spelled whole.
+/// The parts of a name to search for: its thirds. Pasting it from up to three words leaves one third whole.
+/// A member of a C++ class often has a short and common name, so it counts only where it is spelled whole.
 fn pieces(name: &str) -> Vec<&[u8]> {
     match name.rsplit_once("::") {
         Some((_, member)) => vec![member.as_bytes()],

@@ -217,8 +217,10 @@ pub fn may_define(bytes: &[u8]) -> bool {
     memchr::memchr_iter(b'{', bytes).any(|brace| {
         let before = bytes[..brace].trim_ascii_end();
         let line = memchr::memrchr(b'\n', before).map_or(before, |end| &before[end + 1..]);
-        !["@interface", "typedef NS_", "typedef enum", "enum", "extern \"C\""]
-            .iter()
-            .any(|start| line.starts_with(start.as_bytes()))
+        let starts_with = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start.as_bytes()));
+        // `enum` and `extern "C"` can also start a function, which has a parenthesis.
+        let only_declares = starts_with(&["@interface", "typedef NS_", "typedef enum"])
+            || (starts_with(&["enum", "extern \"C\""]) && !line.contains(&b'('));
+        !only_declares
     })
 }

@@ -88,6 +88,12 @@ impl<'s> TranslationUnit<'s> {
         [Some(&*self.prefix), umbrella, Some(&self.own)].into_iter().flatten()
     }
 
+    /// The headers that were read as code, such as one that is included inside an `@implementation`.
+    pub fn code_headers(&self) -> Box<[FileId]> {
+        let runs = self.own.preprocessed.code.chunk_by(|a, b| a.file == b.file);
+        runs.map(|run| run[0].file).filter(|file| *file != self.file).collect()
+    }
+
     pub fn options(&self) -> file_scope::Options {
         file_scope::Options { is_cxx: self.is_cxx, ..file_scope::Options::default() }
     }
