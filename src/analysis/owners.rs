@@ -1,4 +1,4 @@
-//! Whose file a place is in.
+//! Which owner each compiled file belongs to.
 
 use rustc_hash::FxHashMap;
 

@@ -14,7 +14,7 @@ use crate::frontend::syntax::Tokens;
 use crate::model::{BuildPlan, Facts, Input, InputKind, Platform, Side, Unit};
 use crate::source::{FileId, Place, extension};
 
-/// A longer chain of superclasses is a circle.
+/// The most superclasses that are followed, so that a cycle among them ends.
 const MAX_ANCESTORS: usize = 64;
 
 pub struct Codebase<'s> {

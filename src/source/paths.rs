@@ -27,7 +27,7 @@ pub fn relative(path: &Path, base: &Path) -> String {
     }
 }
 
-/// What follows a path's last dot. `Path::extension` gives the same, but is several times slower.
+/// What follows a path's last dot, or the whole path if it has none. `Path::extension` is several times slower.
 pub fn extension(path: &Path) -> &[u8] {
     path.as_os_str().as_encoded_bytes().rsplit(|byte| *byte == b'.').next().unwrap_or_default()
 }

@@ -57,7 +57,7 @@ impl Hash for Length {
 }
 
 impl Place {
-    /// Some bytes of the decoded text. Of more than a [`Length`] holds, the place has the first ones.
+    /// Some bytes of the decoded text. A range that is too long for a [`Length`] is cut at its end.
     pub fn span(file: FileId, bytes: Range<usize>) -> Self {
         let length = Length(u16::try_from(bytes.len()).unwrap_or(u16::MAX));
         Self { file, at: At::Offset(bytes.start as u32, length) }

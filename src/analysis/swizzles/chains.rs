@@ -1,4 +1,4 @@
-//! Which messages are followed to their end. It reads the bodies of hooks, so it is done on demand.
+//! Chooses the messages whose chains are followed. Following reads the bodies of hooks, so it is done on demand.
 
 use std::cell::OnceCell;
 

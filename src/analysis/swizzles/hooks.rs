@@ -82,7 +82,7 @@ impl<'a> AliasJudge<'_, 'a> {
         }
     }
 
-    /// The signs are tried in order of strength.
+    /// The signs that tell a hook from its target are tried in order, the strongest first.
     fn is_alias_of(&self, alias: MethodRef<'a>, target: MethodRef<'a>) -> bool {
         let is_named_after =
             |a: &str, b: &str| a.len() > b.len() && a.to_lowercase().contains(&b.to_lowercase());

@@ -170,7 +170,7 @@ impl<'a> Tracer<'_, 'a> {
                 _ => Value::Unknown,
             };
         }
-        // The truth of one operand that settles the whole.
+        // One operand with this truth value decides the whole expression.
         let settles = operator == Operator::Or;
         let Condition { truth, tests_state, .. } = self.condition(frame, left);
         match truth {

@@ -92,7 +92,7 @@ impl<'a> Tracer<'_, 'a> {
     ) -> Value<'a> {
         let receiver = self.receiver(frame, base);
         let Some((class, side)) = receiver.start else {
-            // It may as well be a field of a struct.
+            // Dot syntax on an unknown value may be a field of a struct, and no message at all.
             return if asks_for_main_thread(name) { self.main_thread_answer(frame) } else { Value::Unknown };
         };
         let declared = self.declared_property(class, side, name);

@@ -247,7 +247,7 @@ impl<'a> Tracer<'_, 'a> {
         declarations.next()
     }
 
-    /// What no launch code has stored is nil, or out of sight, so nothing is followed through it.
+    /// The value in a cell. One that launch code has not stored is unknown, since other code may have set it.
     pub(super) fn load(&mut self, frame: &mut Frame<'a>, cell: Cell<'a>) -> Value<'a> {
         let value = self.stored.get(&cell).copied().unwrap_or(Value::Unknown);
         let is_local = matches!(cell, Cell::Local(_) | Cell::Escaped);

@@ -29,7 +29,7 @@ impl<'c, 'a> Context<'c, 'a> {
         self.chain(&[origin.start()]).into_iter().map(|label| label.message).collect()
     }
 
-    /// The same as the subject of a finding has it, which baselines rely on.
+    /// The starter as a finding's subject spells it. Baselines rely on that spelling.
     fn starter_in_subject(&self, origin: &Origin<'a>) -> String {
         let chain = self.launch.chain(&[origin.start()], self.process.labels(Naming::Program));
         chain.into_iter().map(|label| label.message).collect()

@@ -42,7 +42,7 @@ pub(super) fn pairs<'c, 'a>(context: &Context<'c, 'a>) -> Vec<(&'c Hook<'a>, &'c
     pairs.collect()
 }
 
-/// Code that undoes its own swizzle means to. A `+initialize` that runs twice, and an alias that two categories
+/// Code that undoes its own swizzle does so on purpose. A `+initialize` that runs twice, and an alias that two categories
 /// define, have rules of their own.
 fn is_accident<'a>(context: &Context<'_, 'a>, first: &Hook<'a>, second: &Hook<'a>) -> bool {
     let (a, b) = (&first.origin, &second.origin);

@@ -108,8 +108,8 @@ impl Rename {
         }
         let is_property = has_both_accessors || method.property().is_some();
         for mention in mentions(codebase, &method.selector) {
-            // An assignment sends only the setter, which a lone getter does not take with it.
-            if mention.form == Form::Dot(Access::Write) && !method.selector.contains(':') && !is_property {
+            // An assignment sends only the setter, so it stays when only the getter is renamed.
+            if mention.assigns_to_getter(&method.selector) && !is_property {
                 continue;
             }
             match method.meaning(&mention) {

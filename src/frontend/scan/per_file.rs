@@ -10,7 +10,7 @@ impl<T: Default> PerFile<T> {
         loop {
             match self.0.get(id.index()) {
                 Some(value) => return value,
-                // Another thread may be adding the same value. One too many does no harm.
+                // Another thread may be growing the table too. A spare slot does no harm.
                 None => _ = self.0.push(T::default()),
             }
         }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::frontend::syntax::lexer::Text;
+use crate::frontend::syntax::literal::line_end;
 use crate::frontend::syntax::{Token, TokenKind, Tokens};
 use crate::source::{Edit, FileId};
 
@@ -53,7 +54,7 @@ impl<'s> WrittenFile<'s> {
         while let Some(token) = all.get(at) {
             let mut length = 1;
             if token.is(b'#') {
-                let end = directive_end(text, token.offset as usize);
+                let end = line_end(text.as_bytes(), token.offset as usize);
                 length = all[at..].partition_point(|it| (it.offset as usize) < end).max(1);
                 definitions
                     .extend((length > 2 && all.text(at + 1) == "define").then(|| &all[at..at + length]));
@@ -227,13 +228,6 @@ impl<'s> WrittenFile<'s> {
         }
         Some(Send { receiver: inside.start..*keywords.first()?, selector, keywords })
     }
-}
-
-/// The end of a directive's line, past the lines that a backslash joins to it.
-fn directive_end(text: &str, start: usize) -> usize {
-    let ends = text[start..].match_indices('\n').map(|(index, _)| start + index);
-    let mut ends = ends.filter(|end| !text[..*end].trim_end_matches([' ', '\t']).ends_with('\\'));
-    ends.next().unwrap_or(text.len())
 }
 
 /// Appends the body of the `#define` in `line`, after an empty `#` that parts it from what precedes it.

@@ -42,7 +42,7 @@ pub fn run_end(bytes: &[u8], mut at: usize, test: impl Fn(u8x16) -> u8x16 + Copy
     at.min(bytes.len())
 }
 
-/// The first of the `wanted` bytes from `at`. Within a line or so, it is found before `memchr` has set up.
+/// The first of the `wanted` bytes from `at`. For a distance of about a line, this is quicker than `memchr`.
 #[inline(always)]
 pub fn find_near<const COUNT: usize>(bytes: &[u8], at: usize, wanted: [u8; COUNT]) -> Option<usize> {
     let is_other = |it: u8x16| !wanted.iter().fold(u8x16::splat(0), |found, byte| found | equal(it, *byte));

@@ -20,7 +20,7 @@ pub fn directives(bytes: &[u8]) -> SmallVec<[Range<usize>; 32]> {
     // Most of a source file lies after its last directive.
     let searched = &bytes[..memrchr(b'#', bytes).map_or(0, |last| last + 1)];
     let mut found = SmallVec::new();
-    // All before `at` is settled. Only a comment or a raw string can hide a later line's `#`.
+    // The text before `at` has been searched. Only a comment or a raw string can hide a later line's `#`.
     let (mut at, mut hider, mut blank_until) = (0, None::<[usize; 2]>, 0);
     let mut from = 0;
     while let Some(hash) = searched.get(from..).and_then(|rest| Some(from + memchr(b'#', rest)?)) {

@@ -150,7 +150,7 @@ impl<'s> Parser<'_, 's> {
         opening.end
     }
 
-    /// The opening at `at`, which here ends after the ivars, and those.
+    /// The opening at `at` and its ivars. The opening that is returned ends after them.
     fn opening(&mut self, at: usize) -> Option<(Opening<'s>, Vec<Variable>)> {
         let tokens = self.tokens;
         self.close(false);

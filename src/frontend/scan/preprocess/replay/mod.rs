@@ -261,7 +261,7 @@ impl<'a, 's> Replay<'a, 's> {
         }
     }
 
-    /// Says so if launch code was left out because of a macro that a missing header may define. `arm` are the
+    /// Reports launch code that was left out because of a macro that a missing header may define. `arm` are the
     /// parts of the arm that has `test`.
     fn report_hidden_launch_code(
         &mut self,
