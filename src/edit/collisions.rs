@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codebase::Codebase;
 use super::declarations::ContainerKind;
@@ -11,6 +11,7 @@ use super::mentions::{Form, Mention, mentions};
 use super::rename::{Meaning, Method};
 use crate::analysis::Evidence;
 use crate::finding::{Collision, Finding, Severity};
+use crate::frontend::switched_off;
 use crate::source::FileId;
 
 /// Gives each collision above a note the number of callers that mean a losing definition. They are the callers
@@ -40,6 +41,7 @@ fn notes(codebase: &Codebase<'_>, finding: &Finding, collision: &Collision) -> V
     };
     let mut callers = mentions(codebase, selector);
     callers.retain(|mention| is_caller(mention) && linked.contains(&mention.file.written.id));
+    drop_switched_off(&mut callers);
 
     let losers = finding.related.iter().filter_map(|label| {
         codebase.holders(selector).iter().find(|it| {
@@ -73,6 +75,16 @@ fn notes(codebase: &Codebase<'_>, finding: &Finding, collision: &Collision) -> V
         format!("{} several declarations of it or none, and may mean any definition", who(count).0)
     }));
     notes
+}
+
+/// Drops the callers that no build compiles, such as those under `#if 0`.
+fn drop_switched_off(callers: &mut Vec<Mention<'_, '_>>) {
+    let mut spans_by_file = FxHashMap::default();
+    callers.retain(|caller| {
+        let file = &caller.file.written;
+        let spans = spans_by_file.entry(file.id).or_insert_with(|| switched_off::spans(file.text));
+        !switched_off::holds(spans, file.tokens[caller.keywords[0]].offset as usize)
+    });
 }
 
 /// The files that the finding's programs compile. In another program, the same declaration may have no rival.

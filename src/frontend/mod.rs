@@ -19,7 +19,7 @@ mod rewrite;
 mod scan;
 pub mod selectors;
 mod swift;
-mod switched_off;
+pub mod switched_off;
 pub mod syntax;
 pub mod system;
 

@@ -194,6 +194,8 @@ fn a_collision_counts_the_callers_that_get_the_other_definition() {
         "2 callers see it as NSDate(A) declares it, and get the other definition in the assumed link order";
     assert!(notes("#import \"A.h\"").contains(expected), "{}", notes("#import \"A.h\""));
     assert!(!notes("#import \"B.h\"").contains("caller"));
+    let switched_off = "#import \"A.h\"\n#if 0\nint old(NSDate *d) { return [d era]; }\n#endif";
+    assert!(notes(switched_off).contains(expected), "{}", notes(switched_off));
     for imports in ["#import \"A.h\"\n#import \"B.h\"", ""] {
         assert!(notes(imports).contains("2 callers see several declarations of it or none"), "{imports}");
     }
