@@ -105,10 +105,10 @@ impl Run {
 
 /// The program, set to run in `folder` whatever the environment of the tests.
 pub fn loadlint(folder: &Path) -> Command {
-    // A program that was built for another processor needs an emulator.
-    let emulator = std::env::var_os("LOADLINT_EMULATOR");
-    let mut command = Command::new(emulator.as_deref().unwrap_or(LOADLINT.as_ref()));
-    command.args(emulator.map(|_| LOADLINT)).current_dir(folder);
+    // CI also runs some tests on the released arm64 binary.
+    let emulated = std::env::var_os("LOADLINT_ARM64_BINARY");
+    let mut command = Command::new(if emulated.is_some() { "qemu-aarch64" } else { LOADLINT });
+    command.args(emulated).current_dir(folder);
     for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"] {
         command.env_remove(variable);
     }
