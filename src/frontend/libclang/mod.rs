@@ -44,9 +44,9 @@ use crate::source::{Place, Sources};
 /// How often one source is parsed. A stand-in can uncover the next unknown name, as in `Unknown<Protocol>`.
 const MAX_PARSES: usize = 3;
 
-const INSTALL: &str = "install libclang 17 or later (Debian: `apt install libclang-19-dev`; macOS: \
-                       `xcode-select --install`), or set LIBCLANG_PATH to the folder that holds it. \
-                       The default `--frontend scan` needs none";
+const INSTALL: &str = "install libclang 17 or later (Debian: `apt install libclang-19-dev`; macOS: Xcode 16, or \
+                       `xcode-select --install`), or set LIBCLANG_PATH to the folder that holds it, such as \
+                       /opt/homebrew/opt/llvm/lib. The default `--frontend scan` needs none";
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum Error {

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::frontend::syntax::lexer::is_word_byte;
+use crate::project::spelled_like;
 use crate::source::{At, FileId, Place, Sources, normalize};
 
 /// How many lines of the original are searched for one that the count has missed.
@@ -125,7 +126,14 @@ fn original_path(spelled: &str, output: FileId, sources: &Sources) -> PathBuf {
     let spelled = unescape(spelled);
     let within = |folder: &Path| normalize(&folder.join(&spelled));
     let mut candidates = output.ancestors().skip(1).chain([sources.working_folder()]).map(within);
-    candidates.find(|path| path.is_file()).unwrap_or_else(|| within(output.parent().unwrap_or(output)))
+    let folder = output.parent().unwrap_or(output);
+    let found = candidates.find(|path| path.is_file()).unwrap_or_else(|| within(folder));
+    // An absolute path may pass through a link, as `/tmp` is on a Mac. The run must not get a second name for the file.
+    if found.starts_with(folder) || Path::new(&spelled).is_relative() {
+        found
+    } else {
+        spelled_like(&found, folder)
+    }
 }
 
 /// Clang escapes quotes and backslashes, and writes other bytes outside ASCII in octal.

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::pbxproj::{Project, Target, app, project};
 use super::{PROJECT, Plan, category, tree};
+use crate::rewrite::{require_rewriter, rewrite};
 use crate::support::{LOADLINT, Run, Tree, loadlint};
 
 const COMPOSED: &str = "Caf\u{e9}";
@@ -77,6 +78,19 @@ fn a_compilation_database_may_name_its_files_through_a_link() {
     let plan = Plan::of(&tree, &[]);
     assert_eq!(plan.programs(), [".: a.m"]);
     assert_eq!(plan.flags("a.m"), "-DON -include Prefix.pch");
+}
+
+#[test]
+fn rewriter_output_may_name_its_source_through_a_link() {
+    let Some(clang) = require_rewriter() else { return };
+    let source = "void *fopen(const char *, const char *);\n@interface A\n@end\n\
+                  @implementation A\n+ (void)load {\n    fopen(\"a\", \"r\");\n}\n@end\n";
+    let tree = tree("", &[("A.m", source)]);
+    let (_outside, link) = link_to(&tree);
+    rewrite(&clang, &tree, &format!("{link}/A.m"), &[]);
+    for path in [".", "A.cpp"] {
+        assert_eq!(tree.findings(&[path]), ["warning io-before-main A.m:6"], "{path}");
+    }
 }
 
 #[test]
