@@ -1,37 +1,41 @@
 //! The plain data that crosses from the readers to the reasoning.
 //!
-//! Nothing here reads a file, and nothing says which front end filled it.
+//! Nothing here reads a file, and nothing says which front end filled it. What users are shown is in `view`.
 
 pub mod body;
+mod classes;
+mod code;
 mod dependency;
 mod facts;
 mod ids;
 mod lock;
 mod locked_body;
 mod name;
+mod ordered;
 mod plan;
 mod platform;
 mod recording;
 mod selector_use;
+mod symbols;
 
+pub use classes::*;
+pub use code::*;
 pub use dependency::*;
 pub use facts::*;
 pub use ids::*;
 pub use lock::*;
 pub use locked_body::*;
-pub use name::Name;
+pub use name::{Name, letters};
+pub use ordered::*;
 pub use plan::*;
 pub use platform::*;
 pub use recording::*;
 pub use selector_use::*;
+pub use symbols::*;
 
 use serde::{Deserialize, Serialize};
 
 use crate::source::Place;
-
-/// A map that keeps its keys in the order in which they came, so that output never follows a hash.
-pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
-pub type OrderedSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 
 /// Something that loadlint could not read or decide. The rest of the run goes on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -94,6 +94,11 @@ impl fmt::Debug for Name {
     }
 }
 
+/// A name's letters and digits in lower case, which `React_Core`, `React-Core` and `react-core` share.
+pub fn letters(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use rustc_hash::FxHashSet;

@@ -103,6 +103,16 @@ pub enum Define {
     Unset(String),
 }
 
+impl Define {
+    /// The define as a compiler's flag.
+    pub fn flag(&self) -> String {
+        match self {
+            Self::Set(text) => format!("-D{text}"),
+            Self::Unset(name) => format!("-U{name}"),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Target {
     pub name: Name,

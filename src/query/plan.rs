@@ -88,10 +88,7 @@ fn target_view(
 }
 
 fn settings_view(settings: &CompileSettings, sources: &Sources) -> SettingsView {
-    let defines = settings.defines.iter().map(|define| match define {
-        Define::Set(text) => format!("-D{text}"),
-        Define::Unset(name) => format!("-U{name}"),
-    });
+    let defines = settings.defines.iter().map(Define::flag);
     let folders = settings.include_folders.iter().map(|folder| format!("-I{}", sources.display(folder)));
     let headers =
         settings.prefix_headers.iter().flat_map(|header| ["-include".to_owned(), sources.display(header)]);

@@ -19,10 +19,7 @@ pub fn name(run: &Run, file: &BaselineFile) -> String {
     words.extend(arch.map(|arch| format!("--arch {}", flag_name(&arch))));
     let linker = options.linker.filter(|linker| *linker != config.linker.unwrap_or_default());
     words.extend(linker.map(|linker| format!("--linker {}", flag_name(&linker))));
-    words.extend(request.defines.iter().map(|define| match define {
-        Define::Set(text) => format!("-D{text}"),
-        Define::Unset(name) => format!("-U{name}"),
-    }));
+    words.extend(request.defines.iter().map(Define::flag));
 
     let with_path = |flag: &str, path: &PathBuf| format!("{flag} {}", file.name_of(path));
     words.extend(request.include_folders.iter().map(|folder| with_path("-I", folder)));

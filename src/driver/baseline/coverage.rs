@@ -11,7 +11,7 @@ use crate::analysis::Evidence;
 use crate::driver::gaps::Gaps;
 use crate::driver::{Reading, Run};
 use crate::filter::{BaselineEntry, Scope};
-use crate::model::Unseen;
+use crate::model::{Unseen, letters};
 use crate::source::{FileId, is_listed};
 use crate::{catalog, project};
 
@@ -212,9 +212,4 @@ fn imported_module(line: &str) -> Option<String> {
     let directive = line.trim_start().strip_prefix(['#', '@'])?.trim_start();
     let operand = directive.strip_prefix("import").or_else(|| directive.strip_prefix("include"))?;
     operand.split(['/', '.', ';']).next().map(letters).filter(|name| !name.is_empty())
-}
-
-/// A name in lower case, without punctuation.
-fn letters(name: &str) -> String {
-    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

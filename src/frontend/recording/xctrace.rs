@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{symbol, weight};
 use crate::model::{OrderedMap, Profile, Sample, SampledProcess, StackFrame};
+use crate::source::last_component;
 
 const NANOSECONDS_PER_MILLISECOND: f64 = 1e6;
 /// An export nests eight elements deep.
@@ -127,7 +128,7 @@ impl Export {
             }
             "process" => Value::Process(self.process(element.attribute("fmt")?.unwrap_or_default())),
             "binary" => Value::Image(name()?),
-            "path" => Value::File(element.text.rsplit('/').next().unwrap_or_default().to_owned()),
+            "path" => Value::File(last_component(&element.text).to_owned()),
             "thread" | "source" => first_child(),
             "frame" => self.add_frame(&name()?, &element.children),
             // An export without symbols has lists of addresses in place of frames.

@@ -1,5 +1,5 @@
 //! Swift files, read only for what the Objective-C runtime sees of them: classes, and the `@objc`
-//! members of extensions, which are categories.
+//! members of extensions, which are categories. The tokens come from `crate::swift`.
 //!
 //! Whatever the text of one file cannot settle is left out, so that no finding rests on a guess.
 

@@ -3,7 +3,7 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
-use crate::model::{BuildPlan, Program, Target, TargetId};
+use crate::model::{BuildPlan, Program, Target, TargetId, breadth_first};
 use crate::source::FileId;
 
 type Targets = IndexVec<TargetId, Target>;
@@ -43,13 +43,7 @@ fn search(
     targets: &Targets,
     follows: fn(&Target) -> bool,
 ) -> Vec<TargetId> {
-    let mut seen = FxHashSet::default();
-    let mut reached: Vec<TargetId> = roots.into_iter().filter(|root| seen.insert(*root)).collect();
-    let mut next = 0;
-    while let Some(target) = reached.get(next) {
-        let libraries = targets[*target].deps.iter().map(|linked| linked.target);
-        reached.extend(libraries.filter(|library| follows(&targets[*library]) && seen.insert(*library)));
-        next += 1;
-    }
-    reached
+    breadth_first(roots, |target| {
+        targets[target].deps.iter().map(|linked| linked.target).filter(|library| follows(&targets[*library]))
+    })
 }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::context::Context;
 use super::description::{Description, Module, PackageName};
 use super::{compile_commands, cordova, pods, swiftpm, xcode};
-use crate::model::{Dependency, Platform};
+use crate::model::{Dependency, Platform, breadth_first};
 use crate::project::disk::ManifestKind;
 
 index_vec::define_index_type! {
@@ -186,14 +186,7 @@ impl Manifests {
 
     /// A manifest and all that it refers to, directly or not, nearest first.
     pub fn reached_from(&self, start: ManifestId) -> Vec<ManifestId> {
-        let mut seen = FxHashSet::from_iter([start]);
-        let mut reached = vec![start];
-        let mut next = 0;
-        while let Some(&manifest) = reached.get(next) {
-            reached.extend(self[manifest].references.iter().filter(|other| seen.insert(**other)));
-            next += 1;
-        }
-        reached
+        breadth_first([start], |manifest| self[manifest].references.iter().copied())
     }
 }
 

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::listing::Importer;
 use self::listing::{Folder, Header, Listing, Position, bytes_of, split_name};
 use super::predefined::system_header;
-use crate::model::{BuildPlan, Platform};
+use crate::model::{BuildPlan, Platform, letters};
 use crate::source::{FileId, Sources, normalize};
 
 /// What an operand means without any include folder. That is the same for every unit.
@@ -205,9 +205,4 @@ pub fn split_operand(operand: &str) -> Option<(bool, &str)> {
     let quoted = operand.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let angled = || operand.strip_prefix('<')?.strip_suffix('>');
     quoted.map(|path| (true, path)).or_else(|| angled().map(|path| (false, path)))
-}
-
-/// A name's letters and digits in lower case, which `React_Core`, `React-Core` and `react-core` share.
-fn letters(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

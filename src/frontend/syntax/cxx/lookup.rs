@@ -1,17 +1,14 @@
-//! Finds what a C++ name means from one place: in a namespace, and perhaps in a class.
+//! Finds the declarations of a C++ name from one place: in a namespace, and perhaps in a class.
 
 use std::sync::Arc;
 
 use super::declarations::Class;
-use super::{Declared, Entity, Surroundings, VariableDeclaration};
+use super::{Declared, Entity, Surroundings};
 use crate::catalog::standard_library;
 use crate::frontend::syntax::Token;
-use crate::frontend::syntax::body::{Callable, CxxNames, Dialect, Meaning};
 use crate::frontend::syntax::cxx_type::CxxType;
 use crate::frontend::syntax::declarator::is_builtin_type;
 use crate::model::Name;
-use crate::model::body::{Expr, Statement};
-use crate::source::Place;
 
 /// The most aliases that are followed for one type. The bound also ends a cycle.
 const MAX_ALIASES: usize = 16;
@@ -48,7 +45,7 @@ impl<'a, 's> Lookup<'a, 's> {
     }
 
     pub fn class_of(&self, written: &CxxType) -> Option<Arc<Class<'s>>> {
-        self.class_at(&self.resolve(written).path)
+        self.class_at(&self.resolve_type(written).path)
     }
 
     pub fn is_enumeration(&self, resolved: &CxxType) -> bool {
@@ -83,7 +80,7 @@ impl<'a, 's> Lookup<'a, 's> {
         }
     }
 
-    fn class_at(&self, path: &[impl AsRef<str>]) -> Option<Arc<Class<'s>>> {
+    pub(super) fn class_at(&self, path: &[impl AsRef<str>]) -> Option<Arc<Class<'s>>> {
         let (name, qualifier) = path.split_last()?;
         if path.len() > MAX_ALIASES || path[0].as_ref() == "std" || is_builtin_type(name.as_ref()) {
             return None;
@@ -129,7 +126,11 @@ impl<'a, 's> Lookup<'a, 's> {
     }
 
     /// The members with a name, from the class or from the nearest base class that has any.
-    fn member_of(&self, class: &Arc<Class<'s>>, name: &str) -> Option<(Vec<Declared<'s>>, Arc<Class<'s>>)> {
+    pub(super) fn member_of(
+        &self,
+        class: &Arc<Class<'s>>,
+        name: &str,
+    ) -> Option<(Vec<Declared<'s>>, Arc<Class<'s>>)> {
         let mut classes = vec![class.clone()];
         for next in 0..MAX_BASES {
             let class = classes.get(next)?.clone();
@@ -168,47 +169,8 @@ impl<'a, 's> Lookup<'a, 's> {
             .then(|| [&["std".into()], path].concat())
     }
 
-    fn meaning_of(
-        &self,
-        found: &[Declared<'s>],
-        class: Option<&Arc<Class<'s>>>,
-        path: &[&str],
-    ) -> Option<Meaning> {
-        let first = found.iter().find(|it| matches!(it.entity, Entity::Class(_))).or(found.first())?;
-        let within = class.map_or_else(
-            || Self::in_namespace(self.unit, first.namespace.clone()),
-            |class| Self::in_class(self.unit, class.clone()),
-        );
-        let qualified = |outer: &str| {
-            if outer.is_empty() { first.name.clone() } else { Name::joined(&[outer, "::", &first.name]) }
-        };
-        let owner = class.map(|class| class.name.as_str());
-        Some(match &first.entity {
-            Entity::Class(_) | Entity::Alias(_) => Meaning::Type(self.resolve(&CxxType::named(path))),
-            Entity::Variable(variable) if class.is_some() && !variable.has("static") => {
-                Meaning::Field(within.resolve(&variable.declared))
-            }
-            Entity::Variable(variable) => Meaning::Variable(
-                qualified(owner.unwrap_or_default()),
-                within.type_of_variable(&variable.declared, &variable.value),
-            ),
-            Entity::Function(function) => {
-                let overloads = found
-                    .iter()
-                    .filter(|it| it.namespace == first.namespace)
-                    .filter_map(|it| it.entity.function());
-                Meaning::Function(Callable {
-                    name: qualified(owner.unwrap_or(innermost(&first.namespace))),
-                    arities: overloads.map(|overload| overload.arity.clone()).collect(),
-                    returns: Some(within.resolve(&function.returns)),
-                })
-            }
-            Entity::Enumeration | Entity::VariableOrFunction(_) | Entity::UsedNamespace => return None,
-        })
-    }
-
     fn is_standard_type(&self, written: &CxxType) -> bool {
-        self.resolve(written)
+        self.resolve_type(written)
             .standard_name()
             .is_some_and(|name| standard_library().type_named(&name).is_some())
     }
@@ -223,74 +185,16 @@ impl<'a, 's> Lookup<'a, 's> {
         let written =
             CxxType { is_indirect: is_new || declared.is_indirect, ..CxxType::parse(value, 0..type_end) };
         let pointer = written.standard_name().and_then(|name| standard_library().made_by(&name));
-        self.resolve(&match pointer {
+        self.resolve_type(&match pointer {
             _ if !declared.is_auto() => declared.clone(),
             Some(pointer) => CxxType { arguments: written.arguments, ..CxxType::named(&["std", pointer]) },
             None if is_new || self.class_of(&written).is_some() || self.is_standard_type(&written) => written,
             None => CxxType::default(),
         })
     }
-}
 
-impl CxxNames for Lookup<'_, '_> {
-    fn meaning(&self, path: &[&str]) -> Option<Meaning> {
-        if let [name] = path {
-            let own_type =
-                self.class.as_ref().filter(|_| *name == "this").map(|class| CxxType::named(&[&class.name]));
-            let parameter = || {
-                self.parameters
-                    .iter()
-                    .find(|(parameter, _)| parameter == name)
-                    .map(|(_, declared)| declared.clone())
-            };
-            if let Some(declared) = own_type.or_else(parameter) {
-                return Some(Meaning::Variable((*name).into(), declared));
-            }
-        }
-        let (found, class) = if path[0] == "std" { (Vec::new(), None) } else { self.find(path) };
-        let resolved = self.resolve(&CxxType::named(path));
-        match resolved.standard_name() {
-            Some(name) if standard_library().type_named(&name).is_some() && !name.ends_with("::now") => {
-                Some(Meaning::Type(resolved))
-            }
-            Some(name) => Some(Meaning::Function(Callable::named(format!("std::{name}")))),
-            None => self.meaning_of(&found, class.as_ref(), path),
-        }
-    }
-
-    fn member(&self, of: &CxxType, name: &str) -> Option<Meaning> {
-        if let Some(standard) = self.resolve(of).standard_name() {
-            return Some(Meaning::Function(Callable::named(format!("std::{standard}::{name}"))));
-        }
-        let (members, class) = self.member_of(&self.class_of(of)?, name)?;
-        self.meaning_of(&members, Some(&class), &[name])
-            .filter(|meaning| !matches!(meaning, Meaning::Type(_)))
-    }
-
-    fn constructor(&self, of: &CxxType, count: usize) -> Option<Callable> {
-        if let Some(name) = of.standard_name() {
-            // Without arguments, a standard type starts no thread and opens no file.
-            return (count > 0).then(|| Callable::named(format!("std::{name}")));
-        }
-        let Some(class) = self.class_at(&of.path) else {
-            let is_unknown_class =
-                !is_builtin_type(of.name()) && !of.is_named_like_c() && !self.is_enumeration(of);
-            return (count > 0 && is_unknown_class).then(|| Callable::named(of.name()));
-        };
-        let constructors = class.constructors(self.unit);
-        let is_written = constructors.iter().any(|it| !it.is_defaulted && it.arity.contains(&count));
-        let within = Self::in_class(self.unit, class.clone());
-        let has_work = |field: &Arc<VariableDeclaration<'_>>| {
-            !field.value.is_empty()
-                || (!field.declared.is_indirect && within.class_of(&field.declared).is_some())
-        };
-        let is_implicit =
-            || count == 0 && (!class.bases.is_empty() || class.fields(self.unit).iter().any(has_work));
-        let arities = constructors.iter().map(|it| it.arity.clone()).collect();
-        (is_written || is_implicit()).then(|| Callable { arities, ..Callable::named(class.name.clone()) })
-    }
-
-    fn resolve(&self, written: &CxxType) -> CxxType {
+    /// A type with its aliases followed, and with `std` in front where the code left that out.
+    pub fn resolve_type(&self, written: &CxxType) -> CxxType {
         let mut resolved = written.clone();
         for _ in 0..MAX_ALIASES {
             if resolved.path.first().is_none_or(|first| first == "std" || is_builtin_type(first)) {
@@ -320,24 +224,6 @@ impl CxxNames for Lookup<'_, '_> {
     }
 }
 
-impl Dialect for Lookup<'_, '_> {
-    fn original(&self, place: Place) -> Place {
-        self.unit.dialect().original(place)
-    }
-
-    fn expr(&self, expr: Expr) -> Expr {
-        self.unit.dialect().expr(expr)
-    }
-
-    fn statements(&self, statements: Vec<Statement>) -> Vec<Statement> {
-        self.unit.dialect().statements(statements)
-    }
-
-    fn cxx_names(&self) -> Option<&dyn CxxNames> {
-        self.unit.is_cxx().then_some(self)
-    }
-}
-
-fn innermost(namespace: &str) -> &str {
+pub(super) fn innermost(namespace: &str) -> &str {
     namespace.rsplit("::").next().unwrap_or(namespace)
 }

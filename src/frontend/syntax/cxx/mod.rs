@@ -3,19 +3,20 @@
 //! This is no compiler. Templates are not instantiated, and overloads are told apart only by their number of
 //! arguments. The inline functions of C headers are found the same way.
 
-mod constants;
 mod declarations;
 mod function;
+mod judge;
 mod lookup;
+mod meaning;
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-pub use self::constants::{Judge, Work};
 pub use self::declarations::{Class, Declarations};
 pub use self::function::FunctionDeclaration;
+pub use self::judge::{Judge, Work};
 pub use self::lookup::Lookup;
 use super::body::Dialect;
 use super::cxx_type::CxxType;

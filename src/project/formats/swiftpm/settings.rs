@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Package;
 use super::script::{Call, Literal};
-use crate::model::{CompileSettings, Define, Unseen};
+use crate::model::{CompileSettings, Define, Unseen, breadth_first};
 use crate::project::formats::description::{Library, Link, Module};
 use crate::project::formats::flags::{self, LinkerFlag};
 use crate::source::normalize;
@@ -117,18 +117,10 @@ impl Package<'_> {
 
     /// The traits that are on unless a user of the package chooses others.
     fn default_traits(&self) -> Vec<&str> {
-        let mut enabled = vec!["default"];
-        let mut next = 0;
-        while let Some(&name) = enabled.get(next) {
-            let is_named = |it: &&Call| it.text("name").unwrap_or(&it.name) == name;
-            for implied in
-                self.declaration.calls("traits").filter(is_named).flat_map(|it| it.texts("enabledTraits"))
-            {
-                enabled.extend(Some(implied).filter(|it| !enabled.contains(it)));
-            }
-            next += 1;
-        }
-        enabled
+        breadth_first(["default"], |name| {
+            let is_named = move |it: &&Call| it.text("name").unwrap_or(&it.name) == name;
+            self.declaration.calls("traits").filter(is_named).flat_map(|it| it.texts("enabledTraits"))
+        })
     }
 }
 

@@ -1,234 +1,24 @@
-//! Turns Clang's statements and expressions into a [`Body`].
-//!
-//! Every function here gives `None` where the AST lacks something, so a body is whole or absent.
+//! Clang's expressions.
 
 use std::sync::{Arc, LazyLock};
 
 use clang_sys::*;
 use regex::Regex;
 
-use super::context::{ParseContext, function_name, type_name, variable};
-use super::wrapper::Cursor;
+use super::{Translator, code};
+use crate::frontend::libclang::context::{function_name, type_name};
+use crate::frontend::libclang::wrapper::Cursor;
 use crate::frontend::syntax::declarator::is_builtin_type;
-use crate::frontend::syntax::{MAX_SYNTAX_DEPTH, literal};
+use crate::frontend::syntax::literal;
 use crate::model::Name;
-use crate::model::body::{Body, Expr, Operator, Statement, Storage};
+use crate::model::body::{Body, Expr, Operator, Statement};
 
 /// Constants that the analysis knows by name.
 const NAMED_CONSTANTS: [&str; 9] =
     ["nil", "Nil", "NULL", "YES", "NO", "true", "false", "DISPATCH_TIME_NOW", "DISPATCH_TIME_FOREVER"];
 
-/// The body of a method or a function.
-pub fn of_function<'p>(function: Cursor<'p>, context: &ParseContext<'p>) -> Option<Body> {
-    let mut translator = Translator::new(function, context)?;
-    let body = translator.function(function)?;
-    translator.finish(Body { return_type: type_name(&function.result_spelling()), ..body })
-}
-
-/// A body that returns a variable's initial value.
-pub fn of_initializer<'p>(declaration: Cursor<'p>, context: &ParseContext<'p>) -> Option<Body> {
-    let mut translator = Translator::new(declaration, context)?;
-    let value = translator.expr(declaration.initializer()?)?;
-    translator.finish(Body { statements: vec![Statement::Return(Some(value))], ..Body::default() })
-}
-
-struct Translator<'a, 'p> {
-    context: &'a ParseContext<'p>,
-    declaration: Cursor<'p>,
-    /// The `@selector`s still to come. libclang gives their names only in the printed declaration.
-    selectors: Option<std::vec::IntoIter<Name>>,
-    depth: usize,
-}
-
-impl<'a, 'p> Translator<'a, 'p> {
-    fn new(declaration: Cursor<'p>, context: &'a ParseContext<'p>) -> Option<Self> {
-        (!context.has_errors(declaration)).then_some(Self { context, declaration, selectors: None, depth: 0 })
-    }
-
-    /// Rejects the body if a selector is left over, since the others may then have gone to the wrong places.
-    fn finish(self, body: Body) -> Option<Body> {
-        self.selectors.is_none_or(|left| left.len() == 0).then_some(body)
-    }
-
-    fn nested<T>(&mut self, translate: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        self.depth += 1;
-        let result = if self.depth > MAX_SYNTAX_DEPTH { None } else { translate(self) };
-        self.depth -= 1;
-        result
-    }
-
-    /// Translates a function, a block or a lambda. A C++ constructor's member initializers run before its braces.
-    fn function(&mut self, function: Cursor<'p>) -> Option<Body> {
-        let parameters = function.children_of(CXCursor_ParmDecl).map(variable).collect();
-        let mut statements = Vec::new();
-        for part in code(function) {
-            if part.is_statement() || function.kind() == CXCursor_Constructor {
-                statements.extend(self.branch(part)?);
-            }
-        }
-        Some(Body { parameters, statements, ..Body::default() })
-    }
-
-    /// Translates the statements in a pair of braces, or the single statement that stands in their place.
-    fn branch(&mut self, branch: Cursor<'p>) -> Option<Vec<Statement>> {
-        self.statements(&if branch.kind() == CXCursor_CompoundStmt { code(branch) } else { vec![branch] })
-    }
-
-    fn statements(&mut self, cursors: &[Cursor<'p>]) -> Option<Vec<Statement>> {
-        let mut out = Vec::new();
-        for cursor in cursors {
-            self.nested(|translator| translator.statement(*cursor, &mut out))?;
-        }
-        Some(out)
-    }
-
-    fn statement(&mut self, cursor: Cursor<'p>, out: &mut Vec<Statement>) -> Option<()> {
-        if cursor.is_expression() {
-            out.push(Statement::Expr(self.expr(cursor)?));
-            return Some(());
-        }
-        let parts = code(cursor);
-        // In `if (T x = …)`, `while` and `switch`, the declaration comes before the condition.
-        if cursor.kind() != CXCursor_CXXForRangeStmt {
-            for declaration in cursor.children_of(CXCursor_VarDecl) {
-                self.declare(declaration, out)?;
-            }
-        }
-        let statement = match (cursor.kind(), &parts[..]) {
-            (CXCursor_DeclStmt | CXCursor_NullStmt | CXCursor_AsmStmt, _) => return Some(()),
-            (CXCursor_IfStmt, _) => {
-                let condition = parts.iter().position(|part| part.is_expression())?;
-                out.extend(self.statements(&parts[..condition])?);
-                let (then, otherwise) = match parts[condition + 1..] {
-                    [then] => (then, None),
-                    [then, otherwise] => (then, Some(otherwise)),
-                    _ => return None,
-                };
-                Statement::If {
-                    condition: self.expr(parts[condition])?,
-                    then: self.branch(then)?,
-                    otherwise: otherwise.map_or(Some(Vec::new()), |otherwise| self.branch(otherwise))?,
-                }
-            }
-            (CXCursor_WhileStmt, [.., condition, body]) => {
-                // A variable that the condition declares is set again in each round.
-                let declares = cursor.children_of(CXCursor_VarDecl).next().is_some();
-                let condition = if declares { Expr::Other(Vec::new()) } else { self.expr(*condition)? };
-                Statement::Loop {
-                    condition: Some(condition),
-                    step: None,
-                    body: self.branch(*body)?,
-                    tests_first: true,
-                }
-            }
-            (CXCursor_ForStmt, [header @ .., body]) => self.counted_loop(header, *body)?,
-            (CXCursor_DoStmt, [body, condition]) => {
-                let body = self.branch(*body)?;
-                Statement::Loop {
-                    condition: Some(self.expr(*condition)?),
-                    step: None,
-                    body,
-                    tests_first: false,
-                }
-            }
-            (CXCursor_SwitchStmt, [start @ .., value, body]) => {
-                out.extend(self.statements(start)?);
-                Statement::Switch { value: self.expr(*value)?, body: self.branch(*body)? }
-            }
-            (CXCursor_ObjCForCollectionStmt | CXCursor_CXXForRangeStmt, [element @ .., collection, body]) => {
-                let declared = element.first().unwrap_or(&cursor).children_of(CXCursor_VarDecl).next();
-                Statement::ForEach {
-                    variable: variable(declared.or(element.first().copied())?),
-                    collection: self.expr(*collection)?,
-                    body: self.branch(*body)?,
-                }
-            }
-            (CXCursor_ObjCAtSynchronizedStmt, [lock, body]) => {
-                out.push(Statement::Expr(self.expr(*lock)?));
-                Statement::Scope(self.branch(*body)?)
-            }
-            (CXCursor_CompoundStmt, _) => Statement::Scope(self.statements(&parts)?),
-            (CXCursor_ReturnStmt, []) => Statement::Return(None),
-            (CXCursor_ReturnStmt, [value]) => Statement::Return(Some(self.expr(*value)?)),
-            (CXCursor_BreakStmt, _) => Statement::Break,
-            (CXCursor_ContinueStmt, _) => Statement::Continue,
-            (CXCursor_GotoStmt, _) => Statement::Goto(cursor.children().first()?.name()),
-            (CXCursor_IndirectGotoStmt, _) => Statement::GotoAny,
-            (CXCursor_ObjCAtThrowStmt, _) => Statement::Throw(self.exprs(&parts)?.pop()),
-            (CXCursor_ObjCAtTryStmt | CXCursor_CXXTryStmt, [body, clauses @ ..]) => {
-                self.attempt(*body, clauses)?
-            }
-            (CXCursor_LabelStmt | CXCursor_CaseStmt | CXCursor_DefaultStmt, [values @ .., labelled]) => {
-                out.push(match (cursor.kind(), values) {
-                    (CXCursor_LabelStmt, _) => Statement::Label(cursor.name()),
-                    (_, []) => Statement::Case(None),
-                    (_, [value]) => Statement::Case(Some(self.expr(*value)?)),
-                    (_, range) => Statement::Case(Some(Expr::Other(self.exprs(range)?))),
-                });
-                return self.nested(|it| it.statement(*labelled, out));
-            }
-            // Attributes and `@autoreleasepool` add nothing to their parts.
-            _ => {
-                out.extend(self.statements(&parts)?);
-                return Some(());
-            }
-        };
-        out.push(statement);
-        Some(())
-    }
-
-    /// libclang leaves out the empty parts of `for (start; condition; step)`, so their forms tell which are left.
-    fn counted_loop(&mut self, header: &[Cursor<'p>], body: Cursor<'p>) -> Option<Statement> {
-        let is_start = |part: &Cursor<'p>| {
-            header.len() > 2 || part.is_statement() || part.binary_operator() == CXBinaryOperator_Assign
-        };
-        let (start, rest) = header.split_at(usize::from(header.first().is_some_and(is_start)));
-        let mut statements = self.statements(start)?;
-        let mut rest = self.exprs(rest)?;
-        let has_step = rest.len() > 1 || matches!(rest[..], [Expr::Assign { .. }]);
-        let step = rest.pop_if(|_| has_step);
-        statements.push(Statement::Loop {
-            condition: rest.pop(),
-            step,
-            body: self.branch(body)?,
-            tests_first: true,
-        });
-        Some(Statement::Scope(statements))
-    }
-
-    fn attempt(&mut self, body: Cursor<'p>, clauses: &[Cursor<'p>]) -> Option<Statement> {
-        let (body, mut handlers, mut finally) = (self.branch(body)?, Vec::new(), Vec::new());
-        for clause in clauses {
-            let statements = self.branch(*code(*clause).last()?)?;
-            match clause.kind() {
-                CXCursor_ObjCAtFinallyStmt => finally = statements,
-                _ => handlers.push(statements),
-            }
-        }
-        Some(Statement::Try { body, handlers, finally })
-    }
-
-    fn declare(&mut self, declaration: Cursor<'p>, out: &mut Vec<Statement>) -> Option<()> {
-        if declaration.is_invalid() {
-            return None;
-        }
-        if declaration.storage() != CX_SC_Extern {
-            let value = declaration.initializer().map_or(Some(None), |value| self.expr(value).map(Some))?;
-            let storage = match declaration.storage() {
-                CX_SC_Static => Storage::Static,
-                _ if declaration.printed(false).contains("blocks(\"byref\")") => Storage::Shared,
-                _ => Storage::Automatic,
-            };
-            let (variable, spelling) = (variable(declaration), declaration.type_spelling());
-            let is_reference = spelling.ends_with('&') && !spelling.contains("const");
-            let alias = Statement::alias(&variable, value.as_ref().filter(|_| is_reference));
-            out.push(Statement::Declare { variable, storage, value });
-            out.extend(alias);
-        }
-        Some(())
-    }
-
-    fn exprs(&mut self, cursors: &[Cursor<'p>]) -> Option<Vec<Expr>> {
+impl<'p> Translator<'_, 'p> {
+    pub(super) fn exprs(&mut self, cursors: &[Cursor<'p>]) -> Option<Vec<Expr>> {
         cursors.iter().map(|cursor| self.expr(*cursor)).collect()
     }
 
@@ -236,7 +26,7 @@ impl<'a, 'p> Translator<'a, 'p> {
         self.expr(cursor).map(Box::new)
     }
 
-    fn expr(&mut self, cursor: Cursor<'p>) -> Option<Expr> {
+    pub(super) fn expr(&mut self, cursor: Cursor<'p>) -> Option<Expr> {
         self.nested(|translator| translator.expr_within_limit(cursor))
     }
 
@@ -420,11 +210,6 @@ impl<'a, 'p> Translator<'a, 'p> {
         let target = self.boxed(target)?;
         Some(Expr::Assign { target, value: Box::new(Expr::Other(self.exprs(operands)?)), also_reads: true })
     }
-}
-
-/// The children that are statements or expressions.
-fn code(cursor: Cursor<'_>) -> Vec<Cursor<'_>> {
-    cursor.children().into_iter().filter(|child| child.is_expression() || child.is_statement()).collect()
 }
 
 fn named_constant(cursor: Cursor<'_>) -> Option<&'static str> {
