@@ -23,10 +23,10 @@ impl<'a> Scope<'a> {
         let named = plan.scope.as_deref().unwrap_or_default();
         let headers: FxHashSet<FileId> =
             named.iter().filter(|path| is_listed(&plan.headers, path)).map(|path| sources.id(path)).collect();
-        let includers = facts.units.iter().filter(|unit| {
-            !headers.is_empty()
-                && unit.includes.iter().flat_map(|list| list.iter()).any(|file| headers.contains(file))
-        });
+        let includers = facts
+            .units
+            .iter()
+            .filter(|unit| !headers.is_empty() && unit.headers().any(|file| headers.contains(&file)));
         let mut scope = Self {
             sources,
             paths: plan.scope.as_ref().map(|paths| paths.iter().map(AsRef::as_ref).collect()),

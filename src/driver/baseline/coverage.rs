@@ -175,9 +175,8 @@ impl<'a> Coverage<'a> {
             return false;
         }
         let units = facts.units.iter().filter(|unit| unit.file == file && unit.abilities.has_lines);
-        let files =
-            units.flat_map(|unit| unit.includes.iter().flat_map(|list| list.iter()).chain([&unit.file]));
-        let lines = files.flat_map(|file| sources.text(*file).unwrap_or_default().lines());
+        let files = units.flat_map(|unit| unit.headers().chain([unit.file]));
+        let lines = files.flat_map(|file| sources.text(file).unwrap_or_default().lines());
         // A pod's name and its module's often differ at the end: `React-Core` and `React`.
         lines.filter_map(imported_module).any(|module| {
             missing.iter().any(|name| name.starts_with(&module) || module.starts_with(name.as_str()))
