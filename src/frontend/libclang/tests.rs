@@ -41,7 +41,10 @@ fn body(file: &str, statements: &str, frontend: Frontend) -> Option<(String, boo
     let is_clangs = reader.clang_bodies.get(&0.into()).is_some_and(|bodies| bodies.get(id).is_some());
     // libclang gives `super` no place of its own.
     let of_super = regex::Regex::new(r#""super", Place \{[^}]*\}"#).unwrap();
+    // In C++ the scanner gives a callee the place of its whole call, which is the one that findings show.
+    let callees_length = regex::Regex::new(r#"(callee: Name\("\w+", [^}]*), Length\(\d+\)"#).unwrap();
     let text = format!("{:?}", reader.body(0.into(), id).unwrap());
+    let text = callees_length.replace_all(&text, "$1");
     Some((of_super.replace_all(&text, "super").into_owned(), is_clangs))
 }
 

@@ -26,7 +26,9 @@ pub struct SelectorSearch<'q> {
 impl<'q> SelectorSearch<'q> {
     pub fn new(selectors: &[&'q str]) -> Self {
         let words = selectors.iter().flat_map(|it| {
-            [Some(first_keyword(it).to_owned()), property_of(it), accessed_name(it).map(str::to_owned)]
+            // Every use spells all keywords, and the longest is in the fewest files.
+            let keyword = it.split(':').max_by_key(|keyword| keyword.len()).map(str::to_owned);
+            [keyword, property_of(it), accessed_name(it).map(str::to_owned)]
         });
         let words: Vec<_> = words.flatten().map(|word| regex::escape(&word)).collect();
         Self {
