@@ -90,7 +90,8 @@ impl<'s> Codebase<'s> {
         let Evidence { plan, facts, sources, .. } = evidence;
         let all: FxHashSet<FileId> = compiled_files(plan, facts).collect();
         let search = SelectorSearch::new(selectors);
-        let is_wanted = |id: &FileId| sources.text(*id).is_ok_and(|text| search.may_be_in(text));
+        let is_wanted =
+            |id: &FileId| sources.text(*id).is_ok_and(|text| !search.candidates_in(text).is_empty());
         let ids = all.par_iter().copied().filter(is_wanted).collect();
         let mut codebase = Self::of_files(evidence, ids, &all, real_path);
         let wanted: FxHashSet<&str> = selectors.iter().copied().collect();

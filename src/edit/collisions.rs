@@ -7,10 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codebase::Codebase;
 use super::declarations::ContainerKind;
-use super::mentions::{Form, Mention, mentions};
+use super::mentions::{Form, Mention, mentions_in};
 use super::rename::{Meaning, Method};
 use crate::analysis::Evidence;
 use crate::finding::{Collision, Finding, Severity};
+use crate::frontend::selectors::SelectorSearch;
 use crate::frontend::switched_off;
 use crate::source::FileId;
 
@@ -26,20 +27,32 @@ pub fn count_misled_callers(
     if loud.is_empty() {
         return;
     }
-    let selectors = loud.iter().filter_map(|it| Some(it.collision.as_ref()?.selector.as_str()));
-    let codebase = Codebase::around(evidence, &Vec::from_iter(selectors), real_path);
+    let names: Vec<_> = loud.iter().filter_map(|it| Some(it.collision.as_ref()?.selector.clone())).collect();
+    let selectors: Vec<_> = names.iter().map(|name| name.as_str()).collect();
+    let search = SelectorSearch::new(&selectors);
+    let codebase = Codebase::around(evidence, &selectors, real_path);
+    let candidates: Vec<_> =
+        codebase.files.par_iter().map(|it| search.candidates_in(it.written.text)).collect();
     loud.par_iter_mut().for_each(|finding| {
-        let notes = finding.collision.as_ref().map(|collision| notes(&codebase, finding, collision));
-        finding.notes.extend(notes.into_iter().flatten());
+        let Some(collision) = &finding.collision else { return };
+        let selector = collision.selector.as_str();
+        let files = codebase.files.iter().zip(&candidates).filter(|(_, it)| it.contains(selector));
+        let mentions = mentions_in(&codebase, files.map(|(file, _)| file), selector);
+        let notes = notes(&codebase, finding, collision, mentions);
+        finding.notes.extend(notes);
     });
 }
 
-fn notes(codebase: &Codebase<'_>, finding: &Finding, collision: &Collision) -> Vec<String> {
+fn notes<'c, 's>(
+    codebase: &'c Codebase<'s>,
+    finding: &Finding,
+    collision: &Collision,
+    mut callers: Vec<Mention<'c, 's>>,
+) -> Vec<String> {
     let (selector, linked) = (collision.selector.as_str(), linked_files(codebase, finding));
     let is_caller = |mention: &Mention<'_, '_>| {
         matches!(mention.form, Form::Send | Form::Dot(_)) && !mention.assigns_to_getter(selector)
     };
-    let mut callers = mentions(codebase, selector);
     callers.retain(|mention| is_caller(mention) && linked.contains(&mention.file.written.id));
     drop_switched_off(&mut callers);
 
@@ -69,7 +82,7 @@ fn notes(codebase: &Codebase<'_>, finding: &Finding, collision: &Collision) -> V
         }));
     }
     let may_mean_a_loser =
-        |it: &&Mention<'_, '_>| losers.iter().any(|loser| matches!(loser.meaning(it), Meaning::AnyRival(_)));
+        |it: &&Mention<'c, 's>| losers.iter().any(|loser| matches!(loser.meaning(it), Meaning::AnyRival(_)));
     let count = callers.iter().filter(may_mean_a_loser).count();
     notes.extend((count > 0).then(|| {
         format!("{} several declarations of it or none, and may mean any definition", who(count).0)

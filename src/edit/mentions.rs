@@ -54,6 +54,15 @@ pub fn property_of_setter(selector: &str) -> Option<String> {
 
 /// Every mention of a selector, in the order of the files. For a getter, that includes assignments to its name.
 pub fn mentions<'c, 's>(codebase: &'c Codebase<'s>, selector: &str) -> Vec<Mention<'c, 's>> {
+    mentions_in(codebase, codebase.files.iter(), selector)
+}
+
+/// The mentions in some of the codebase's files.
+pub fn mentions_in<'c, 's>(
+    codebase: &'c Codebase<'s>,
+    files: impl Iterator<Item = &'c CodeFile<'s>>,
+    selector: &str,
+) -> Vec<Mention<'c, 's>> {
     let keyword = first_keyword(selector);
     let property = property_of_setter(selector);
     // A setter and its property differ in the case of one letter.
@@ -62,7 +71,7 @@ pub fn mentions<'c, 's>(codebase: &'c Codebase<'s>, selector: &str) -> Vec<Menti
         property.is_some() && word.ends_with(common) && Property::default_setter(word) == selector
     };
     let (finder, mut found) = (memmem::Finder::new(common), Vec::new());
-    for file in codebase.files.iter().filter(|file| finder.find(file.written.text.as_bytes()).is_some()) {
+    for file in files.filter(|file| finder.find(file.written.text.as_bytes()).is_some()) {
         let typer = Typer::new(codebase, file);
         for (at, token) in file.written.tokens.iter().enumerate() {
             let mention = match token.kind {

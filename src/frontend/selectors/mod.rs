@@ -19,23 +19,30 @@ use crate::source::{FileId, Place, Sources, extension};
 pub struct SelectorSearch<'q> {
     selectors: FxHashSet<&'q str>,
     swift_names: FxHashMap<String, Vec<swift::Spelling<'q>>>,
-    /// Matches every Objective-C text that has a use. `None` if there are too many selectors for that.
+    /// The selectors that each word is a sign of in Objective-C. Every use has one of its selector's words.
+    by_word: FxHashMap<String, Vec<&'q str>>,
+    /// Matches those words. `None` if there are too many for that.
     sieve: Option<Regex>,
 }
 
 impl<'q> SelectorSearch<'q> {
     pub fn new(selectors: &[&'q str]) -> Self {
-        let words = selectors.iter().flat_map(|it| {
+        let mut by_word: FxHashMap<String, Vec<&str>> = FxHashMap::default();
+        for &it in selectors {
             // Every use spells all keywords, and the longest is in the fewest files.
             let keyword = it.split(':').max_by_key(|keyword| keyword.len()).map(str::to_owned);
-            [keyword, property_of(it), accessed_name(it).map(str::to_owned)]
-        });
-        let words: Vec<_> = words.flatten().map(|word| regex::escape(&word)).collect();
+            for word in [keyword, property_of(it), accessed_name(it).map(str::to_owned)].into_iter().flatten()
+            {
+                by_word.entry(word).or_default().push(it);
+            }
+        }
+        let words: Vec<_> = by_word.keys().map(|word| regex::escape(word)).collect();
+        let sieve = format!(r"(?-u:\b{{start-half}})(?:{})(?-u:\b{{end-half}})", words.join("|"));
         Self {
             selectors: selectors.iter().copied().collect(),
             swift_names: swift::spellings(selectors),
-            sieve: Regex::new(&format!(r"(?-u:\b{{start-half}})(?:{})(?-u:\b{{end-half}})", words.join("|")))
-                .ok(),
+            sieve: Regex::new(&sieve).ok(),
+            by_word,
         }
     }
 
@@ -55,9 +62,20 @@ impl<'q> SelectorSearch<'q> {
         units.par_iter().map(of_unit).collect()
     }
 
-    /// Whether an Objective-C text may use or declare one of the selectors.
-    pub fn may_be_in(&self, text: &str) -> bool {
-        self.sieve.as_ref().is_none_or(|sieve| sieve.is_match(text))
+    /// The selectors that an Objective-C text may use or declare.
+    pub fn candidates_in(&self, text: &str) -> FxHashSet<&'q str> {
+        let Some(sieve) = &self.sieve else { return self.selectors.clone() };
+        let words: FxHashSet<&str> = sieve.find_iter(text).map(|word| word.as_str()).collect();
+        let has_all_keywords = |selector: &&str| {
+            selector.matches(':').count() < 2 || selector.split(':').all(|keyword| text.contains(keyword))
+        };
+        words
+            .iter()
+            .filter_map(|word| self.by_word.get(*word))
+            .flatten()
+            .copied()
+            .filter(has_all_keywords)
+            .collect()
     }
 
     /// The uses in a source or header, in the order of the text.
@@ -69,7 +87,7 @@ impl<'q> SelectorSearch<'q> {
             swift::find(text, &self.swift_names, |selector, name| {
                 add(selector, UseForm::Swift, Place::span(file, name));
             });
-        } else if self.may_be_in(text) {
+        } else if !self.candidates_in(text).is_empty() {
             objc::find(&WrittenFile::new(file, text), add);
         }
         uses.sort_by_key(|found| found.place.at);
@@ -144,6 +162,14 @@ mod tests {
         ] {
             assert_eq!(forms("/A.m", text, selector), [form], "{text}");
         }
+    }
+
+    #[test]
+    fn a_text_is_a_candidate_only_with_every_keyword() {
+        let search = SelectorSearch::new(&["fill:description:", "setOn:", "year"]);
+        assert!(search.candidates_in("[years description]").is_empty());
+        let found = search.candidates_in("a.on = [b fill:1 description:2];");
+        assert_eq!(found, FxHashSet::from_iter(["fill:description:", "setOn:"]));
     }
 
     #[test]
