@@ -60,17 +60,18 @@ pub fn app(count: usize) -> TempDir {
 
 /// The same files in an Xcode project, with a test bundle that has launch code.
 pub fn whole_app(count: usize) -> TempDir {
-    xcode_app(app_files(count), 1, LOAD)
+    xcode_app(app_files(count).collect(), 1, LOAD)
 }
 
-fn app_files(count: usize) -> Vec<(String, String)> {
+/// The files are made one at a time, since a program that the benchmark starts inherits its peak memory.
+fn app_files(count: usize) -> impl Iterator<Item = (String, String)> {
     let method = |index: usize| {
         let step = "    // Keep the cache and the view in step.\n    if ([item isKindOfClass:[NSString class]]) {\n        \
                     [self.cache setObject:item forKey:@\"key\"];\n    }\n";
         format!("- (void)update{index}:(id)item animated:(BOOL)animated {{\n{}}}\n\n", step.repeat(3))
     };
     let methods: String = (0..10).map(method).collect();
-    let class = |index: usize| {
+    let class = move |index: usize| {
         let licence = "// This file is part of an app that exists to be measured.\n".repeat(12);
         let import = |other: usize| format!("#import \"Class{other}.h\"\n");
         let imports: String = (1..6).map(|step| import(index * step * 7 % count)).collect();
@@ -83,7 +84,7 @@ fn app_files(count: usize) -> Vec<(String, String)> {
             (format!("{stem}.m"), format!("{licence}{}{imports}{body}", import(index))),
         ]
     };
-    (0..count).flat_map(class).collect()
+    (0..count).flat_map(class)
 }
 
 fn classes(count: usize) -> TempDir {

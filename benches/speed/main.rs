@@ -45,8 +45,6 @@ fn compare_generated() {
     compare(generate::app(APP_CLASSES).path());
     println!();
     apps::compare(&[("generated, with a test bundle", generate::whole_app(APP_CLASSES).path())]);
-    println!();
-    framework::compare_generated();
     println!(
         "\n{:<34}{:>8}{:>10}{:>8}{:>10}{:>8}{:>10}{:>10}",
         "Growth with", "size", "time", "size", "time", "ratio", "memory", "allowed"
@@ -64,6 +62,8 @@ fn compare_generated() {
             "{name:<34}{tenth:>8}{small:>8.3} s{size:>8}{large:>8.3} s{ratio:>7.1}x{peak_megabytes:>7.0} MB{allowance:>7.0} MB"
         );
     }
+    println!();
+    framework::compare_generated();
 }
 
 /// Three times the size of the files, plus 50 MB.
