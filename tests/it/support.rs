@@ -105,7 +105,7 @@ impl Run {
 
 /// The program, set to run in `folder` whatever the environment of the tests.
 pub fn loadlint(folder: &Path) -> Command {
-    // CI also runs some tests on the released arm64 binary.
+    // CI also runs some tests on an arm64 binary.
     let emulated = std::env::var_os("LOADLINT_ARM64_BINARY");
     let mut command = Command::new(if emulated.is_some() { "qemu-aarch64" } else { LOADLINT });
     command.args(emulated).current_dir(folder);
