@@ -1,6 +1,7 @@
 //! Tells from text alone which units cannot use some names, so that their bodies need not be parsed.
 //!
-//! The search may answer yes in error. It answers no in error only for a name that `##` pastes from four or more words.
+//! The search may answer yes in error. It answers no in error only where `##` pastes a name from four or more words,
+//! or pastes that of a C++ class's member.
 
 use std::cell::LazyCell;
 
