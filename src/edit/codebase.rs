@@ -84,18 +84,20 @@ impl<'s> Codebase<'s> {
         codebase
     }
 
-    /// Reads only the compiled files that spell one of the selectors. They tell who has and who sends those
+    /// Reads only the compiled files that spell a selector of the search. They tell who has and who sends those
     /// selectors, but the class of fewer receivers is known.
-    pub fn around(evidence: Evidence<'s>, selectors: &[&str], real_path: impl Fn(&Path) -> PathBuf) -> Self {
+    pub fn around(
+        evidence: Evidence<'s>,
+        search: &SelectorSearch<'_>,
+        real_path: impl Fn(&Path) -> PathBuf,
+    ) -> Self {
         let Evidence { plan, facts, sources, .. } = evidence;
         let all: FxHashSet<FileId> = compiled_files(plan, facts).collect();
-        let search = SelectorSearch::new(selectors);
         let is_wanted =
             |id: &FileId| sources.text(*id).is_ok_and(|text| !search.candidates_in(text).is_empty());
         let ids = all.par_iter().copied().filter(is_wanted).collect();
         let mut codebase = Self::of_files(evidence, ids, &all, real_path);
-        let wanted: FxHashSet<&str> = selectors.iter().copied().collect();
-        facts.units.iter().for_each(|unit| codebase.index_compiled(unit, |it| wanted.contains(it)));
+        facts.units.iter().for_each(|unit| codebase.index_compiled(unit, |it| search.is_for(it)));
         codebase
     }
 

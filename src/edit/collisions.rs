@@ -30,7 +30,7 @@ pub fn count_misled_callers(
     let names: Vec<_> = loud.iter().filter_map(|it| Some(it.collision.as_ref()?.selector.clone())).collect();
     let selectors: Vec<_> = names.iter().map(|name| name.as_str()).collect();
     let search = SelectorSearch::new(&selectors);
-    let codebase = Codebase::around(evidence, &selectors, real_path);
+    let codebase = Codebase::around(evidence, &search, real_path);
     let candidates: Vec<_> =
         codebase.files.par_iter().map(|it| search.candidates_in(it.written.text)).collect();
     loud.par_iter_mut().for_each(|finding| {

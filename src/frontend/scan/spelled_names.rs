@@ -15,6 +15,7 @@ use super::files::OpenedFile;
 use super::outline::Part;
 use super::predefined::{LIBRARY_MACROS, SDK_MACROS};
 use super::summary::may_define;
+use crate::frontend::switched_off::holds;
 use crate::frontend::syntax::lexer::{is_word_byte, word_end};
 use crate::frontend::syntax::literal::comments_and_literals;
 use crate::model::{Define, Unit};
@@ -68,9 +69,7 @@ impl NameSearch {
             let before = bytes[..piece.start()].iter().rev().take_while(|byte| is_word_byte(**byte)).count();
             let word = piece.start() - before..word_end(bytes, piece.end());
             searched = word.end;
-            let next_prose = || prose.get(prose.partition_point(|range| range.end <= word.start));
-            text.get(word.clone()).is_none_or(|word| self.names.contains(word))
-                && next_prose().is_none_or(|range| word.start < range.start)
+            text.get(word.clone()).is_none_or(|word| self.names.contains(word)) && !holds(&prose, word.start)
         })
     }
 

@@ -62,6 +62,10 @@ impl<'q> SelectorSearch<'q> {
         units.par_iter().map(of_unit).collect()
     }
 
+    pub fn is_for(&self, selector: &str) -> bool {
+        self.selectors.contains(selector)
+    }
+
     /// The selectors that an Objective-C text may use or declare.
     pub fn candidates_in(&self, text: &str) -> FxHashSet<&'q str> {
         let Some(sieve) = &self.sieve else { return self.selectors.clone() };
@@ -95,7 +99,7 @@ impl<'q> SelectorSearch<'q> {
     }
 
     fn wanted(&self, selector: &str, form: UseForm, place: Place) -> Option<SelectorUse> {
-        self.selectors.contains(selector).then(|| SelectorUse { selector: selector.into(), form, place })
+        self.is_for(selector).then(|| SelectorUse { selector: selector.into(), form, place })
     }
 }
 
