@@ -5,6 +5,7 @@ mod defaults;
 mod linking;
 mod members;
 mod name_filter;
+mod openstep;
 mod packages;
 mod pbxproj;
 mod settings;

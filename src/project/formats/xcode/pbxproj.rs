@@ -1,11 +1,10 @@
 //! `project.pbxproj` as a graph of objects.
 
 use std::borrow::Cow;
-use std::io::Cursor;
 
 use plist::{Dictionary, Value};
 
-const MAX_NESTING: usize = 64;
+use super::openstep::{self, ENDS_TOO_SOON, MAX_NESTING, too_deep};
 
 pub struct Graph {
     objects: Dictionary,
@@ -27,8 +26,7 @@ impl Graph {
             check_xml_nesting(text)?;
             Value::from_reader_xml(text.trim_start().as_bytes()).map_err(|error| explain(&error))?
         } else {
-            let parsed = Value::from_reader_ascii(Cursor::new(tidy(text)?));
-            parsed.or_else(|error| serde_json::from_str(text).map_err(|_| explain(&error)))?
+            serde_json::from_str(text).or_else(|_| openstep::parse(text))?
         };
         let mut top = value.into_dictionary().unwrap_or_default();
         let objects = top.remove("objects").and_then(Value::into_dictionary).ok_or("it has no objects")?;
@@ -58,7 +56,7 @@ impl Graph {
 /// Words an error for users, since the `plist` crate prints only the name of its case.
 fn explain(error: &plist::Error) -> String {
     if error.is_eof() || error.to_string().starts_with("UnexpectedEnd") {
-        "it ends too soon".to_owned()
+        ENDS_TOO_SOON.to_owned()
     } else {
         format!("it is not a property list: {error}")
     }
@@ -107,56 +105,6 @@ pub fn joined(value: &Value) -> Cow<'_, str> {
     }
 }
 
-/// Removes comments and quotes numbers. The `plist` crate would read on past a comment that ends in
-/// `**/`, and would turn an id or a file name of digits into an integer.
-fn tidy(text: &str) -> Result<Vec<u8>, String> {
-    let mut rest = text.as_bytes();
-    let mut tidied = Vec::with_capacity(rest.len());
-    let mut depth = 0usize;
-    while let Some(first) = rest.first() {
-        let through =
-            |end: &[u8]| memchr::memmem::find(&rest[2..], end).map_or(rest.len(), |at| at + 2 + end.len());
-        let length = match rest {
-            [b'/', b'*', ..] => through(b"*/"),
-            [b'/', b'/', ..] => through(b"\n"),
-            [b' ' | b'\t' | b'\n', ..] => 1,
-            [b'"', ..] => {
-                let mut length = 1;
-                while rest.get(length).is_some_and(|byte| *byte != b'"') {
-                    length += if rest[length] == b'\\' { 2 } else { 1 };
-                }
-                let quoted = rest.get(..=length).ok_or("a quote is never closed")?;
-                tidied.extend_from_slice(quoted);
-                quoted.len()
-            }
-            _ if is_punctuation(*first) => {
-                depth += usize::from(matches!(first, b'{' | b'('));
-                depth = depth.saturating_sub(usize::from(matches!(first, b'}' | b')')));
-                if depth > MAX_NESTING {
-                    return Err(too_deep());
-                }
-                tidied.push(*first);
-                1
-            }
-            _ => {
-                let ends = |byte: &u8| is_punctuation(*byte) || matches!(byte, b' ' | b'\t' | b'\n' | b'"');
-                let word = &rest[..rest.iter().position(ends).unwrap_or(rest.len())];
-                let word = word.windows(2).position(|pair| pair == b"/*").map_or(word, |at| &word[..at]);
-                tidied.push(b'"');
-                tidied.extend_from_slice(word);
-                tidied.push(b'"');
-                word.len()
-            }
-        };
-        rest = &rest[length..];
-    }
-    Ok(tidied)
-}
-
-fn is_punctuation(byte: u8) -> bool {
-    matches!(byte, b'{' | b'}' | b'(' | b')' | b'=' | b';' | b',')
-}
-
 fn check_xml_nesting(text: &str) -> Result<(), String> {
     let mut depth = 0usize;
     for tag in text.split('<').filter_map(|rest| rest.split_once('>')).map(|(tag, _)| tag) {
@@ -170,10 +118,6 @@ fn check_xml_nesting(text: &str) -> Result<(), String> {
         }
     }
     Ok(())
-}
-
-fn too_deep() -> String {
-    format!("it nests deeper than the limit of {MAX_NESTING}")
 }
 
 #[cfg(test)]
