@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
 
 use super::{Category, Class, Function, Global, Initializer, InputId, Name, Problem, Side, UnitId};
 use crate::source::{FileId, Place};
@@ -94,6 +95,14 @@ impl Unit {
     /// Every header that the unit reads.
     pub fn headers(&self) -> impl Iterator<Item = FileId> {
         self.includes.iter().flat_map(|list| list.iter().copied())
+    }
+
+    /// The headers that any of the units reads. A list that several share is gone through once.
+    pub fn headers_of<'u>(units: impl IntoIterator<Item = &'u Self>) -> FxHashSet<FileId> {
+        let mut seen = FxHashSet::default();
+        let lists =
+            units.into_iter().flat_map(|unit| &unit.includes).filter(|list| seen.insert(list.as_ptr()));
+        lists.flat_map(|list| list.iter().copied()).collect()
     }
 
     pub fn new(file: FileId) -> Self {

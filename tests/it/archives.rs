@@ -83,6 +83,21 @@ fn a_reference_counts_in_any_header_that_is_read_as_code() {
 }
 
 #[test]
+fn a_static_member_of_a_cxx_class_is_a_reference() {
+    let header = ("Kit/Limits.h", "struct Limits { static int size; };");
+    let member = format!("#import \"Limits.h\"\nint Limits::size = 1;\n{SLUG}");
+    for (code, is_taken) in [("Limits::size", true), ("size", false)] {
+        let user = format!("#import \"Limits.h\"\nstatic int Use(int size) {{ return {code}; }}");
+        let findings = app("", &[header, ("Kit/Limits.mm", &member), ("App/Use.mm", &user)]).findings(&[]);
+        assert_eq!(
+            findings.iter().any(|it| it.contains("not-linked Kit/Limits.mm")),
+            !is_taken,
+            "{findings:?}"
+        );
+    }
+}
+
+#[test]
 fn a_source_past_a_limit_may_use_any_member() {
     let tree = app("", &[("App/Use.h", "#define NEW [OrderHistoryDatabase new]")]);
     tree.write("Kit/Store.h", "@interface OrderHistoryDatabase : NSObject\n@end");

@@ -1,7 +1,7 @@
 //! Tells from text alone which units cannot use some names, so that their bodies need not be parsed.
 //!
 //! The search may answer yes in error. It answers no in error only where `##` pastes a name from four or more words,
-//! or pastes that of a C++ class's member.
+//! or pastes the name of a C++ class.
 
 use std::cell::LazyCell;
 
@@ -28,7 +28,7 @@ impl Scanner<'_> {
         let Some(search) = NameSearch::new(names).filter(|search| !is_built_in(search)) else {
             return vec![true; units.len()];
         };
-        let headers: FxHashSet<FileId> = units.iter().flat_map(|(_, unit)| unit.headers()).collect();
+        let headers = Unit::headers_of(units.iter().map(|(_, unit)| *unit));
         let may_offer =
             |id: &FileId| self.files.open(*id).is_ok_and(|file| search.finds_in_definitions(file));
         let offering: FxHashSet<FileId> = headers.into_par_iter().filter(may_offer).collect();
@@ -85,10 +85,10 @@ impl NameSearch {
 }
 
 /// The parts of a name to search for: its thirds. Pasting it from up to three words leaves one third whole.
-/// A member of a C++ class often has a short and common name, so it counts only where it is spelled whole.
+/// A member of a C++ class often has a short and common name, so the search is for its class, which a user must see.
 fn pieces(name: &str) -> Vec<&[u8]> {
-    match name.rsplit_once("::") {
-        Some((_, member)) => vec![member.as_bytes()],
+    match name.rsplit("::").nth(1) {
+        Some(class) => vec![class.as_bytes()],
         None => (0..3).map(|n| &name.as_bytes()[name.len() * n / 3..name.len() * (n + 1) / 3]).collect(),
     }
 }

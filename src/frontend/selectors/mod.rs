@@ -49,7 +49,8 @@ impl<'q> SelectorSearch<'q> {
     /// The uses in each unit: those in its own file, then those in its headers. Each file is searched once.
     pub fn in_units(&self, units: &[&Unit], sources: &Sources) -> Vec<Vec<SelectorUse>> {
         let texts = units.iter().filter(|unit| unit.selector_references.is_none());
-        let files: FxHashSet<FileId> = texts.flat_map(|unit| files_of(unit)).collect();
+        let mut files = Unit::headers_of(texts.clone().copied());
+        files.extend(texts.map(|unit| unit.file));
         let searched = files.into_par_iter().map(|file| (file, self.in_text(file, sources)));
         let by_file: FxHashMap<_, _> = searched.filter(|(_, uses)| !uses.is_empty()).collect();
         let of_unit = |unit: &&Unit| match &unit.selector_references {

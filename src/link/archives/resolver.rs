@@ -77,8 +77,10 @@ impl<'r, 'a> Resolver<'r, 'a> {
         // Most members that are used at all are used directly, so this often spares the deeper search.
         let direct_users = self.users_of(&self.members_in_question());
         self.read_references(&direct_users);
-        let all_users = self.objects_that_matter();
-        self.read_references(&all_users);
+        if self.in_question > 0 {
+            let all_users = self.with_their_users(direct_users);
+            self.read_references(&all_users);
+        }
     }
 
     /// Takes what the linked objects among `readable` refer to, until no member is in question.
@@ -109,31 +111,36 @@ impl<'r, 'a> Resolver<'r, 'a> {
         self.pending.append(&mut passed_over);
     }
 
-    fn members_in_question(&self) -> Vec<usize> {
+    fn members_in_question(&self) -> FxHashSet<usize> {
         (0..self.candidates.len())
             .filter(|index| self.candidates[*index].is_in_question(self.build))
             .collect()
     }
 
-    /// The objects that may refer to a symbol of one of `members`.
-    fn users_of(&self, members: &[usize]) -> FxHashSet<usize> {
-        if members.is_empty() {
+    /// The objects that may refer to a symbol which would pull in one of `members`.
+    fn users_of(&self, members: &FxHashSet<usize>) -> FxHashSet<usize> {
+        let provided = self.providers.iter().filter(|(_, member)| members.contains(member));
+        let names: FxHashSet<&str> = provided.map(|(name, _)| *name).collect();
+        if names.is_empty() {
             return FxHashSet::default();
         }
         let units: Vec<_> = self.candidates.iter().map(|it| (it.object.id, it.object.unit)).collect();
-        let names: FxHashSet<&str> = members.iter().flat_map(|index| symbols(units[*index].1)).collect();
         let may_refer = self.build.code.may_refer_to(&units, &Vec::from_iter(names.iter().copied()));
         let extends = |index: usize| units[index].1.extended_classes().any(|it| names.contains(it.as_str()));
         (0..units.len()).filter(|index| may_refer[*index] || extends(*index)).collect()
     }
 
-    /// The objects that may pull in a member that is in question, directly or through other members.
-    fn objects_that_matter(&self) -> FxHashSet<usize> {
-        let mut wanted = self.members_in_question();
-        let mut found: FxHashSet<usize> = wanted.iter().copied().collect();
-        for _ in 0..MAX_SEARCH_DEPTH {
-            wanted = self.users_of(&wanted).into_iter().filter(|index| found.insert(*index)).collect();
-            wanted.retain(|index| self.candidates[*index].state == Inclusion::Open);
+    /// Adds to the direct users of the members in question the objects that may pull those users in, at any remove.
+    fn with_their_users(&self, mut found: FxHashSet<usize>) -> FxHashSet<usize> {
+        // The users of a member in question have been found already.
+        let is_wanted = |index: &usize| {
+            let member = &self.candidates[*index];
+            member.state == Inclusion::Open && !member.is_in_question(self.build)
+        };
+        let mut wanted: FxHashSet<usize> = found.iter().copied().filter(is_wanted).collect();
+        for _ in 1..MAX_SEARCH_DEPTH {
+            let added = self.users_of(&wanted).into_iter().filter(|index| found.insert(*index));
+            wanted = added.filter(is_wanted).collect();
         }
         if wanted.is_empty() { found } else { (0..self.candidates.len()).collect() }
     }
