@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::declarations::{ContainerKind, Declarations, Member};
 use crate::analysis::Evidence;
 use crate::catalog::{SystemTable, system};
-use crate::frontend::selectors::{SelectorSearch, WrittenFile};
+use crate::frontend::selectors::WrittenFile;
 use crate::frontend::syntax::Tokens;
 use crate::model::{BuildPlan, Facts, Input, InputKind, Platform, Side, Unit};
 use crate::source::{FileId, Place, extension};
@@ -84,20 +84,16 @@ impl<'s> Codebase<'s> {
         codebase
     }
 
-    /// Reads only the compiled files that spell a selector of the search. They tell who has and who sends those
-    /// selectors, but the class of fewer receivers is known.
-    pub fn around(
+    /// Reads only some of the compiled files, and knows of the other files' methods only those that `is_wanted`.
+    /// So the class of fewer receivers is known.
+    pub fn of_part(
         evidence: Evidence<'s>,
-        search: &SelectorSearch<'_>,
+        files: &FxHashSet<FileId>,
+        is_wanted: impl Fn(&str) -> bool,
         real_path: impl Fn(&Path) -> PathBuf,
     ) -> Self {
-        let Evidence { plan, facts, sources, .. } = evidence;
-        let all: FxHashSet<FileId> = compiled_files(plan, facts).collect();
-        let is_wanted =
-            |id: &FileId| sources.text(*id).is_ok_and(|text| !search.candidates_in(text).is_empty());
-        let ids = all.par_iter().copied().filter(is_wanted).collect();
-        let mut codebase = Self::of_files(evidence, ids, &all, real_path);
-        facts.units.iter().for_each(|unit| codebase.index_compiled(unit, |it| search.is_for(it)));
+        let mut codebase = Self::of_files(evidence, files.iter().copied().collect(), files, real_path);
+        evidence.facts.units.iter().for_each(|unit| codebase.index_compiled(unit, &is_wanted));
         codebase
     }
 
@@ -234,12 +230,10 @@ impl<'s> Codebase<'s> {
     }
 }
 
-/// The sources, and the headers that they read. A list of headers that units share is gone through once.
+/// The sources, and the headers that they read.
 fn compiled_files(plan: &BuildPlan, facts: &Facts) -> impl Iterator<Item = FileId> {
     let sources = plan.inputs.iter().filter(|input| input.kind == InputKind::Source).map(|input| input.file);
-    let mut seen = FxHashSet::default();
-    let lists = facts.units.iter().flat_map(|unit| &unit.includes);
-    sources.chain(lists.filter(move |list| seen.insert(list.as_ptr())).flat_map(|list| list.iter().copied()))
+    sources.chain(Unit::headers_of(&facts.units))
 }
 
 fn platform(plan: &BuildPlan) -> Platform {
@@ -260,8 +254,12 @@ impl<'s> Ownership<'s> {
         for input in &plan.inputs {
             let (path, is_vendored) = (sources.path(input.file), plan.owners[input.owner].is_vendored);
             *ownership.sources.entry(path.with_extension("")).or_default() |= is_vendored;
-            for folder in path.ancestors() {
-                *ownership.folders.entry(folder).or_insert(true) &= is_vendored;
+            for folder in path.ancestors().skip(1) {
+                // What is known of a folder has been carried to those above it.
+                if ownership.folders.get(folder).is_some_and(|are_all| is_vendored || !are_all) {
+                    break;
+                }
+                ownership.folders.insert(folder, is_vendored);
             }
         }
         ownership

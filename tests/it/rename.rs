@@ -196,9 +196,8 @@ fn a_collision_counts_the_callers_that_get_the_other_definition() {
     assert!(!notes("#import \"B.h\"").contains("caller"));
     let switched_off = "#import \"A.h\"\n#if 0\nint old(NSDate *d) { return [d era]; }\n#endif";
     assert!(notes(switched_off).contains(expected), "{}", notes(switched_off));
-    for imports in ["#import \"A.h\"\n#import \"B.h\"", ""] {
-        assert!(notes(imports).contains("2 callers see several declarations of it or none"), "{imports}");
-    }
+    assert!(notes("#import \"A.h\"\n#import \"B.h\"").contains("2 callers see several declarations of it"));
+    assert!(!notes("").contains("caller"));
 }
 
 #[test]

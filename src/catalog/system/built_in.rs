@@ -2,11 +2,12 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::table::{Line, NameTable};
-use crate::model::{Platform, Side};
+use crate::model::{Name, Platform, Side};
 
 macro_rules! table {
     ($name:literal) => {
@@ -22,7 +23,8 @@ pub struct SystemTable {
     public: NameTable<'static>,
     private: NameTable<'static>,
     protocols_by_selector: OnceLock<ProtocolsBySelector>,
-    selectors: OnceLock<FxHashSet<&'static str>>,
+    /// The answers of `has_selector`. A run asks about too few selectors for an index of all to pay.
+    asked_selectors: Mutex<FxHashMap<Name, bool>>,
 }
 
 type ProtocolsBySelector = FxHashMap<&'static str, SmallVec<[(Side, &'static str); 1]>>;
@@ -49,7 +51,7 @@ impl SystemTable {
             public: NameTable::new(SHARED.into_iter().chain(own)),
             private: NameTable::new([private]),
             protocols_by_selector: OnceLock::new(),
-            selectors: OnceLock::new(),
+            asked_selectors: Mutex::default(),
         }
     }
 
@@ -64,8 +66,11 @@ impl SystemTable {
 
     /// Whether any public class or protocol has the selector, on either side.
     pub fn has_selector(&self, selector: &str) -> bool {
-        let methods = || self.public.all_lines().iter().flat_map(|line| line.methods());
-        self.selectors.get_or_init(|| methods().map(|(_, selector)| selector).collect()).contains(selector)
+        *self
+            .asked_selectors
+            .lock()
+            .entry(selector.into())
+            .or_insert_with(|| self.public.has_selector(selector))
     }
 
     /// Whether any system protocol or informal protocol declares the method.

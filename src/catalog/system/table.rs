@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
 use once_cell::race::OnceBox;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -77,6 +78,13 @@ impl<'t> NameTable<'t> {
     /// The lines about a class, or about a protocol whose name is given in angle brackets.
     pub(super) fn lines(&self, name: &str) -> &[Line<'t>] {
         self.by_name.get(name).map_or(&[], |range| &self.lines[range.clone()])
+    }
+
+    /// Whether any line has the selector, on either side.
+    pub(super) fn has_selector(&self, selector: &str) -> bool {
+        let finder = memmem::Finder::new(selector);
+        let lines = self.lines.iter().filter(|line| finder.find(line.words.as_bytes()).is_some());
+        lines.flat_map(Line::methods).any(|(_, listed)| listed == selector)
     }
 
     pub(super) fn all_lines(&self) -> &[Line<'t>] {
@@ -155,6 +163,7 @@ mod tests {
             (true, None, Some("Core"))
         );
         assert!(table.lines("AB").is_empty());
+        assert_eq!(["x", "y", "no", "Kit"].map(|word| table.has_selector(word)), [true, true, false, false]);
     }
 
     #[test]

@@ -118,7 +118,6 @@ impl<'c, 's> Method<'c, 's> {
     }
 
     pub fn meaning(&self, mention: &Mention<'c, 's>) -> Meaning {
-        let file = mention.file.written.id;
         let meaning = match (mention.form, mention.receiver) {
             (Form::String, _) => Meaning::Unclear("a string spells it".to_owned()),
             (Form::MacroArgument, _) => {
@@ -132,7 +131,7 @@ impl<'c, 's> Method<'c, 's> {
             (_, Receiver::Unknown) => self.sent_to_anything(mention),
         };
         // A dependency that imports none of the declarations was not written for this method.
-        let is_stranger = mention.file.is_dependency && !self.is_seen(&self.own, file);
+        let is_stranger = mention.file.is_dependency && !self.is_declared_for(mention);
         let is_for_others =
             self.ambiguity.is_some() || matches!(meaning, Meaning::Unclear(_) | Meaning::AnyRival(_));
         if is_stranger && is_for_others { Meaning::Other } else { meaning }
@@ -184,8 +183,7 @@ impl<'c, 's> Method<'c, 's> {
             self.among_rivals(mention)
         } else if let Some(reason) = &self.ambiguity {
             Meaning::Unclear(format!("the receiver's class is not known, and {reason}"))
-        } else if is_dot && file.macro_at(mention.keywords[0]).is_none() && !self.is_seen(&self.own, file.id)
-        {
+        } else if is_dot && file.macro_at(mention.keywords[0]).is_none() && !self.is_declared_for(mention) {
             Meaning::Unclear(
                 "the receiver's type is not known, and the file imports no declaration".to_owned(),
             )
@@ -205,13 +203,18 @@ impl<'c, 's> Method<'c, 's> {
         if self.rivals.is_empty() || self.own.iter().any(is_inside) {
             return Meaning::This;
         }
-        match (self.is_seen(&self.own, file), self.is_seen(&self.rivals, file)) {
+        match (self.is_declared_for(mention), self.is_seen(&self.rivals, file)) {
             _ if self.rivals.iter().any(is_inside) => Meaning::Other,
             (true, false) => Meaning::This,
             (false, true) => Meaning::Other,
             (true, true) => Meaning::AnyRival("the file imports the declarations of both definitions"),
             (false, false) => Meaning::AnyRival("the file imports the declaration of neither definition"),
         }
+    }
+
+    /// Whether the mention's file holds or imports one of the method's own declarations.
+    pub fn is_declared_for(&self, mention: &Mention<'c, 's>) -> bool {
+        self.is_seen(&self.own, mention.file.written.id)
     }
 
     fn is_seen(&self, holders: &[&Holder<'s>], file: FileId) -> bool {
