@@ -57,6 +57,15 @@ impl<'s> UnitBodies<'s> {
         let bodies = located.into_iter().map(|tokens| (tokens, OnceLock::new())).collect();
         Box::new(Self { translation, bodies, inline_functions: Mutex::default() })
     }
+
+    /// Parses a body that nobody has asked for yet. One that is past a limit is a problem only once somebody does.
+    pub fn parse_quietly(&self, id: BodyId) -> Option<&Body> {
+        let (located, parsed) = self.bodies.get(id.0 as usize)?;
+        if parsed.get().is_none() {
+            parsed.set(Some(Box::new(self.translation.body(located).ok()?))).ok();
+        }
+        parsed.get()?.as_deref()
+    }
 }
 
 impl<'s> Scanner<'s> {

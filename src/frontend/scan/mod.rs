@@ -6,13 +6,14 @@
 //! | For each unit: replay the directives of the source and its headers | `preprocess`, `search`, `predefined` |
 //! | Parse the source's file scope, and only the declarations that it needs | `translation_unit`, `interfaces` |
 //! | List what clang would emit | `unit_facts`, `objc` |
-//! | Parse a body when it is asked for | `bodies` |
+//! | Parse launch code at once, and any other body when it is asked for | `launch_code`, `bodies` |
 //! | Rule out from text alone that a unit uses a name | `spelled_names` |
 
 mod bodies;
 mod files;
 mod interface_cache;
 mod interfaces;
+mod launch_code;
 mod objc;
 mod outline;
 mod per_file;
@@ -40,6 +41,7 @@ use self::bodies::UnitBodies;
 use self::files::Files;
 pub use self::files::Store;
 use self::interface_cache::InterfaceCache;
+use self::launch_code::{has_launch_code, parse_ahead};
 pub use self::outline::directives;
 use self::preprocess::{Layer, Preprocessor, Umbrellas};
 use self::search::{HeaderSearch, IncludeFolders, Nearby};
@@ -219,6 +221,7 @@ impl<'s> Scanner<'s> {
             unit_facts(&mut translation, &self.input(input).settings, &self.interface_cache, &unimported)?;
         let code_headers = translation.code_headers();
         let kept = has_launch_code(&unit).then(|| UnitBodies::new(translation, bodies));
+        kept.iter().for_each(|bodies| parse_ahead(&unit, |id| bodies.parse_quietly(id)));
         let code = ScannedCode::new(input, code_headers, kept);
         Ok(ScannedUnit { inputs: vec![input], unit, code, comments, problems })
     }
@@ -255,11 +258,4 @@ impl<'s> Scanner<'s> {
             problems: vec![problem],
         }
     }
-}
-
-fn has_launch_code(unit: &Unit) -> bool {
-    let members = unit.classes.iter().map(|class| &class.members);
-    let members = members.chain(unit.categories.iter().map(|category| &category.members));
-    let mut methods = members.flat_map(|members| &members.methods);
-    !unit.initializers.is_empty() || methods.any(|method| method.is_load() || method.is_initialize())
 }
