@@ -3,14 +3,14 @@
 
 use std::borrow::Cow;
 
-use memchr::memchr_iter;
+use memchr::{memchr_iter, memchr2_iter};
 
 use super::literal::{comments_and_literals, is_continued};
 
 pub fn plain_spelling(text: &str) -> Cow<'_, str> {
     let mut bytes = Cow::Borrowed(text.as_bytes());
     move_continuations(text.as_bytes(), &mut bytes);
-    if !text.is_ascii() {
+    if has_unicode_space(text) {
         replace_unicode_spaces(&mut bytes);
     }
     match bytes {
@@ -54,18 +54,28 @@ fn continuation_end(bytes: &[u8], start: usize) -> Option<usize> {
     (bytes[newline] == b'\n' && is_continued(bytes, newline)).then_some(newline + 1)
 }
 
+fn is_unicode_space(letter: char) -> bool {
+    const MONGOLIAN_VOWEL_SEPARATOR: char = '\u{180e}';
+    !letter.is_ascii() && (letter.is_whitespace() || letter == MONGOLIAN_VOWEL_SEPARATOR)
+}
+
+/// In UTF-8, every Unicode space starts with one of four bytes.
+fn has_unicode_space(text: &str) -> bool {
+    let mut starts =
+        memchr2_iter(0xc2, 0xe1, text.as_bytes()).chain(memchr2_iter(0xe2, 0xe3, text.as_bytes()));
+    !text.is_ascii() && starts.any(|at| text[at..].starts_with(is_unicode_space))
+}
+
 /// Replaces each Unicode space outside comments and literals by as many plain spaces as it has bytes.
 fn replace_unicode_spaces(bytes: &mut Cow<'_, [u8]>) {
-    const MONGOLIAN_VOWEL_SEPARATOR: char = '\u{180e}';
-    let is_space =
-        |letter: char| !letter.is_ascii() && (letter.is_whitespace() || letter == MONGOLIAN_VOWEL_SEPARATOR);
     let (mut spaces, mut start) = (Vec::new(), 0);
     for skipped in comments_and_literals(bytes).chain(std::iter::once(bytes.len()..bytes.len())) {
         let code = &bytes[start..skipped.start];
         if !code.is_ascii() {
             let code = String::from_utf8_lossy(code);
-            spaces
-                .extend(code.match_indices(is_space).map(|(at, space)| start + at..start + at + space.len()));
+            spaces.extend(
+                code.match_indices(is_unicode_space).map(|(at, space)| start + at..start + at + space.len()),
+            );
         }
         start = skipped.end;
     }
@@ -85,6 +95,12 @@ mod tests {
     #[test]
     fn a_unicode_space_stays_only_in_literals_and_comments() {
         assert_eq!(plain_spelling("a\u{3000}é\u{a0}\"\u{a0}\"//\u{a0}"), "a   é  \"\u{a0}\"//\u{a0}");
+    }
+
+    #[test]
+    fn the_quick_search_finds_every_unicode_space() {
+        let mut letters = '\0'..='\u{ffff}';
+        assert!(letters.all(|letter| has_unicode_space(&letter.to_string()) == is_unicode_space(letter)));
     }
 
     #[test]

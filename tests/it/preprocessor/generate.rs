@@ -231,8 +231,10 @@ pub fn umbrella(seed: u64) -> Vec<(String, String)> {
     let mut random = Rng::with_seed(seed);
     let directive = if random.bool() { "import" } else { "include" };
     let import = |index: usize| format!("#{directive} \"H{index}.h\"\n");
-    let mut files =
-        vec![("All.h".to_owned(), format!("#pragma once\n{}", (0..HEADERS).map(import).collect::<String>()))];
+    // A header with few includes is an umbrella if it is long.
+    let (includes, defines) = if directive == "include" && random.bool() { (40, 1000) } else { (HEADERS, 0) };
+    let lines = (0..includes).map(import).chain((0..defines).map(|index| format!("#define L{index}\n")));
+    let mut files = vec![("All.h".to_owned(), format!("#pragma once\n{}", lines.collect::<String>()))];
     let mut line = || {
         let other = random.usize(..HEADERS);
         match random.u8(..12) {

@@ -113,6 +113,35 @@ fn a_synchronized_folder_may_be_spelled_in_another_way() {
 }
 
 #[test]
+fn an_include_folder_has_its_headers_in_any_letter_case() {
+    let tree = Tree::new(&[
+        ("App/A.m", &format!("#import <kit/config.h>\n#if IS_ON\n{}#endif\n", risky("A"))),
+        ("App/kit/config.h", "#define IS_ON 0"),
+        ("Include/Kit/Config.h", "#define IS_ON 1"),
+    ]);
+    assert_eq!(tree.findings(&[]), [""; 0]);
+    assert_eq!(tree.findings(&["-I", "Include"]), ["warning io-before-main App/A.m:4"]);
+}
+
+#[test]
+fn a_header_is_one_file_through_any_link() {
+    let tree = Tree::new(&[
+        ("Kit/Once.h", &risky("Once")),
+        ("App/A.m", "#import \"../Kit/Once.h\"\n#import <Direct/Once.h>\n#import <Chained/Once.h>\n"),
+        ("Include/Direct/.keep", ""),
+        ("Include/Chained/.keep", ""),
+    ]);
+    symlink("../../Kit/Once.h", tree.root().join("Include/Direct/Once.h")).unwrap();
+    symlink("../Direct/Once.h", tree.root().join("Include/Chained/Once.h")).unwrap();
+    for prefix in ["Include/Direct/Once.h", "Include/Chained/Once.h"] {
+        let project =
+            project(&[Target { settings: &format!("GCC_PREFIX_HEADER = {prefix};"), ..app(&["App/A.m"]) }]);
+        tree.write(PROJECT, project);
+        assert_eq!(tree.findings(&["-I", "Include"]), ["warning io-before-main Kit/Once.h:2"], "{prefix}");
+    }
+}
+
+#[test]
 fn a_package_may_spell_its_folders_in_another_way() {
     let manifest =
         |rest: &str| format!("// swift-tools-version:5.9\nlet package = Package(name: \"P\", {rest})");

@@ -14,11 +14,17 @@ use smallvec::SmallVec;
 use super::layer::Layer;
 use super::macros::{Macro, Macros};
 use crate::frontend::scan::files::Files;
-use crate::frontend::scan::outline::{DefineId, Lookups, NameHash};
+use crate::frontend::scan::outline::{DefineId, Lookups, NameHash, Outline};
 use crate::source::FileId;
 
-/// A header with at least this many includes of its own is an umbrella.
-pub const MIN_INCLUDES: usize = 48;
+const MIN_INCLUDES: usize = 48;
+const MIN_PARTS_OF_C_HEADER: usize = 1000;
+
+/// Whether a header is worth sharing: it has many includes of its own, or is the long main header of a C library
+/// such as SQLite. A long header that is imported does not count, since it would take the place of a later umbrella.
+pub fn is_umbrella(header: &Outline, is_import: bool) -> bool {
+    header.include_count >= MIN_INCLUDES || !is_import && header.parts.len() >= MIN_PARTS_OF_C_HEADER
+}
 
 /// The umbrellas that have been replayed after one prefix.
 #[derive(Default)]

@@ -3,7 +3,8 @@
 mod listing;
 
 use std::borrow::Cow;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -14,13 +15,16 @@ pub use self::listing::Importer;
 use self::listing::{Folder, Header, Listing, Position, bytes_of, split_name};
 use super::predefined::system_header;
 use crate::model::{BuildPlan, Platform, letters};
-use crate::source::{FileId, Sources, normalize};
+use crate::source::{FileId, Sources, caseless_hash, normalize};
 
 /// What an operand means without any include folder. That is the same for every unit.
 #[derive(Clone, Copy, Debug)]
 pub enum Nearby {
     Beside(FileId),
     ByName(FileId),
+    /// A header that the SDK or the build supplies. It defines no macro that decides what is compiled: the SDK's
+    /// have stand-ins, and the header that Swift generates has none.
+    Supplied,
     Missing,
 }
 
@@ -31,15 +35,15 @@ pub struct HeaderSearch<'s> {
     listing: Listing<'s>,
     /// The [`letters`] of the names of the plan's targets and dependencies.
     modules: FxHashSet<String>,
-    /// What each include folder holds.
-    contents: Mutex<FxHashMap<PathBuf, Arc<OnceLock<Vec<OsString>>>>>,
+    /// The [`caseless_hash`] of each name in each include folder.
+    contents: Mutex<FxHashMap<PathBuf, Arc<OnceLock<Vec<u64>>>>>,
 }
 
 /// One list of include folders, and what has been found in it.
 pub struct IncludeFolders<'s> {
     folders: &'s [PathBuf],
-    /// The folders that hold each file or folder name, in order.
-    holders: OnceLock<FxHashMap<OsString, Vec<u32>>>,
+    /// The folders that hold each file or folder name, in order, by the [`caseless_hash`] of the name.
+    holders: OnceLock<FxHashMap<u64, Vec<u32>>>,
     found: RwLock<FxHashMap<Box<str>, Option<FileId>>>,
 }
 
@@ -70,18 +74,18 @@ impl<'s> HeaderSearch<'s> {
 
     /// Looks beside the importer, then by name. `operand` has its quotes or angle brackets.
     pub fn nearby(&self, importer: &Importer<'_>, operand: &str) -> Nearby {
-        let Some((is_quoted, written)) = split_operand(operand) else { return Nearby::Missing };
+        let Some((is_quoted, written)) = split_operand(operand) else { return Nearby::Supplied };
         let namesakes = self.listing.namesakes(written.as_bytes());
         if let Some(id) = is_quoted.then(|| self.beside(importer, written, namesakes)).flatten() {
             return Nearby::Beside(id);
         }
-        let means_sdk =
-            || (!is_quoted || written.contains('/')) && system_header(written, Platform::default()).is_some();
-        if namesakes.is_empty() || means_sdk() {
-            Nearby::Missing
-        } else {
-            let closest = self.listing.closest(namesakes, importer, written.as_bytes());
-            closest.map_or(Nearby::Missing, |position| Nearby::ByName(self.id(position)))
+        let is_in_sdk = system_header(written, Platform::default()).is_some();
+        let means_sdk = is_in_sdk && (!is_quoted || written.contains('/'));
+        let closest = (!means_sdk).then(|| self.listing.closest(namesakes, importer, written.as_bytes()));
+        match closest.flatten() {
+            Some(position) => Nearby::ByName(self.id(position)),
+            None if is_in_sdk || written.ends_with("-Swift.h") => Nearby::Supplied,
+            None => Nearby::Missing,
         }
     }
 
@@ -97,7 +101,7 @@ impl<'s> HeaderSearch<'s> {
         match nearby {
             Nearby::Beside(id) => Some(id),
             Nearby::ByName(id) => in_folders().or(Some(id)),
-            Nearby::Missing => in_folders(),
+            Nearby::Supplied | Nearby::Missing => in_folders(),
         }
     }
 
@@ -160,7 +164,7 @@ impl<'s> HeaderSearch<'s> {
                 folders
                     .holders
                     .get_or_init(|| self.holders(folders.folders))
-                    .get(name)
+                    .get(&caseless_hash(name.as_encoded_bytes()))
                     .map_or(&[][..], Vec::as_slice),
             ),
             _ => (0..folders.folders.len() as u32).collect(),
@@ -174,14 +178,14 @@ impl<'s> HeaderSearch<'s> {
     }
 
     /// Lists each folder once, which spares a system call for each pair of a folder and an import.
-    fn holders(&self, folders: &'s [PathBuf]) -> FxHashMap<OsString, Vec<u32>> {
-        let mut holders: FxHashMap<OsString, Vec<u32>> = FxHashMap::default();
+    fn holders(&self, folders: &'s [PathBuf]) -> FxHashMap<u64, Vec<u32>> {
+        let mut holders: FxHashMap<u64, Vec<u32>> = FxHashMap::default();
         for (index, folder) in folders.iter().enumerate() {
             let names = self.contents.lock().entry(folder.clone()).or_default().clone();
-            let list =
-                || folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
+            let hash = |entry: DirEntry| caseless_hash(entry.file_name().as_encoded_bytes());
+            let list = || folder.read_dir().into_iter().flatten().flatten().map(hash).collect();
             for name in names.get_or_init(list) {
-                holders.entry(name.clone()).or_default().push(index as u32);
+                holders.entry(*name).or_default().push(index as u32);
             }
         }
         holders
@@ -190,14 +194,6 @@ impl<'s> HeaderSearch<'s> {
     fn id(&self, position: Position) -> FileId {
         self.ids[position as usize]
     }
-}
-
-/// Whether a header that was not found may define macros that decide what is compiled. Those of the SDK have
-/// stand-ins, and the one that Swift generates defines none.
-pub fn may_define_macros(operand: &str) -> bool {
-    split_operand(operand).is_some_and(|(_, path)| {
-        !path.ends_with("-Swift.h") && system_header(path, Platform::default()).is_none()
-    })
 }
 
 /// Whether an operand is in quotes rather than angle brackets, and its path.

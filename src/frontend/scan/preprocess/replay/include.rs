@@ -9,7 +9,7 @@ use super::Replay;
 use crate::frontend::scan::files::OpenedFile;
 use crate::frontend::scan::outline::Include;
 use crate::frontend::scan::preprocess::{Preprocessor, SharedUmbrella, header_name, umbrella};
-use crate::frontend::scan::search::{Importer, Nearby, may_define_macros};
+use crate::frontend::scan::search::{Importer, Nearby};
 use crate::frontend::syntax::{Limit, LimitError, MAX_DIRECTIVES, MAX_INCLUDE_DEPTH};
 use crate::model::Problem;
 use crate::source::FileId;
@@ -40,7 +40,7 @@ impl<'s> Replay<'_, 's> {
         // Most includes are settled without a look at the text, which is seldom in the processor's cache.
         let operand = || expanded.as_deref().unwrap_or_else(written);
         let Some(id) = search.resolve(nearby, operand, folders) else {
-            self.missing_headers.extend(may_define_macros(operand()).then(|| operand().into()));
+            self.missing_headers.extend(matches!(nearby, Nearby::Missing).then(|| operand().into()));
             return Ok(());
         };
         let place = self.at(file).place(include.operand);
@@ -81,11 +81,7 @@ impl<'s> Replay<'_, 's> {
         let (preprocessor, prefix) = (self.preprocessor, self.prefix?);
         let umbrellas =
             self.umbrellas.filter(|_| self.umbrella.is_none() && self.was_entered(id).is_none())?;
-        preprocessor
-            .files
-            .open(id)
-            .ok()
-            .filter(|file| file.outline().include_count >= umbrella::MIN_INCLUDES)?;
+        preprocessor.files.open(id).ok().filter(|file| umbrella::is_umbrella(file.outline(), is_import))?;
         let umbrella = umbrellas.get_or_replay(id, || preprocessor.umbrella(id, prefix))?;
         let skipped =
             Arc::new(umbrella.fit(&self.entered.iter().collect(), &self.macros, preprocessor.files)?);
