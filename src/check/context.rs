@@ -128,8 +128,3 @@ impl<'c, 'a> Context<'c, 'a> {
         }
     }
 }
-
-/// The selector with its sign: `-refresh`.
-pub fn signed(method: &Method) -> String {
-    format!("{}{}", method.side.sign(), method.selector)
-}

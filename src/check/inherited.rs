@@ -1,6 +1,6 @@
 //! A category that hides a method which its class inherits from another owner's class.
 
-use super::context::{Context, signed};
+use super::context::Context;
 use super::overrides::{beaten_by, is_dealloc};
 use super::same_body::have_one_body;
 use super::senders::system_may_send;
@@ -87,7 +87,8 @@ fn finding<'a>(context: &Context<'_, 'a>, definition: Definition<'a>, inherited:
     );
     let fate = format!("never runs for {}", context.process.name(class));
     finding.related.push(Label::new(inherited.method.place, fate));
-    finding.group = Some(Group { title: origin, item: signed(definition.method) });
+    finding.group =
+        Some(Group { title: origin, item: definition.method.side.signed(&definition.method.selector) });
     let owns_class = context.owner_of(class) == Some(context.process.owner_of(definition));
     if owns_class && !system_may_send(context, class, definition.method) {
         finding

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::context::{Context, signed};
+use super::context::Context;
 use super::senders::{searched_code, system_may_send, use_phrase};
 use crate::analysis::SelectorIndex;
 use crate::finding::{Finding, Group, Label, Severity};
@@ -78,7 +78,8 @@ fn lost_category<'a>(
             .related
             .push(Label::new(found.place, format!("{} {} here", found.selector, use_phrase(found.form))));
     } else if let Some(method) = methods.iter().find(|method| system_may_send(context, class, method)) {
-        finding.primary.message = format!("the system never finds its {}", signed(method));
+        finding.primary.message =
+            format!("the system never finds its {}", method.side.signed(&method.selector));
     } else {
         finding.lower_to_note(&format!("no {} sends any of its methods", searched_code(context)));
         finding.group.iter_mut().for_each(|group| group.title.push_str(", not sent"));

@@ -39,7 +39,7 @@ pub fn type_difference<'a>(winner: Definition<'a>, loser: Definition<'a>) -> Opt
 /// Writes each object type as `id`, since all objects are passed alike.
 fn without_classes(types: &str) -> String {
     static OBJECT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\((instancetype|[A-Z]\w+ ?(<[^()]*>)? ?\*)\)").expect("the pattern is valid")
+        Regex::new(r"\((instancetype|[A-Z][[:word:]]+ ?(<[^()]*>)? ?\*)\)").expect("the pattern is valid")
     });
     OBJECT.replace_all(types, "(id)").into_owned()
 }

@@ -1,7 +1,7 @@
 //! Methods that a category hides: another category's, or the class's own.
 
 use super::contest::{Contest, ContestEffect, contests};
-use super::context::{Context, signed};
+use super::context::Context;
 use super::overrides::{callers_served, lower_if_deliberate};
 use super::same_body::{have_one_body, type_difference};
 use super::senders::{searched_code, use_phrase};
@@ -109,7 +109,10 @@ fn weigh<'a>(context: &Context<'_, 'a>, finding: &mut Finding, contest: &Contest
             ""
         }
     };
-    finding.group = Some(Group { title: title + remark, item: signed(contest.winner.method) });
+    finding.group = Some(Group {
+        title: title + remark,
+        item: contest.winner.method.side.signed(&contest.winner.method.selector),
+    });
 }
 
 fn hidden_label<'a>(

@@ -1,6 +1,6 @@
 //! Methods that categories put on the system's classes.
 
-use super::context::{Context, signed};
+use super::context::Context;
 use super::overrides::{beaten_by, callers_served, is_dealloc, lower_if_deliberate};
 use super::prefix::is_prefixed;
 use crate::catalog::Provider;
@@ -46,8 +46,11 @@ pub fn replaced(context: &Context<'_, '_>) -> Vec<Finding> {
 }
 
 fn replacement<'a>(context: &Context<'_, 'a>, definition: Definition<'a>, hidden: &Hidden<'a>) -> Finding {
-    let (origin, method, name) =
-        (context.origin(definition), context.method_of(definition), signed(definition.method));
+    let (origin, method, name) = (
+        context.origin(definition),
+        context.method_of(definition),
+        definition.method.side.signed(&definition.method.selector),
+    );
     let (class, declarer) =
         (context.process.name(context.class_of(definition)), context.process.name(hidden.class));
     let framework = hidden.private.map(|provider| provider.framework.unwrap_or("the system"));
@@ -112,7 +115,8 @@ pub fn unprefixed(context: &Context<'_, '_>) -> Vec<Finding> {
             hidden_by(context, *definition).is_none() && context.rivals(*definition).next().is_none()
         })
         .map(|definition| {
-            let (origin, name) = (context.origin(definition), signed(definition.method));
+            let (origin, name) =
+                (context.origin(definition), definition.method.side.signed(&definition.method.selector));
             let help = match delegate_protocol(context, definition.method) {
                 Some(protocol) => {
                     format!("if it is the callback of {protocol}, adopt that protocol; else give it a prefix")

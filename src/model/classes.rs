@@ -87,6 +87,11 @@ impl Side {
             Self::Instance => '-',
         }
     }
+
+    /// A selector with this side's sign: `-refresh`.
+    pub fn signed(self, selector: &str) -> String {
+        format!("{}{selector}", self.sign())
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -87,7 +87,7 @@ fn each_once<T, K: Ord>(mut views: Vec<T>, key: impl Fn(&T) -> K) -> Vec<T> {
 
 fn members(evidence: Evidence<'_>, members: &Members, place: Place, owner: &str) -> MembersView {
     let method = |method: &Method| MethodView {
-        name: format!("{}{}", method.side.sign(), method.selector),
+        name: method.side.signed(&method.selector),
         synthesized: method.is_synthesized,
         types: match &method.types {
             Types::Spelled(types) | Types::Encoded(types) => Some(types.to_string()),

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::signed;
-use crate::analysis::{Chain, Implementation, MethodRef};
+use crate::analysis::{Chain, Implementation};
 use crate::check::context::Context;
 use crate::finding::{Finding, Group, Label, Severity};
 
@@ -27,11 +26,14 @@ fn finding<'a>(context: &Context<'_, 'a>, chain: &Chain<'a>) -> Option<Finding> 
     let renamer = chain.links.iter().rfind(|link| link.selector != Some(alias))?;
     let hook = context.hook_of(renamer)?;
     let (body, method) = (context.body_name(renamer.code), context.method(hook.target));
-    let alias = signed(MethodRef { selector: alias, ..system });
+    let alias = system.side.signed(alias);
     let mut finding = context.finding(
         Severity::Warning,
         format!("{method} with {body}"),
-        format!("{body} calls on through its alias, and the system's {} forwards by _cmd", signed(system)),
+        format!(
+            "{body} calls on through its alias, and the system's {} forwards by _cmd",
+            system.side.signed(system.selector)
+        ),
         Label::new(renamer.onward?, format!("the next responder is then sent {alias}")),
         "save the original IMP, and call it with the original selector",
     );

@@ -27,7 +27,7 @@ pub(super) fn finding<'a>(context: &Context<'_, 'a>, hook: &Hook<'a>) -> Option<
         return None;
     }
     let (class, holder_name) = (process.name(target.class), process.name(holder));
-    let (method, selector) = (context.method(target), format!("{}{}", target.side.sign(), target.selector));
+    let (method, selector) = (context.method(target), target.side.signed(target.selector));
     let (severity, message) = match target.class {
         ClassRef::Own(_) => (
             Severity::Error,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{inherited, signed};
+use super::inherited;
 use crate::analysis::{Chain, ChainEnd, Hook, MethodRef, Miss, Outcome, Step, is_protocol_method, opposite};
 use crate::check::context::Context;
 use crate::finding::{Finding, Label, Severity};
@@ -51,7 +51,7 @@ fn missing_method<'a>(context: &Context<'_, 'a>, miss: &Miss<'a>) -> Option<Find
         Severity::Warning,
         format!("{name} by {root}"),
         format!("{root} swizzles {name}, which does not exist"),
-        Label::new(miss.origin.site().place, format!("{} has no {}", process.name(method.class), signed(method))),
+        Label::new(miss.origin.site().place, format!("{} has no {}", process.name(method.class), method.side.signed(method.selector))),
         match is_wrong_side {
             true => "a class method is swizzled on object_getClass(cls), and an instance method on the class itself",
             false => "correct the selector, or delete the hook if its method is gone",
@@ -97,15 +97,23 @@ fn lookalike<'a>(context: &Context<'_, 'a>, method: MethodRef<'a>) -> Option<Def
     let holders = process.ancestry(method.class).flat_map(|class| process.holders(class));
     let candidates =
         holders.flat_map(|holder| process.listed_in(holder)).filter(|it| it.method.side == method.side);
+    let letters = letter_set(method.selector);
     let near = candidates.filter_map(|other| {
         let selector = other.method.selector.as_str();
         let starts_alike = first_keyword(selector) == first_keyword(method.selector);
-        let may_be_near = starts_alike || selector.len().abs_diff(method.selector.len()) <= MAX_TYPO;
+        // A typo takes at most one letter from a selector and adds another. That is far quicker to test.
+        let has_like_letters = || (letter_set(selector) ^ letters).count_ones() as usize <= 2 * MAX_TYPO;
+        let may_be_near =
+            starts_alike || selector.len().abs_diff(method.selector.len()) <= MAX_TYPO && has_like_letters();
         let distance = may_be_near.then(|| strsim::osa_distance(selector, method.selector))?;
         (starts_alike || distance <= MAX_TYPO).then_some((distance, other))
     });
     let other_side = process.dispatch(method.class, opposite(method.side), method.selector);
     other_side.or_else(|| near.min_by_key(|(distance, _)| *distance).map(|(_, other)| other))
+}
+
+fn letter_set(text: &str) -> u128 {
+    text.chars().fold(0, |set, letter| set | 1 << (u32::from(letter) % u128::BITS))
 }
 
 fn unrecognized<'a>(
@@ -115,8 +123,7 @@ fn unrecognized<'a>(
     selector: &'a str,
 ) -> Option<Finding> {
     let (method, last) = (context.method(chain.message), chain.links.last()?);
-    let (class, alias) =
-        (context.process.name(chain.message.class), signed(MethodRef { selector, ..chain.message }));
+    let (class, alias) = (context.process.name(chain.message.class), chain.message.side.signed(selector));
     let mut finding = context.finding(
         Severity::Warning,
         format!("{method} sends {alias}"),

@@ -41,7 +41,10 @@ impl<'c, 'a> Context<'c, 'a> {
 
     /// A label at the place that installs a hook.
     fn installation(&self, hook: &Hook<'a>) -> Label {
-        let with = hook.alias.map(|alias| format!(" with {}", signed(alias))).unwrap_or_default();
+        let with = hook
+            .alias
+            .map(|alias| format!(" with {}", alias.side.signed(alias.selector)))
+            .unwrap_or_default();
         Label::new(hook.origin.site().place, format!("swizzles {}{with}", self.method(hook.target)))
     }
 
@@ -69,9 +72,4 @@ impl<'c, 'a> Context<'c, 'a> {
         let first = objects.next();
         objects.all(|object| first.is_some_and(|first| self.process.link.are_paired(first, object)))
     }
-}
-
-/// The selector with its sign: `-refresh`.
-fn signed(method: MethodRef<'_>) -> String {
-    format!("{}{}", method.side.sign(), method.selector)
 }

@@ -107,7 +107,7 @@ fn holder(out: &mut Writer, holder: &LockedHolder) {
 }
 
 fn method(out: &mut Writer, method: &LockedMethod) {
-    out.line(4, &format!("{}{}", method.side.sign(), method.selector));
+    out.line(4, &method.side.signed(&method.selector));
     match &method.types {
         Types::Spelled(types) => out.value("types", Some(types)),
         Types::Encoded(types) => out.value("encoding", Some(types)),

@@ -3,7 +3,6 @@
 use super::{HookId, can_swap};
 use crate::analysis::{ChainEnd, Implementation, MethodRef};
 use crate::check::context::Context;
-use crate::check::swizzles::signed;
 use crate::finding::Label;
 
 /// What is wrong with hooks that share a method.
@@ -71,7 +70,7 @@ fn renaming<'a>(context: &Context<'_, 'a>, target: MethodRef<'a>, group: &[HookI
         if let Some((at, _)) = in_group().find(disturbs) {
             let (reader, other) =
                 (context.body_name(links[position].code), context.body_name(links[at].code));
-            let alias = signed(MethodRef { selector: links[at + 1].selector?, ..target });
+            let alias = target.side.signed(links[at + 1].selector?);
             let when = if at < position { "" } else { " if it is linked later" };
             return Some(Harm {
                 what: format!("{other} renames the _cmd that {reader} reads{when}"),

@@ -3,7 +3,6 @@
 use super::{HookId, are_paired, can_swap, component, conflict};
 use crate::analysis::{ChainEnd, Implementation, MethodRef};
 use crate::check::context::Context;
-use crate::check::swizzles::signed;
 use crate::finding::{Finding, Severity};
 use crate::model::OrderedMap;
 
@@ -62,7 +61,7 @@ fn skipped_base(context: &Context<'_, '_>, subclass: HookId, base: HookId) -> Op
         context,
         if is_sure { Severity::Warning } else { Severity::Note },
         format!("{method} and {class}"),
-        &format!("swizzle {}, and {outcome}", signed(above.target)),
+        &format!("swizzle {}, and {outcome}", above.target.side.signed(above.target.selector)),
         &[base, subclass],
         "override the method in the subclass and call super, instead of copying the inherited implementation",
     );
