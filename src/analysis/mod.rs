@@ -98,27 +98,34 @@ pub struct Initialize<'a> {
 }
 
 pub fn simulate<'a>(evidence: Evidence<'a>, programs: &'a [Program]) -> Simulation<'a> {
-    let apis = OnceLock::new();
-    let given = Arc::new(NameTable::new(evidence.system_tables.iter().map(String::as_str)));
-    let system = |program: &Program| System::new(program.platform, Arc::clone(&given));
-    let (launches, problems): (Vec<_>, Vec<_>) =
-        programs.par_iter().map(|program| launch(evidence, program, system(program), &apis)).unzip();
-    Simulation { evidence, launches, problems: problems.concat() }
+    simulate_beside(evidence, programs, |_| ()).0
 }
 
-fn launch<'a>(
+/// Also gives what `other_work` makes of each process. It runs beside the tracer, which can use only one thread.
+pub fn simulate_beside<'a, T: Send>(
     evidence: Evidence<'a>,
-    program: &'a Program,
-    system: System<'a>,
-    apis: &OnceLock<ApiTable<'a>>,
-) -> (Launch<'a>, Vec<Problem>) {
+    programs: &'a [Program],
+    other_work: impl Fn(&Process<'a>) -> T + Sync,
+) -> (Simulation<'a>, Vec<T>) {
+    let apis = OnceLock::new();
+    let given = Arc::new(NameTable::new(evidence.system_tables.iter().map(String::as_str)));
+    let simulate = |program: &'a Program| {
+        let process = start(evidence, program, System::new(program.platform, Arc::clone(&given)));
+        let (trace, result) = rayon::join(|| trace(evidence, &process, &apis), || other_work(&process));
+        (launch(process, trace), result)
+    };
+    let ((launches, problems), results): ((Vec<_>, Vec<_>), _) = programs.par_iter().map(simulate).unzip();
+    (Simulation { evidence, launches, problems: problems.concat() }, results)
+}
+
+fn start<'a>(evidence: Evidence<'a>, program: &'a Program, system: System<'a>) -> Process<'a> {
     let Evidence { plan, facts, code, sources, linker, .. } = evidence;
     let sdk: Sdk<'a> = facts.sdk_classes.iter().map(|class| (class.name.as_str(), class)).collect();
-    let process =
-        runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), system, sdk);
+    runtime::start(link::link(Build { plan, facts, code, sources, linker }, program), system, sdk)
+}
 
-    let Trace { nodes, entries, unprompted, initializes, swizzling, problems: in_trace } =
-        trace(evidence, &process, apis);
+fn launch<'a>(process: Process<'a>, trace: Trace<'a>) -> (Launch<'a>, Vec<Problem>) {
+    let Trace { nodes, entries, unprompted, initializes, swizzling, problems: in_trace } = trace;
     let problems = [&process.link.problems[..], &process.problems, &in_trace].concat();
 
     let (timeline, (users, notable)) = rayon::join(

@@ -1,18 +1,16 @@
 //! The methods that have several definitions on one class, and how much each contest matters.
 
-use std::sync::OnceLock;
-
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::context::Context;
+use super::context::ProcessContext;
 use super::enclosing::enclosing;
 use super::same_body::have_one_body;
 use super::senders::system_may_send;
-use crate::analysis::{Evidence, Launch, SelectorIndex};
+use crate::analysis::{Evidence, SelectorIndex};
 use crate::link::ObjectId;
 use crate::model::{Name, SelectorUse};
-use crate::runtime::Definition;
+use crate::runtime::{Definition, Process};
 use crate::source::Place;
 
 /// The definition that runs, and those of the same method that it hides.
@@ -38,7 +36,7 @@ pub enum ContestEffect {
 
 /// The contests of a program. `losers_of` picks from the definitions that a category hides, in lookup order.
 pub fn contests<'a>(
-    context: &Context<'_, 'a>,
+    context: &ProcessContext<'_, 'a>,
     losers_of: impl Fn(Vec<Definition<'a>>) -> Vec<Definition<'a>> + Sync,
 ) -> Vec<Contest<'a>> {
     let process = context.process;
@@ -62,7 +60,7 @@ pub fn contests<'a>(
 }
 
 /// Settles the effect of the contests that the user cannot edit and the system does not send.
-fn look_for_senders<'a>(context: &Context<'_, 'a>, contests: &mut [Contest<'a>]) {
+fn look_for_senders<'a>(context: &ProcessContext<'_, 'a>, contests: &mut [Contest<'a>]) {
     let is_in_dependency =
         |it: &Definition<'a>| context.evidence.plan.owners[context.process.owner_of(*it)].is_vendored;
     let open = contests.iter_mut().filter(|contest| {
@@ -92,19 +90,18 @@ fn look_for_senders<'a>(context: &Context<'_, 'a>, contests: &mut [Contest<'a>])
 /// The objects that use any of the selectors in code that can run, in the order of the selectors.
 pub fn live_uses<'a>(
     evidence: Evidence<'a>,
-    launch: &Launch<'a>,
+    process: &Process<'a>,
     selectors: &[&str],
 ) -> Vec<(ObjectId, Name)> {
-    let chains = OnceLock::new();
-    let context = Context::new("category-collision", evidence, launch, &chains);
-    let index = SelectorIndex::new(evidence, &launch.process.link, selectors);
+    let context = ProcessContext { rule: "category-collision", evidence, process };
+    let index = SelectorIndex::new(evidence, &process.link, selectors);
     let uses = selectors.iter().flat_map(|selector| index.uses(selector));
     let live = uses.filter(|(object, found)| !is_in_hidden_method(&context, *object, found.place));
     live.map(|(object, found)| (*object, found.selector.clone())).collect()
 }
 
 /// Whether a place lies in a category's method that is sure to lose a collision, and so never runs.
-fn is_in_hidden_method(context: &Context<'_, '_>, object: ObjectId, place: Place) -> bool {
+fn is_in_hidden_method(context: &ProcessContext<'_, '_>, object: ObjectId, place: Place) -> bool {
     let process = context.process;
     let around = enclosing(process.link.objects[object].unit, place);
     let Some((category, method)) = around.and_then(|it| it.category_method) else { return false };

@@ -1,5 +1,6 @@
 //! What a rule is given, and the wording that rules share.
 
+use std::ops::Deref;
 use std::sync::OnceLock;
 
 use crate::analysis::{Chains, Evidence, Launch, MethodRef, Step};
@@ -7,22 +8,35 @@ use crate::finding::{Finding, Label, Severity};
 use crate::model::{InitializerKind, Method, Owner, OwnerId};
 use crate::runtime::{ClassRef, Definition, Holder, Labels, Naming, Process, Root, RootKind};
 
-pub struct Context<'c, 'a> {
-    rule: &'static str,
+/// What a rule is given if it needs only the linked program. Such a rule runs while launch code is being traced.
+pub struct ProcessContext<'c, 'a> {
+    pub rule: &'static str,
     pub evidence: Evidence<'a>,
-    pub launch: &'c Launch<'a>,
     pub process: &'c Process<'a>,
+}
+
+/// What a rule about launch code is given. It has all that a [`ProcessContext`] has.
+pub struct Context<'c, 'a> {
+    of_process: ProcessContext<'c, 'a>,
+    pub launch: &'c Launch<'a>,
     chains: &'c OnceLock<Chains<'a>>,
+}
+
+impl<'c, 'a> Deref for Context<'c, 'a> {
+    type Target = ProcessContext<'c, 'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.of_process
+    }
 }
 
 impl<'c, 'a> Context<'c, 'a> {
     pub fn new(
-        rule: &'static str,
-        evidence: Evidence<'a>,
+        of_process: ProcessContext<'c, 'a>,
         launch: &'c Launch<'a>,
         chains: &'c OnceLock<Chains<'a>>,
     ) -> Self {
-        Self { rule, evidence, launch, process: &launch.process, chains }
+        Self { of_process, launch, chains }
     }
 
     /// The chains of hooked methods, which all rules share.
@@ -30,6 +44,13 @@ impl<'c, 'a> Context<'c, 'a> {
         self.chains.get_or_init(|| self.launch.distinct_chains(self.evidence))
     }
 
+    /// Steps as users see them: what each calls, at the place of the call.
+    pub fn chain(&self, steps: &[&Step<'a>]) -> Vec<Label> {
+        self.launch.chain(steps, self.labels())
+    }
+}
+
+impl<'c, 'a> ProcessContext<'c, 'a> {
     pub fn finding(
         &self,
         severity: Severity,
@@ -93,11 +114,6 @@ impl<'c, 'a> Context<'c, 'a> {
 
     pub fn labels(&self) -> Labels<'c, 'a> {
         self.process.labels(Naming::Finding)
-    }
-
-    /// Steps as users see them: what each calls, at the place of the call.
-    pub fn chain(&self, steps: &[&Step<'a>]) -> Vec<Label> {
-        self.launch.chain(steps, self.labels())
     }
 
     /// The class or category that holds a definition: `Store` or `Store(Sync)`.

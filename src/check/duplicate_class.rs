@@ -1,11 +1,11 @@
 //! Classes that one program defines twice.
 
-use super::context::Context;
+use super::context::ProcessContext;
 use crate::finding::{Finding, Group, Label, Severity, listed};
 use crate::link::{ClassId, Link};
 use crate::runtime::ClassRef;
 
-pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
+pub fn check(context: &ProcessContext<'_, '_>) -> Vec<Finding> {
     let link = &context.process.link;
     let findings = link.namesakes().into_iter().filter_map(|id| {
         let (object, class) = &link.classes[id];
@@ -17,7 +17,7 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
     findings.collect()
 }
 
-fn duplicate(context: &Context<'_, '_>, copies: Vec<ClassId>) -> Finding {
+fn duplicate(context: &ProcessContext<'_, '_>, copies: Vec<ClassId>) -> Finding {
     let link: &Link<'_> = &context.process.link;
     let image = |class: &ClassId| link.image_of(link.classes[*class].0);
     let target = |class: &ClassId| link.objects[link.classes[*class].0].target;
@@ -64,7 +64,7 @@ fn duplicate(context: &Context<'_, '_>, copies: Vec<ClassId>) -> Finding {
     }
 
     // Two copies of a library are one thing to fix.
-    let Context { evidence, .. } = context;
+    let ProcessContext { evidence, .. } = context;
     let folder = |class: &ClassId| {
         evidence.sources.name(place(class).file).rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned()
     };

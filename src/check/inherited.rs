@@ -1,6 +1,6 @@
 //! A category that hides a method which its class inherits from another owner's class.
 
-use super::context::Context;
+use super::context::ProcessContext;
 use super::overrides::{beaten_by, is_dealloc};
 use super::same_body::have_one_body;
 use super::senders::system_may_send;
@@ -9,7 +9,7 @@ use crate::model::body::{Body, Expr};
 use crate::model::{Method, Property};
 use crate::runtime::{ClassRef, Definition};
 
-pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
+pub fn check(context: &ProcessContext<'_, '_>) -> Vec<Finding> {
     let hidden = context
         .category_methods()
         .filter_map(|definition| Some((definition, hidden_by(context, definition)?)));
@@ -17,7 +17,7 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
 }
 
 /// The inherited definition that would run without this one, if it does something that is now lost.
-fn hidden_by<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Option<Definition<'a>> {
+fn hidden_by<'a>(context: &ProcessContext<'_, 'a>, definition: Definition<'a>) -> Option<Definition<'a>> {
     let (process, class, method) = (context.process, context.class_of(definition), definition.method);
     // The runtime calls each `+load`, ARC calls the superclass's `-dealloc`, and `+initialize` has its own rule.
     if method.is_load() || method.is_initialize() || is_dealloc(method) {
@@ -75,7 +75,11 @@ fn has_effect(body: &Body) -> bool {
     acts && !(fails && body.statements.len() <= 2)
 }
 
-fn finding<'a>(context: &Context<'_, 'a>, definition: Definition<'a>, inherited: Definition<'a>) -> Finding {
+fn finding<'a>(
+    context: &ProcessContext<'_, 'a>,
+    definition: Definition<'a>,
+    inherited: Definition<'a>,
+) -> Finding {
     let (origin, class) = (context.origin(definition), context.class_of(definition));
     let owner = &context.evidence.plan.owners[context.process.owner_of(inherited)].name;
     let mut finding = context.finding(

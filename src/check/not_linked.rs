@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::context::Context;
+use super::context::ProcessContext;
 use super::senders::{searched_code, system_may_send, use_phrase};
 use crate::analysis::SelectorIndex;
 use crate::finding::{Finding, Group, Label, Severity};
@@ -11,7 +11,7 @@ use crate::model::{Category, Linkage};
 use crate::runtime::ClassRef;
 use crate::source::Place;
 
-pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
+pub fn check(context: &ProcessContext<'_, '_>) -> Vec<Finding> {
     let link = &context.process.link;
     if link.dropped.is_empty() {
         return Vec::new();
@@ -55,7 +55,7 @@ pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
 
 /// A lost `+load` always matters. Other methods matter only if something may send them.
 fn lost_category<'a>(
-    context: &Context<'_, 'a>,
+    context: &ProcessContext<'_, 'a>,
     object: &Object<'a>,
     category: &'a Category,
     index: &SelectorIndex,
@@ -88,7 +88,7 @@ fn lost_category<'a>(
 }
 
 fn finding(
-    context: &Context<'_, '_>,
+    context: &ProcessContext<'_, '_>,
     object: &Object<'_>,
     name: String,
     place: Place,

@@ -1,6 +1,6 @@
 //! What the rules about a category that hides a method share, so that their findings agree.
 
-use super::context::Context;
+use super::context::ProcessContext;
 use crate::analysis::Evidence;
 use crate::finding::Finding;
 use crate::link::Object;
@@ -11,7 +11,7 @@ use crate::runtime::{ClassRef, Definition};
 const OVERRIDE_WARNING: &str = "-Wobjc-protocol-method-implementation";
 
 /// Says for which callers a winning definition runs.
-pub fn callers_served<'a>(context: &Context<'_, 'a>, winner: Definition<'a>) -> &'static str {
+pub fn callers_served<'a>(context: &ProcessContext<'_, 'a>, winner: Definition<'a>) -> &'static str {
     let ClassRef::External(name) = context.class_of(winner) else { return "runs for every caller" };
     let Method { side, selector, .. } = winner.method;
     let process = context.process;
@@ -28,7 +28,7 @@ pub fn callers_served<'a>(context: &Context<'_, 'a>, winner: Definition<'a>) -> 
 }
 
 /// The definition of the same class that comes before this one, if it loses a collision.
-pub fn beaten_by<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Option<Definition<'a>> {
+pub fn beaten_by<'a>(context: &ProcessContext<'_, 'a>, definition: Definition<'a>) -> Option<Definition<'a>> {
     let Method { side, selector, .. } = definition.method;
     let all = context.process.definitions(context.class_of(definition), *side, selector).iter().copied();
     all.take_while(|other| other.holder != definition.holder)
@@ -36,7 +36,11 @@ pub fn beaten_by<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> O
 }
 
 /// Makes a note of an override whose author has silenced the compiler. A `-dealloc` is never safe.
-pub fn lower_if_deliberate<'a>(context: &Context<'_, 'a>, finding: &mut Finding, definition: Definition<'a>) {
+pub fn lower_if_deliberate<'a>(
+    context: &ProcessContext<'_, 'a>,
+    finding: &mut Finding,
+    definition: Definition<'a>,
+) {
     let object = &context.process.link.objects[context.process.object_of(definition.holder)];
     if !is_dealloc(definition.method) && is_deliberate(context.evidence, object, definition.method) {
         finding.lower_to_note("a pragma silences clang's warning about it, so it seems to be meant");

@@ -6,14 +6,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxBuildHasher;
 
-use super::context::Context;
+use super::context::ProcessContext;
 use crate::analysis::Evidence;
 use crate::link::Object;
 use crate::model::body::Expr;
 use crate::model::{Method, OrderedSet, Types};
 use crate::runtime::Definition;
 
-pub fn have_one_body<'a>(context: &Context<'_, 'a>, a: Definition<'a>, b: Definition<'a>) -> bool {
+pub fn have_one_body<'a>(context: &ProcessContext<'_, 'a>, a: Definition<'a>, b: Definition<'a>) -> bool {
     let has_one_convention =
         type_difference(a, b).is_none_or(|(a, b)| without_classes(a) == without_classes(b));
     let digest = |it: Definition<'a>| {

@@ -1,7 +1,7 @@
 //! Methods that a category hides: another category's, or the class's own.
 
 use super::contest::{Contest, ContestEffect, contests};
-use super::context::Context;
+use super::context::ProcessContext;
 use super::overrides::{callers_served, lower_if_deliberate};
 use super::same_body::{have_one_body, type_difference};
 use super::senders::{searched_code, use_phrase};
@@ -10,7 +10,7 @@ use crate::model::{Method, SelectorUse};
 use crate::runtime::Definition;
 use crate::source::Location;
 
-pub fn between_categories(context: &Context<'_, '_>) -> Vec<Finding> {
+pub fn between_categories(context: &ProcessContext<'_, '_>) -> Vec<Finding> {
     let contests = contests(context, |mut hidden| {
         hidden.retain(Definition::is_in_category);
         hidden
@@ -18,13 +18,13 @@ pub fn between_categories(context: &Context<'_, '_>) -> Vec<Finding> {
     contests.iter().map(|contest| collision(context, contest)).collect()
 }
 
-pub fn of_class_methods(context: &Context<'_, '_>) -> Vec<Finding> {
+pub fn of_class_methods(context: &ProcessContext<'_, '_>) -> Vec<Finding> {
     let contests =
         contests(context, |mut hidden| Vec::from_iter(hidden.pop_if(|last| !last.is_in_category())));
     contests.iter().map(|contest| replacement(context, contest)).collect()
 }
 
-fn collision<'a>(context: &Context<'_, 'a>, contest: &Contest<'a>) -> Finding {
+fn collision<'a>(context: &ProcessContext<'_, 'a>, contest: &Contest<'a>) -> Finding {
     let Contest { winner, losers, .. } = contest;
     let mut origins: Vec<_> = losers.iter().chain([winner]).map(|it| context.origin(*it)).collect();
     origins.sort();
@@ -56,7 +56,7 @@ fn collision<'a>(context: &Context<'_, 'a>, contest: &Contest<'a>) -> Finding {
     finding
 }
 
-fn replacement<'a>(context: &Context<'_, 'a>, contest: &Contest<'a>) -> Finding {
+fn replacement<'a>(context: &ProcessContext<'_, 'a>, contest: &Contest<'a>) -> Finding {
     let (winner, own) = (contest.winner, contest.losers[0]);
     let (method, origin) = (context.method_of(own), context.origin(winner));
     // Without symbols, the last entry of a folded list may be another category's as well as the class's own.
@@ -86,7 +86,7 @@ fn replacement<'a>(context: &Context<'_, 'a>, contest: &Contest<'a>) -> Finding 
 }
 
 /// Sets the finding's severity and group by what the contest changes.
-fn weigh<'a>(context: &Context<'_, 'a>, finding: &mut Finding, contest: &Contest<'a>, title: String) {
+fn weigh<'a>(context: &ProcessContext<'_, 'a>, finding: &mut Finding, contest: &Contest<'a>, title: String) {
     let remark = match &contest.effect {
         ContestEffect::SameBodies => {
             finding.lower_to_note("the bodies do the same");
@@ -116,7 +116,7 @@ fn weigh<'a>(context: &Context<'_, 'a>, finding: &mut Finding, contest: &Contest
 }
 
 fn hidden_label<'a>(
-    context: &Context<'_, 'a>,
+    context: &ProcessContext<'_, 'a>,
     winner: Definition<'a>,
     loser: Definition<'a>,
     fate: &str,

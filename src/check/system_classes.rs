@@ -1,12 +1,12 @@
 //! Classes that have the name of one of the system's.
 
-use super::context::Context;
+use super::context::ProcessContext;
 use crate::finding::{Finding, Group, Label, Severity};
 
 /// Xcode's templates give every app these classes. So only Apple's own apps have them, and no other app loads those.
 const TEMPLATE_NAMES: [&str; 3] = ["AppDelegate", "SceneDelegate", "ViewController"];
 
-pub fn check(context: &Context<'_, '_>) -> Vec<Finding> {
+pub fn check(context: &ProcessContext<'_, '_>) -> Vec<Finding> {
     let link = &context.process.link;
     let findings = link.classes.iter_enumerated().filter_map(|(id, (_, class))| {
         let provider = context.process.system.class_provider(&class.name)?;

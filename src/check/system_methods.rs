@@ -1,6 +1,6 @@
 //! Methods that categories put on the system's classes.
 
-use super::context::Context;
+use super::context::ProcessContext;
 use super::overrides::{beaten_by, callers_served, is_dealloc, lower_if_deliberate};
 use super::prefix::is_prefixed;
 use crate::catalog::Provider;
@@ -16,7 +16,7 @@ struct Hidden<'a> {
     private: Option<Provider<'a>>,
 }
 
-pub fn replaced(context: &Context<'_, '_>) -> Vec<Finding> {
+pub fn replaced(context: &ProcessContext<'_, '_>) -> Vec<Finding> {
     let findings = on_external_classes(context).filter_map(|definition| {
         let hidden = hidden_by(context, definition)?;
         let mut finding = replacement(context, definition, &hidden);
@@ -45,7 +45,11 @@ pub fn replaced(context: &Context<'_, '_>) -> Vec<Finding> {
     findings.collect()
 }
 
-fn replacement<'a>(context: &Context<'_, 'a>, definition: Definition<'a>, hidden: &Hidden<'a>) -> Finding {
+fn replacement<'a>(
+    context: &ProcessContext<'_, 'a>,
+    definition: Definition<'a>,
+    hidden: &Hidden<'a>,
+) -> Finding {
     let (origin, method, name) = (
         context.origin(definition),
         context.method_of(definition),
@@ -101,12 +105,12 @@ fn replacement<'a>(context: &Context<'_, 'a>, definition: Definition<'a>, hidden
 }
 
 /// Apps replace these methods so that logs show text outside ASCII as it is.
-fn is_log_format<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> bool {
+fn is_log_format<'a>(context: &ProcessContext<'_, 'a>, definition: Definition<'a>) -> bool {
     matches!(context.class_of(definition), ClassRef::External("NSArray" | "NSDictionary" | "NSSet"))
         && definition.method.selector.starts_with("descriptionWithLocale:")
 }
 
-pub fn unprefixed(context: &Context<'_, '_>) -> Vec<Finding> {
+pub fn unprefixed(context: &ProcessContext<'_, '_>) -> Vec<Finding> {
     let findings = on_external_classes(context)
         .filter(|definition| !is_prefixed(&definition.method.selector, &context.evidence.config.prefixes))
         .filter(|definition| context.process.is_system(context.class_of(*definition)))
@@ -138,7 +142,7 @@ pub fn unprefixed(context: &Context<'_, '_>) -> Vec<Finding> {
 
 /// Whether the method must have its name: the category adopts a protocol that declares it, or the method
 /// is a callback that any object may implement.
-fn is_named_by_protocol<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> bool {
+fn is_named_by_protocol<'a>(context: &ProcessContext<'_, 'a>, definition: Definition<'a>) -> bool {
     let (system, Method { side, selector, .. }) = (context.process.system.built_in, definition.method);
     let mut adopted = context.process.members(definition.holder).protocols.iter();
     let is_on_root = context.class_of(definition) == ClassRef::External("NSObject");
@@ -149,14 +153,16 @@ fn is_named_by_protocol<'a>(context: &Context<'_, 'a>, definition: Definition<'a
 }
 
 /// The system's delegate or data source protocol that declares a method.
-fn delegate_protocol(context: &Context<'_, '_>, method: &Method) -> Option<&'static str> {
+fn delegate_protocol(context: &ProcessContext<'_, '_>, method: &Method) -> Option<&'static str> {
     let mut protocols = context.process.system.built_in.protocols_declaring(method.side, &method.selector);
     protocols.find(|name| name.ends_with("Delegate") || name.ends_with("DataSource"))
 }
 
 /// The methods that categories put on classes that the program does not define, without `+load`, which
 /// hides nothing, and `+initialize`, which has a rule of its own.
-fn on_external_classes<'c, 'a>(context: &'c Context<'_, 'a>) -> impl Iterator<Item = Definition<'a>> + 'c {
+fn on_external_classes<'c, 'a>(
+    context: &'c ProcessContext<'_, 'a>,
+) -> impl Iterator<Item = Definition<'a>> + 'c {
     let process = context.process;
     let categories =
         process.link.categories.indices().filter(|id| matches!(process.class_of(*id), ClassRef::External(_)));
@@ -169,7 +175,7 @@ fn on_external_classes<'c, 'a>(context: &'c Context<'_, 'a>) -> impl Iterator<It
 
 /// The nearest public method that the definition hides. Without one, the nearest private method, and of
 /// those one that is always loaded.
-fn hidden_by<'a>(context: &Context<'_, 'a>, definition: Definition<'a>) -> Option<Hidden<'a>> {
+fn hidden_by<'a>(context: &ProcessContext<'_, 'a>, definition: Definition<'a>) -> Option<Hidden<'a>> {
     let (process, own) = (context.process, context.class_of(definition));
     let Method { side, selector, .. } = definition.method;
     let private = |class| {

@@ -31,11 +31,10 @@ pub fn check_all(evidence: Evidence<'_>) -> CheckedPrograms {
     let mut summaries = FxHashMap::default();
     for indices in simulated.chunks(BATCH_SIZE) {
         let batch: Vec<Program> = indices.iter().map(|index| programs[*index].clone()).collect();
-        let simulation = analysis::simulate(evidence, &batch);
-        let (findings, of_batch) = rayon::join(
-            || check::run(&simulation, &|rule| evidence.config.is_enabled(rule)),
-            || query::summaries(&simulation),
-        );
+        let (simulation, of_processes) =
+            analysis::simulate_beside(evidence, &batch, |process| check::of_process(evidence, process));
+        let (findings, of_batch) =
+            rayon::join(|| check::of_launches(&simulation, of_processes), || query::summaries(&simulation));
         summaries.extend(indices.iter().copied().zip(of_batch));
         checked.problems.extend(simulation.problems);
         checked.findings.extend(findings);

@@ -40,7 +40,7 @@ impl<'r, 'a> ObjectRecorder<'r, 'a> {
         }
         let selectors: BTreeSet<&str> = extended.iter().map(|(_, selector)| *selector).collect();
         let (mut sends, mut seen) = (FxHashMap::<_, BTreeSet<_>>::default(), FxHashSet::default());
-        for (object, selector) in check::live_uses(evidence, launch, &Vec::from_iter(selectors)) {
+        for (object, selector) in check::live_uses(evidence, &launch.process, &Vec::from_iter(selectors)) {
             if seen.insert((link.objects[object].owner, selector.clone())) {
                 sends.entry(object).or_default().insert(selector);
             }
