@@ -7,14 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codebase::Codebase;
 use super::declarations::ContainerKind;
+use super::losers::files_around;
 use super::mentions::{Form, Mention, mentions_in};
 use super::rename::{Meaning, Method};
 use crate::analysis::Evidence;
 use crate::finding::{Collision, Finding, Severity};
 use crate::frontend::selectors::SelectorSearch;
 use crate::frontend::switched_off;
-use crate::model::{Category, Unit};
-use crate::source::{FileId, Place};
+use crate::source::FileId;
 
 /// Gives each collision above a note the number of callers that mean a losing definition. They are the callers
 /// that a rename of that definition would change.
@@ -32,47 +32,22 @@ pub fn count_misled_callers(
     let selectors: Vec<_> = names.iter().map(|name| name.as_str()).collect();
     let search = SelectorSearch::new(&selectors);
     let losers = loud.iter().flat_map(|it| &it.related).map(|label| label.place).collect();
-    let files = files_to_read(evidence, &search, &losers);
+    let files = files_around(evidence, &search, &losers);
     let codebase = Codebase::of_part(evidence, &files, |selector| search.is_for(selector), real_path);
     let candidates: Vec<_> =
         codebase.files.par_iter().map(|it| search.candidates_in(it.written.text)).collect();
+    let mut linked = FxHashMap::default();
+    for finding in &loud {
+        linked.entry(finding.programs.clone()).or_insert_with(|| linked_files(&codebase, finding));
+    }
     loud.par_iter_mut().for_each(|finding| {
         let Some(collision) = &finding.collision else { return };
-        let selector = collision.selector.as_str();
+        let (selector, linked) = (collision.selector.as_str(), &linked[&finding.programs]);
         let files = codebase.files.iter().zip(&candidates).filter(|(_, it)| it.contains(selector));
-        let mentions = mentions_in(&codebase, files.map(|(file, _)| file), selector);
-        let notes = notes(&codebase, finding, collision, mentions);
+        let files = files.map(|(file, _)| file).filter(|file| linked.contains(&file.written.id));
+        let notes = notes(&codebase, finding, collision, mentions_in(&codebase, files, selector));
         finding.notes.extend(notes);
     });
-}
-
-/// The files that spell a selector of the search, among those of the units that can see a losing definition or its
-/// declaration. No other unit can mean that definition.
-fn files_to_read(
-    evidence: Evidence<'_>,
-    search: &SelectorSearch<'_>,
-    losers: &FxHashSet<Place>,
-) -> FxHashSet<FileId> {
-    let Evidence { facts, sources, .. } = evidence;
-    let text = |file: FileId| sources.text(file).unwrap_or_default();
-    let spelling_a_selector = |units: &[&Unit]| -> FxHashSet<FileId> {
-        let mut files = Unit::headers_of(units.iter().copied());
-        files.extend(units.iter().map(|unit| unit.file));
-        files.into_par_iter().filter(|file| !search.candidates_in(text(*file)).is_empty()).collect()
-    };
-    let units =
-        || facts.units.iter().filter(|unit| unit.abilities.has_lines && unit.abilities.has_all_metadata);
-
-    let loses = |category: &&Category| category.members.methods.iter().any(|it| losers.contains(&it.place));
-    let homes: Vec<_> = units().filter(|unit| unit.categories.iter().any(|it| loses(&it))).collect();
-    let names: FxHashSet<_> =
-        homes.iter().flat_map(|unit| &unit.categories).filter(loses).map(|it| &it.name).collect();
-    let mut declaring = spelling_a_selector(&homes);
-    declaring.retain(|file| names.iter().any(|name| text(*file).contains(name.as_str())));
-    declaring.extend(losers.iter().map(|place| place.file));
-
-    let sees_a_loser = |unit: &&Unit| unit.headers().chain([unit.file]).any(|file| declaring.contains(&file));
-    spelling_a_selector(&units().filter(sees_a_loser).collect::<Vec<_>>())
 }
 
 fn notes<'c, 's>(
@@ -81,11 +56,8 @@ fn notes<'c, 's>(
     collision: &Collision,
     mut callers: Vec<Mention<'c, 's>>,
 ) -> Vec<String> {
-    let (selector, linked) = (collision.selector.as_str(), linked_files(codebase, finding));
-    let is_caller = |mention: &Mention<'_, '_>| {
-        matches!(mention.form, Form::Send | Form::Dot(_)) && !mention.assigns_to_getter(selector)
-    };
-    callers.retain(|mention| is_caller(mention) && linked.contains(&mention.file.written.id));
+    let selector = collision.selector.as_str();
+    callers.retain(|it| matches!(it.form, Form::Send | Form::Dot(_)) && !it.assigns_to_getter(selector));
     drop_switched_off(&mut callers);
 
     let losers = finding.related.iter().filter_map(|label| {
@@ -113,16 +85,13 @@ fn notes<'c, 's>(
             format!("{callers_see} it as {title} declares it, and {get} {other} definition{order}")
         }));
     }
-    let may_mean_a_loser = |it: &&Mention<'c, 's>| {
-        losers
-            .iter()
-            .any(|loser| loser.is_declared_for(it) && matches!(loser.meaning(it), Meaning::AnyRival(_)))
+    let may_mean = |it: &Mention<'c, 's>, loser: &Method<'c, 's>| {
+        loser.is_declared_for(it) && matches!(loser.meaning(it), Meaning::AnyRival(_))
     };
-    let count = callers.iter().filter(may_mean_a_loser).count();
-    notes.extend(
-        (count > 0)
-            .then(|| format!("{} several declarations of it, and may mean any definition", who(count).0)),
-    );
+    let count = callers.iter().filter(|it| losers.iter().any(|loser| may_mean(it, loser))).count();
+    if count > 0 {
+        notes.push(format!("{} several declarations of it, and may mean any definition", who(count).0));
+    }
     notes
 }
 

@@ -8,6 +8,7 @@ mod codebase;
 mod collisions;
 mod declarations;
 pub mod fixes;
+mod losers;
 mod mentions;
 mod receivers;
 pub mod rename;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::frontend::syntax::lexer::Text;
 use crate::frontend::syntax::literal::line_end;
-use crate::frontend::syntax::{Token, TokenKind, Tokens};
+use crate::frontend::syntax::{Token, TokenBuffer, TokenKind, Tokens};
 use crate::source::{Edit, FileId};
 
 /// Words that can stand before an expression and are no part of it.
@@ -48,9 +48,9 @@ pub enum Access {
 
 impl<'s> WrittenFile<'s> {
     pub fn new(id: FileId, text: &'s str) -> Self {
-        let mut all = Vec::new();
+        let mut all = TokenBuffer::spare();
         Text { text, file: id, offset: 0, version: 0 }.lex(&mut all);
-        let (mut tokens, mut definitions, mut at) = (Vec::new(), Vec::new(), 0);
+        let (mut tokens, mut definitions, mut at) = (Vec::with_capacity(all.len()), Vec::new(), 0);
         while let Some(token) = all.get(at) {
             let mut length = 1;
             if token.is(b'#') {
@@ -72,6 +72,7 @@ impl<'s> WrittenFile<'s> {
     fn match_brackets(&mut self) {
         let mut open: Vec<u32> = Vec::new();
         self.partners = vec![None; self.tokens.len()];
+        self.parents.reserve_exact(self.tokens.len());
         for (at, token) in self.tokens.iter().enumerate() {
             // The arms of an `#if` and the bodies of macros can leave a bracket open.
             if token.is(b'#') && token.text.is_empty() || self.tokens.directive(at) == Some("end") {
