@@ -24,7 +24,7 @@ pub use edit::{Edit, edit_bytes};
 pub use markers::first_conflict_marker;
 pub use paths::{extension, is_glob, is_listed, last_component, normalize, relative};
 pub use place::{At, Location, Place};
-pub use read::{NOT_TEXT, ReadError, decode, is_text, read_bytes, read_start, read_text};
+pub use read::{NOT_TEXT, ReadError, decode, is_text, link_target, read_bytes, read_start, read_text};
 
 /// Below this offset, counting line ends is quicker than making a table of them.
 const MAX_COUNTED_BYTES: usize = 32 << 10;

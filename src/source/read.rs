@@ -2,9 +2,11 @@
 
 use std::fs::{File, Metadata};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
+
+use super::normalize;
 
 pub const NOT_TEXT: &str = "is not text in UTF-8, in UTF-16 with a BOM, or in an 8-bit encoding";
 
@@ -34,6 +36,11 @@ pub fn read_start(path: &Path) -> Result<Vec<u8>, ReadError> {
     let mut start = Vec::new();
     open(path, u64::MAX)?.0.take(256).read_to_end(&mut start)?;
     Ok(start)
+}
+
+/// Where the text of a symbolic link leads. That takes one system call, and a real path takes one for each folder.
+pub fn link_target(link: &Path) -> Option<PathBuf> {
+    Some(normalize(&link.parent()?.join(link.read_link().ok()?)))
 }
 
 fn open(path: &Path, limit: u64) -> Result<(File, Metadata), ReadError> {

@@ -15,7 +15,7 @@ pub use self::listing::Importer;
 use self::listing::{Folder, Header, Listing, Position, bytes_of, split_name};
 use super::predefined::system_header;
 use crate::model::{BuildPlan, Platform, letters};
-use crate::source::{FileId, Sources, caseless_hash, normalize};
+use crate::source::{FileId, Sources, caseless_hash, link_target, normalize};
 
 /// What an operand means without any include folder. That is the same for every unit.
 #[derive(Clone, Copy, Debug)]
@@ -148,6 +148,9 @@ impl<'s> HeaderSearch<'s> {
 
     /// Finds a file that is not listed. A symbolic link to one of the project's headers gives that header.
     fn on_disk(&self, path: &Path) -> Option<FileId> {
+        if let Some(id) = link_target(path).and_then(|target| self.listed(&target)) {
+            return Some(id);
+        }
         path.metadata().ok().filter(|metadata| !metadata.is_dir())?;
         let real = path.canonicalize().ok()?;
         self.listed(&real).or_else(|| Some(self.sources.id(path)))

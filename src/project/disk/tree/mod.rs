@@ -12,7 +12,7 @@ use self::folder::list;
 use super::file_kind::{self, FileKind, ManifestKind};
 use super::paths::{entries_of, name_of, sort_bytewise, under};
 use crate::model::InputKind;
-use crate::source::normalize;
+use crate::source::link_target;
 
 /// The files that a walk found. Each list is in bytewise path order and holds a file once, however it was reached.
 #[derive(Debug, Default)]
@@ -169,8 +169,7 @@ impl Tree {
         self.headers.extend(paths.filter(|path| file_kind::of_path(path) == Some(FileKind::Header)));
     }
 
-    /// Settles the links whose text leads straight to a listed header. CocoaPods makes one for every header, and
-    /// finding a real path takes a system call for each of its folders.
+    /// Settles the links whose text leads straight to a listed header. CocoaPods makes one for every header.
     fn alias_links_to_headers(&mut self) {
         if self.links.is_empty() {
             return;
@@ -179,10 +178,10 @@ impl Tree {
         let is_listed = |path: &PathBuf| {
             self.headers.binary_search_by(|header| header.as_os_str().cmp(path.as_os_str())).is_ok()
         };
-        let header_of =
-            |link: &Path| Some(normalize(&link.parent()?.join(link.read_link().ok()?))).filter(is_listed);
         let links = std::mem::take(&mut self.links).into_par_iter();
-        for (header, link) in links.map(|link| (header_of(&link), link)).collect::<Vec<_>>() {
+        for (header, link) in
+            links.map(|link| (link_target(&link).filter(is_listed), link)).collect::<Vec<_>>()
+        {
             match header {
                 Some(header) => _ = self.aliases.insert(link, header),
                 None => self.links.push(link),

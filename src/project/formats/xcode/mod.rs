@@ -18,10 +18,12 @@ mod xcproj;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::pbxproj::{Graph, Object};
 use self::settings::{Assignment, Settings};
+use self::target::TargetReader;
 use super::conflicts::{self, KeptSides};
 use super::context::Context;
 use super::description::Description;
@@ -33,6 +35,8 @@ use crate::project::disk::{ManifestKind, listed_spelling, stem_of};
 use crate::source::normalize;
 
 const MAX_GROUP_DEPTH: usize = 256;
+/// Each parallel task reads the project's own settings again, so it takes several targets.
+const TARGETS_PER_TASK: usize = 4;
 
 pub fn read(context: Context<'_>, path: &Path, user: Option<Platform>) -> Result<Description, Problem> {
     let json = path.join("project.xcproj");
@@ -61,10 +65,12 @@ pub fn read(context: Context<'_>, path: &Path, user: Option<Platform>) -> Result
     }
     project.add_references(&mut description);
     description.remote_packages = packages::remote_packages(&graph);
-    let mut reader = target::TargetReader::new(&project);
-    for entry in root.entries("targets") {
-        match entry {
-            Ok(target) => description.modules.extend(reader.read(target, user)),
+    let targets = Vec::from_iter(root.entries("targets")).into_par_iter().with_min_len(TARGETS_PER_TASK);
+    let modules =
+        targets.map_init(|| TargetReader::new(&project), |reader, entry| Ok(reader.read(entry?, user)));
+    for module in modules.collect::<Vec<Result<_, &str>>>() {
+        match module {
+            Ok(module) => description.modules.extend(module),
             Err(id) => description
                 .problems
                 .push(context.problem(&file, format!("has no object for the target {id}"))),
